@@ -1,0 +1,141 @@
+//! How bodies come to be: placed by hand, or split from a parent; and how they grow.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::crowd::Crowd;
+use super::{BodyLaw, Census, Frame, Genome, Heredity, Life, Lineage, MOST_NODES, Mind, Passages, mutate};
+use crate::brain::Brain;
+use crate::engine::maths::direction;
+use crate::engine::{Clock, Id, Ledger, Place, Space, Stream};
+use crate::ground::Terrain;
+
+/// Where a body comes from.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Descent {
+    pub lineage: Lineage,
+    pub parent: Option<Id>,
+    /// 0 for a founder.
+    pub generation: u32,
+}
+
+/// Everything that a body is made of, but for its id.
+#[derive(Bundle)]
+pub struct Newborn {
+    pub frame: Frame,
+    pub life: Life,
+    pub mind: Mind,
+    pub genome: Heredity,
+    pub stream: Stream,
+}
+
+impl Newborn {
+    /// Its nodes are paid for out of `given`. `None` if that leaves it nothing, or if a node would lie on rock.
+    pub fn new(
+        genome: Arc<Genome>,
+        given: u32,
+        head: Place,
+        facing: Vec2,
+        terrain: &Terrain,
+        law: &BodyLaw,
+        mut stream: Stream,
+    ) -> Option<Self> {
+        let nodes = if law.growth { law.newborn_nodes.into() } else { MOST_NODES };
+        let frame = Frame::new(&genome, nodes, head, facing, law.birth_noise, &law.physics, &mut stream);
+        let energy = given.checked_sub(frame.nodes().len() as u32).filter(|&energy| energy > 0)?;
+        if frame.cells().chain([head.cell]).any(|cell| terrain.tile(cell).is_rock()) {
+            return None;
+        }
+        let brain = Brain::new(
+            &genome.policy,
+            &genome.model,
+            law.express(genome.temperament),
+            &law.brain,
+            &mut stream,
+        );
+        Some(Self {
+            frame,
+            life: Life::new(energy, 0, default()),
+            mind: Mind(brain),
+            genome: Heredity(genome),
+            stream,
+        })
+    }
+}
+
+/// Puts a body into the world from outside, and books its mass. Without a lineage, it starts its own.
+/// `None` if a node would lie on rock.
+pub fn release(
+    world: &mut World,
+    genome: Arc<Genome>,
+    head: Place,
+    facing: Vec2,
+    lineage: Option<Lineage>,
+) -> Option<Id> {
+    let units = world.resource::<BodyLaw>().endowment;
+    let id = place(world, genome, head, facing, lineage)?;
+    world.resource_mut::<Ledger>().book(units.into());
+    Some(id)
+}
+
+pub(super) fn place(
+    world: &mut World,
+    genome: Arc<Genome>,
+    head: Place,
+    facing: Vec2,
+    lineage: Option<Lineage>,
+) -> Option<Id> {
+    let (law, stream) = (world.resource::<BodyLaw>(), world.resource::<Census>().next_stream());
+    let mut body = Newborn::new(genome, law.endowment, head, facing, world.resource(), law, stream)?;
+    let id = world.resource_mut::<Census>().enrol();
+    body.life.born = world.resource::<Clock>().tick;
+    body.life.descent.lineage = lineage.unwrap_or(Lineage(id.0));
+    world.spawn((id, body));
+    Some(id)
+}
+
+/// A split that finds no room, on the ground or under the cap, waits for a later tick.
+pub(super) fn grow_and_split(
+    mut commands: Commands,
+    mut bodies: Query<(&Id, &Heredity, &mut Frame, &mut Life, &mut Stream)>,
+    mut census: ResMut<Census>,
+    mut passages: ResMut<Passages>,
+    crowd: Res<Crowd>,
+    terrain: Res<Terrain>,
+    space: Res<Space>,
+    law: Res<BodyLaw>,
+    clock: Res<Clock>,
+) {
+    passages.births.clear();
+    for body in crowd.turns() {
+        let Ok((&parent, genome, mut frame, mut life, mut stream)) = bodies.get_mut(body) else { continue };
+        if frame.nodes().len() < genome.nodes.len() {
+            let grew = life.energy > law.growth_reserve && frame.grow(genome, |cell| terrain.footing(cell));
+            life.energy -= u32::from(grew);
+            continue;
+        }
+        if life.energy < genome.split_at || census.living() >= law.max.into() {
+            continue;
+        }
+        let tail = *frame.nodes().last().expect("a living body has nodes");
+        let behind = space.moved(frame.head(), tail - frame.head().offset - frame.heading() * law.birth_gap);
+        let Some(head) = behind.filter(|head| !terrain.tile(head.cell).is_rock()) else { continue };
+        let facing = direction(stream.between(-law.birth_turn, law.birth_turn)).rotate(-frame.heading());
+        let (mutant, half) =
+            (Arc::new(mutate(genome, &law.mutation, &law.genes, &mut stream)), life.energy / 2);
+        let Some(mut child) = Newborn::new(mutant, half, head, facing, &terrain, &law, census.next_stream())
+        else {
+            continue;
+        };
+
+        life.energy -= half;
+        life.deeds.children += 1;
+        census.births += 1;
+        child.life.born = clock.tick;
+        child.life.descent =
+            Descent { parent: Some(parent), generation: life.descent.generation + 1, ..life.descent };
+        passages.births.push(commands.spawn((census.enrol(), child)).id());
+    }
+}

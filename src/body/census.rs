@@ -1,0 +1,92 @@
+//! Counts of the living and the dead.
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Frame, Heredity, Life};
+use crate::brain::{Surprise, Temperament};
+use crate::engine::{Dice, Id, Place, Registrar, Stream};
+
+#[derive(Resource, Serialize, Deserialize)]
+pub struct Census {
+    /// Children; founders do not count.
+    pub births: u64,
+    pub deaths: u64,
+    pub kills: u64,
+    /// Living bodies, summed over the ticks.
+    pub body_ticks: u64,
+    enrolled: u64,
+    dice: Dice,
+}
+
+impl Census {
+    pub(super) fn new(dice: Dice) -> Self {
+        Self { births: 0, deaths: 0, kills: 0, body_ticks: 0, enrolled: 0, dice }
+    }
+
+    pub fn living(&self) -> u64 {
+        self.enrolled - self.deaths
+    }
+
+    /// The stream of the next body to be enrolled.
+    pub(super) fn next_stream(&self) -> Stream {
+        self.dice.stream(Id(self.enrolled + 1))
+    }
+
+    pub(super) fn enrol(&mut self) -> Id {
+        self.enrolled += 1;
+        Id(self.enrolled)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Starved,
+    KilledBy(Id),
+}
+
+#[derive(Clone)]
+pub struct Death {
+    pub id: Id,
+    pub tick: u64,
+    pub place: Place,
+    pub fate: Fate,
+    pub life: Life,
+    pub genome: Heredity,
+    pub surprise: Surprise,
+}
+
+/// The births and deaths of the last tick, in the order that they happened.
+#[derive(Resource, Default)]
+pub struct Passages {
+    pub births: Vec<Entity>,
+    pub deaths: Vec<Death>,
+}
+
+pub(super) fn register_readings(law: &mut Registrar) {
+    let tally = |count: fn(&Census) -> u64| move |census: Res<Census>| count(&census);
+    let with_gene = |has: fn(&Temperament) -> bool| {
+        move |genomes: Query<&Heredity>| genomes.iter().filter(|genome| has(&genome.temperament)).count()
+    };
+    law.reading("bodies", tally(Census::living))
+        .reading("births", tally(|census| census.births))
+        .reading("deaths", tally(|census| census.deaths))
+        .reading("kills", tally(|census| census.kills))
+        .reading("lineages", |lives: Query<&Life>| {
+            lives.iter().map(|life| life.descent.lineage).collect::<BTreeSet<_>>().len()
+        })
+        .reading("sleepers", with_gene(|genes| genes.sleep))
+        .reading("learners", with_gene(Temperament::learns))
+        .reading("recorders", with_gene(|genes| genes.record_cells > 0))
+        .reading("planners", with_gene(|genes| genes.horizon > 0))
+        .reading("mean_speed", mean_speed)
+        .reading("body_ticks", tally(|census| census.body_ticks));
+}
+
+/// Summed in whole millionths, so that the order of the bodies cannot matter.
+fn mean_speed(frames: Query<&Frame>) -> f64 {
+    let millionths: u64 = frames.iter().map(|frame| (frame.speed.abs() * 1e6) as u64).sum();
+    (millionths / frames.count().max(1) as u64) as f64 / 1e6
+}

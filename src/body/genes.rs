@@ -1,0 +1,157 @@
+//! The genes that are single numbers, and the ladders that they step along.
+
+use std::ops::RangeInclusive;
+
+use super::Genome;
+use super::genome::within;
+use crate::brain::layout::{MOST_RECORD_CELLS, WINDOW};
+use crate::engine::lanes::LANES;
+
+crate::settings! {
+    /// The values that each gene can take.
+    pub struct Ladders {
+        /// The clock's radians a tick.
+        clock_rate: Vec<f32> = vec![0.12, 0.18, 0.25, 0.35, 0.5], Gene::ClockRate.limits();
+        /// The energy at which a grown body splits.
+        split_at: Vec<u32> = vec![24, 32, 44, 60, 80], Gene::SplitAt.limits();
+        /// The size of the noise on each muscle.
+        motor_noise: Vec<f32> = vec![0.0, 0.03, 0.08, 0.15], Gene::MotorNoise.limits();
+        /// The ticks that a planner imagines.
+        horizon: Vec<u32> = vec![0, 1, 2, 4], Gene::Horizon.limits();
+        /// How far a plan may move a command.
+        plan_radius: Vec<f32> = vec![0.25, 0.5, 1.0], Gene::PlanRadius.limits();
+        /// The record cells, in multiples of 16.
+        record_cells: Vec<u32> = vec![0, 128, 256, 512, 1024], Gene::RecordCells.limits();
+        /// The rate at which records are written.
+        record_rate: Vec<f32> = vec![0.2, 0.5, 1.0], Gene::RecordRate.limits();
+        /// The rate at which slow weights learn.
+        slow_rate: Vec<f32> = vec![0.0, 0.3, 1.0, 3.0], Gene::SlowRate.limits();
+        /// The weight of each drive.
+        drives: Vec<f32> = vec![0.0, 0.25, 0.5, 1.0], Gene::FoodDrive.limits();
+    }
+}
+
+impl Ladders {
+    pub(super) fn check(&self) -> Result<(), String> {
+        self.record_cells.iter().try_for_each(|&cells| check_record_cells(cells))
+    }
+
+    /// The rung next above or below `value`, or `value` itself at the end of the ladder.
+    pub fn step(&self, gene: Gene, value: f32, up: bool) -> f32 {
+        fn next(mut rungs: impl DoubleEndedIterator<Item = f32>, value: f32, up: bool) -> f32 {
+            if up { rungs.find(|&rung| rung > value) } else { rungs.rfind(|&rung| rung < value) }
+                .unwrap_or(value)
+        }
+        let whole = |rungs: &[u32]| next(rungs.iter().map(|&rung| rung as f32), value, up);
+        let plain = |rungs: &[f32]| next(rungs.iter().copied(), value, up);
+        match gene {
+            Gene::ClockRate => plain(&self.clock_rate),
+            Gene::SplitAt => whole(&self.split_at),
+            Gene::MotorNoise => plain(&self.motor_noise),
+            Gene::Horizon => whole(&self.horizon),
+            Gene::PlanRadius => plain(&self.plan_radius),
+            Gene::RecordCells => whole(&self.record_cells),
+            Gene::RecordRate => plain(&self.record_rate),
+            Gene::SlowRate => plain(&self.slow_rate),
+            Gene::FoodDrive | Gene::EnergyDrive | Gene::PainDrive | Gene::SpeedDrive => plain(&self.drives),
+            Gene::Sleep => whole(&[0, 1]),
+        }
+    }
+}
+
+fn check_record_cells(cells: u32) -> Result<(), String> {
+    if cells.is_multiple_of(LANES as u32) {
+        Ok(())
+    } else {
+        Err(format!("{cells} record cells is not a multiple of {LANES}"))
+    }
+}
+
+/// Lists each gene once: its name, its limits, and where a genome keeps it.
+macro_rules! genes {
+    ($($gene:ident $name:literal $limits:expr => $($path:ident).+;)+) => {
+        /// A gene that is one number. Sleep is 0 or 1.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Gene {
+            $($gene,)+
+        }
+
+        impl Gene {
+            pub const ALL: [Self; [$($name),+].len()] = [$(Self::$gene),+];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$gene => $name,)+ }
+            }
+
+            pub fn limits(self) -> RangeInclusive<f32> {
+                match self { $(Self::$gene => $limits,)+ }
+            }
+
+            pub fn of(self, genome: &Genome) -> f32 {
+                match self { $(Self::$gene => genome.$($path).+.number(),)+ }
+            }
+
+            pub fn set(self, genome: &mut Genome, value: f32) {
+                match self { $(Self::$gene => genome.$($path).+ = Allele::from_number(value),)+ }
+            }
+        }
+    };
+}
+
+genes! {
+    ClockRate "clock rate" 0.0..=3.0 => temperament.clock_rate;
+    SplitAt "split threshold" 8.0..=10_000.0 => split_at;
+    MotorNoise "motor noise" 0.0..=1.0 => temperament.motor_noise;
+    Horizon "horizon" 0.0..=WINDOW as f32 => temperament.horizon;
+    PlanRadius "plan radius" 0.0..=2.0 => temperament.plan_radius;
+    RecordCells "record cells" 0.0..=MOST_RECORD_CELLS as f32 => temperament.record_cells;
+    RecordRate "record rate" 0.0..=1.0 => temperament.record_rate;
+    SlowRate "slow rate" 0.0..=10.0 => temperament.slow_rate;
+    FoodDrive "food drive" 0.0..=10.0 => temperament.drives.food;
+    EnergyDrive "energy drive" 0.0..=10.0 => temperament.drives.energy;
+    PainDrive "pain drive" 0.0..=10.0 => temperament.drives.pain;
+    SpeedDrive "speed drive" 0.0..=10.0 => temperament.drives.speed;
+    Sleep "sleep" 0.0..=1.0 => temperament.sleep;
+}
+
+impl Gene {
+    pub(super) fn check(self, genome: &Genome) -> Result<(), String> {
+        within(self.name(), self.of(genome), self.limits())?;
+        if self == Self::RecordCells { check_record_cells(genome.temperament.record_cells) } else { Ok(()) }
+    }
+}
+
+trait Allele {
+    fn number(self) -> f32;
+    fn from_number(number: f32) -> Self;
+}
+
+impl Allele for f32 {
+    fn number(self) -> f32 {
+        self
+    }
+
+    fn from_number(number: f32) -> Self {
+        number
+    }
+}
+
+impl Allele for u32 {
+    fn number(self) -> f32 {
+        self as f32
+    }
+
+    fn from_number(number: f32) -> Self {
+        number as u32
+    }
+}
+
+impl Allele for bool {
+    fn number(self) -> f32 {
+        u8::from(self).into()
+    }
+
+    fn from_number(number: f32) -> Self {
+        number > 0.5
+    }
+}

@@ -1,0 +1,137 @@
+//! Everything that a child inherits.
+
+use std::ops::RangeInclusive;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Gene;
+use crate::brain::layout::{MOTORS, MUSCLES, PREDICTIONS};
+use crate::brain::{PatchGenes, Temperament};
+
+pub const MOST_NODES: usize = 10;
+pub const MOST_SPRINGS: usize = 20;
+/// How far a node may lie from the head, in cells.
+pub(super) const REACH: f32 = 32.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Genome {
+    /// The energy at which a grown body splits.
+    pub split_at: u32,
+    pub temperament: Temperament,
+    /// In the order that they grow. Node 0 is the head, and the body faces along x.
+    pub nodes: Vec<Node>,
+    pub springs: Vec<Spring>,
+    pub policy: PatchGenes,
+    pub model: PatchGenes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Node {
+    pub at: Vec2,
+    pub grip: Grip,
+}
+
+/// The share of a step that a node keeps: toward its axis, across it, and away from it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Grip {
+    pub along: f32,
+    pub side: f32,
+    pub back: f32,
+}
+
+impl Grip {
+    pub const RATCHET: Self = Self { along: 0.9, side: 0.1, back: 0.15 };
+
+    pub fn map(self, mut change: impl FnMut(f32) -> f32) -> Self {
+        Self { along: change(self.along), side: change(self.side), back: change(self.back) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spring {
+    pub a: u8,
+    pub b: u8,
+    /// The motor port that makes it a muscle.
+    pub port: Option<u8>,
+}
+
+impl Spring {
+    /// The far end, if `node` is one of the two.
+    pub fn other_end(self, node: usize) -> Option<usize> {
+        let (a, b) = (usize::from(self.a), usize::from(self.b));
+        if a == node { Some(b) } else { (b == node).then_some(a) }
+    }
+}
+
+impl Genome {
+    pub fn neighbours(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.springs.iter().filter_map(move |spring| spring.other_end(node))
+    }
+
+    pub fn joins(&self, a: usize, b: usize) -> bool {
+        self.neighbours(a).any(|neighbour| neighbour == b)
+    }
+
+    /// The ports that have a muscle.
+    pub fn ports(&self) -> impl Iterator<Item = u8> {
+        self.springs.iter().filter_map(|spring| spring.port)
+    }
+
+    /// Says what is wrong, if no body could be made from this genome.
+    pub fn check(&self) -> Result<(), String> {
+        within("the number of nodes", self.nodes.len(), 2..=MOST_NODES)?;
+        within("the number of springs", self.springs.len(), 1..=MOST_SPRINGS)?;
+        self.check_springs()?;
+        for (index, node) in self.nodes.iter().enumerate() {
+            self.check_node(index, node).map_err(|problem| format!("node {index}: {problem}"))?;
+        }
+        Gene::ALL.into_iter().try_for_each(|gene| gene.check(self))?;
+        self.policy.check(MOTORS).map_err(|problem| format!("the policy: {problem}"))?;
+        self.model.check(PREDICTIONS).map_err(|problem| format!("the model: {problem}"))
+    }
+
+    fn check_node(&self, index: usize, node: &Node) -> Result<(), String> {
+        within("its distance from the origin", node.at.length(), 0.0..=REACH)?;
+        let Grip { along, side, back } = node.grip;
+        [along, side, back].into_iter().try_for_each(|grip| within("a grip", grip, 0.0..=1.0))?;
+        if index > 0 && self.neighbours(index).all(|neighbour| neighbour > index) {
+            return Err(
+                "no spring joins it to a lower-numbered node, so it would grow loose from the body".into()
+            );
+        }
+        Ok(())
+    }
+
+    fn check_springs(&self) -> Result<(), String> {
+        for (index, spring) in self.springs.iter().enumerate() {
+            let Spring { a, b, port } = *spring;
+            let at_fault = |problem| format!("spring {a}-{b}: {problem}");
+            let earlier = &self.springs[..index];
+            within("an end", usize::from(a.max(b)), 0..=self.nodes.len() - 1).map_err(at_fault)?;
+            within("its port", usize::from(port.unwrap_or(0)), 0..=MUSCLES - 1).map_err(at_fault)?;
+            if a == b || earlier.iter().any(|other| other.other_end(a.into()) == Some(b.into())) {
+                return Err(at_fault("it must join two nodes that no other spring joins".into()));
+            }
+            if let Some(port) = port.filter(|_| earlier.iter().any(|other| other.port == port)) {
+                return Err(at_fault(format!("port {port} already has a muscle")));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn within<T: PartialOrd + std::fmt::Display>(
+    what: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<(), String> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(format!("{what} is {value}, and may be {} to {}", range.start(), range.end()))
+}

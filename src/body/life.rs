@@ -1,0 +1,165 @@
+//! Eating, paying, biting and dying. Bodies take their turns in the order of the tick's lottery.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::crowd::{Crowd, Encounter};
+use super::{BodyLaw, Census, Death, Descent, Fate, Frame, Heredity, Mind, Passages};
+use crate::brain::layout::MOUTH;
+use crate::engine::{Clock, Id, Stream};
+use crate::ground::{Food, FoodLaw, Soil, drop_food};
+
+/// All the descendants of one founder, named by that founder's id.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Lineage(pub u64);
+
+impl std::fmt::Display for Lineage {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// What a body has done in its life.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Deeds {
+    pub meals: u32,
+    /// Bites that landed.
+    pub bites: u32,
+    pub kills: u32,
+    pub children: u32,
+}
+
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
+#[require(Encounter)]
+pub struct Life {
+    pub energy: u32,
+    /// Ticks of pain left.
+    pub pain: u8,
+    /// What its own meals, bites and price did to its energy in the last tick.
+    pub gain: i8,
+    /// Whether it ate, tried to bite and landed a bite in the last tick.
+    pub ate: bool,
+    pub biting: bool,
+    pub bit: bool,
+    pub born: u64,
+    pub descent: Descent,
+    pub deeds: Deeds,
+    /// The body whose bite took its last unit in this tick.
+    killer: Option<Id>,
+}
+
+impl Life {
+    pub fn new(energy: u32, born: u64, descent: Descent) -> Self {
+        Self { energy, born, descent, ..default() }
+    }
+
+    /// Starts the tick's account with a meal or none, and then pays. True if it dropped a unit.
+    #[inline]
+    pub fn eat_and_pay(&mut self, ate: bool, price: f32, stream: &mut Stream) -> bool {
+        let pays = stream.chance(price) && (ate || self.energy > 0);
+        self.energy = self.energy + u32::from(ate) - u32::from(pays);
+        self.gain = i8::from(ate) - i8::from(pays);
+        self.deeds.meals += u32::from(ate);
+        (self.ate, self.bit, self.killer) = (ate, false, None);
+        self.pain = self.pain.saturating_sub(1);
+        pays
+    }
+
+    fn is_spent(&self, frame: &Frame) -> bool {
+        self.energy == 0 || frame.nodes().len() < 2
+    }
+}
+
+pub(super) fn eat_and_pay(
+    mut bodies: Query<(&Frame, &Mind, &Encounter, &mut Life, &mut Stream)>,
+    mut food: ResMut<Food>,
+    mut soil: ResMut<Soil>,
+    mut census: ResMut<Census>,
+    crowd: Res<Crowd>,
+    law: Res<BodyLaw>,
+) {
+    for body in crowd.turns() {
+        let Ok((frame, mind, encounter, mut life, mut stream)) = bodies.get_mut(body) else { continue };
+        let cell = frame.head().cell;
+        let ate = food.take(cell);
+        life.biting = law.biting && encounter.ahead.is_some() && mind.motor()[MOUTH] > law.bite_threshold;
+        let price = law.prices.bill(frame, &mind.effort, life.biting).total();
+        if life.eat_and_pay(ate, price, &mut stream) {
+            soil.add(cell);
+        }
+        census.body_ticks += 1;
+    }
+}
+
+pub(super) fn bite(
+    mut bodies: Query<(&Id, &Heredity, &Encounter, &mut Frame, &mut Life, &mut Stream)>,
+    crowd: Res<Crowd>,
+    law: Res<BodyLaw>,
+) {
+    for body in crowd.turns() {
+        let target = bodies
+            .get(body)
+            .ok()
+            .and_then(|(_, _, encounter, _, life, _)| encounter.ahead.filter(|_| life.biting));
+        let Some([biter, victim]) = target.and_then(|target| bodies.get_many_mut([body, target]).ok()) else {
+            continue;
+        };
+        let ((&id, .., mut life, mut stream), (_, genome, _, mut frame, mut victim, _)) = (biter, victim);
+        // A body that a bite has just left with nothing does not bite back.
+        if life.killer.is_some() || !stream.chance(law.bite_chance) {
+            continue;
+        }
+        let was_spent = victim.is_spent(&frame);
+        victim.pain = law.pain;
+        if victim.energy > 0 {
+            victim.energy -= 1;
+        } else if !(law.injury && frame.lose_node(genome)) {
+            continue;
+        }
+        life.energy += 1;
+        life.gain += 1;
+        life.deeds.bites += 1;
+        life.bit = true;
+        if !was_spent && victim.is_spent(&frame) {
+            victim.killer = Some(id);
+            life.deeds.kills += 1;
+        }
+    }
+}
+
+/// The nodes of the dead become food where they lie, and so does any energy that they still had.
+pub(super) fn die(
+    mut commands: Commands,
+    bodies: Query<(&Id, &Frame, &Heredity, &Mind, &Life)>,
+    mut food: ResMut<Food>,
+    mut soil: ResMut<Soil>,
+    mut census: ResMut<Census>,
+    mut passages: ResMut<Passages>,
+    food_law: Res<FoodLaw>,
+    crowd: Res<Crowd>,
+    clock: Res<Clock>,
+) {
+    passages.deaths.clear();
+    for body in crowd.turns() {
+        let Ok((&id, frame, genome, mind, life)) = bodies.get(body) else { continue };
+        if !life.is_spent(frame) {
+            continue;
+        }
+        let remains = frame.cells().chain(std::iter::repeat_n(frame.head().cell, life.energy as usize));
+        remains.for_each(|cell| drop_food(cell, &mut food, &mut soil, &food_law));
+        census.deaths += 1;
+        census.kills += u64::from(life.killer.is_some());
+        let fate = life.killer.map_or(Fate::Starved, Fate::KilledBy);
+        let (life, genome, surprise) = (life.clone(), genome.clone(), mind.surprise);
+        passages.deaths.push(Death {
+            id,
+            tick: clock.tick,
+            place: frame.head(),
+            fate,
+            life,
+            genome,
+            surprise,
+        });
+        commands.entity(body).despawn();
+    }
+}

@@ -1,0 +1,61 @@
+//! Living has a price: each tick a body drops a unit with a chance that is the sum of its bill.
+
+use super::Frame;
+use crate::brain::Effort;
+
+crate::settings! {
+    /// What each thing adds to the chance of dropping a unit.
+    pub struct Prices {
+        /// For being alive.
+        alive: f32 = 0.035, 0.0..=1.0;
+        /// For each node.
+        node: f32 = 0.006, 0.0..=1.0;
+        /// For each unit of muscle work.
+        work: f32 = 0.02, 0.0..=1.0;
+        /// For trying to bite.
+        bite: f32 = 0.1, 0.0..=1.0;
+        /// For each input that a cortex reads.
+        input: f32 = 0.0001, 0.0..=1.0;
+        /// For each channel.
+        channel: f32 = 0.0003, 0.0..=1.0;
+        /// For each 256 record cells.
+        records: f32 = 0.01, 0.0..=1.0;
+        /// For writing records, if it has any.
+        writing: f32 = 0.008, 0.0..=1.0;
+        /// For each slow weight that learns.
+        weight: f32 = 0.000004, 0.0..=1.0;
+        /// For each forward pass of the planner, and each dream.
+        pass: f32 = 0.001, 0.0..=1.0;
+        /// For each 256 moments that a sleeper keeps as cues.
+        cues: f32 = 0.01, 0.0..=1.0;
+    }
+}
+
+/// One tick's price, item by item.
+pub struct Bill(pub [(&'static str, f32); 11]);
+
+impl Prices {
+    #[inline]
+    pub fn bill(&self, frame: &Frame, effort: &Effort, biting: bool) -> Bill {
+        Bill([
+            ("being alive", self.alive),
+            ("nodes", self.node * frame.nodes().len() as f32),
+            ("muscle work", self.work * frame.work),
+            ("biting", if biting { self.bite } else { 0.0 }),
+            ("inputs read", self.input * effort.inputs_read as f32),
+            ("channels", self.channel * effort.channels as f32),
+            ("record cells", self.records * effort.record_cells as f32 / 256.0),
+            ("writing records", if effort.record_cells > 0 { self.writing } else { 0.0 }),
+            ("slow learning", self.weight * effort.learning_weights as f32),
+            ("plans and dreams", self.pass * effort.passes as f32),
+            ("cues", self.cues * effort.kept_moments as f32 / 256.0),
+        ])
+    }
+}
+
+impl Bill {
+    #[inline]
+    pub fn total(&self) -> f32 {
+        self.0.iter().map(|(_, price)| price).sum()
+    }
+}

@@ -1,0 +1,98 @@
+//! What a body reads of itself and of the world around its head.
+
+use bevy::prelude::*;
+
+use super::{BodyLaw, Frame, Genome, Life};
+use crate::brain::Percept;
+use crate::brain::layout::*;
+use crate::engine::maths::{Bounded, tanh};
+use crate::engine::{Grid, Place};
+use crate::ground::{Light, Terrain};
+
+crate::settings! {
+    /// Distances are in cells from the head.
+    pub struct SenseLaw {
+        /// How far ahead the two side samples of scent are taken.
+        nostrils_ahead: f32 = 0.8, 0.0..=100.0;
+        /// How far to either side they are taken.
+        nostrils_aside: f32 = 1.2, 0.0..=100.0;
+        /// The gain on their difference.
+        side_gain: f32 = 4.0, 0.0..=1000.0;
+        /// Where the scent ahead is sampled.
+        scent_ahead: f32 = 1.8, 0.0..=100.0;
+        /// The gain on it.
+        ahead_gain: f32 = 1.5, 0.0..=1000.0;
+        /// The food under the head that reads as 1.
+        full_food: f32 = 4.0, 0.1..=250.0;
+        /// Where rock and other bodies are felt for.
+        feeler: f32 = 1.0, 0.0..=100.0;
+        /// How near to that point another body's node must be.
+        body_radius: f32 = 0.9, 0.0..=4.0;
+        /// The speed or turn that reads as tanh(1).
+        motion_scale: f32 = 0.15, 0.001..=10.0;
+    }
+}
+
+/// The parts of the world that a head can sense.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub terrain: &'a Terrain,
+    pub food: &'a Grid<u8>,
+    pub scent: &'a Grid<f32>,
+    pub light: &'a Light,
+}
+
+impl SenseLaw {
+    /// The point just ahead of the head, as an offset in its frame.
+    #[inline(always)]
+    pub(super) fn feeler_of(&self, frame: &Frame) -> Vec2 {
+        frame.head().offset + frame.heading() * self.feeler
+    }
+}
+
+impl Surroundings<'_> {
+    #[inline]
+    pub fn sense(
+        &self,
+        frame: &Frame,
+        life: &Life,
+        genome: &Genome,
+        body_ahead: bool,
+        law: &BodyLaw,
+    ) -> Percept {
+        let (senses, head, heading) = (&law.senses, frame.head(), frame.heading());
+        let night = law.night && self.light.is_night(head.cell);
+        let flag = |set: bool| f32::from(u8::from(set));
+        let signed = |share: f32| 2.0 * share - 1.0;
+
+        let mut reading = [0.0; READINGS];
+        if !night {
+            let scent = |ahead, left| {
+                self.scent
+                    .blend(Place { offset: head.offset + heading.rotate(Vec2::new(ahead, left)), ..head })
+            };
+            let [left, right] =
+                [1.0, -1.0].map(|side| scent(senses.nostrils_ahead, side * senses.nostrils_aside));
+            reading[SCENT_SIDE] = tanh(senses.side_gain * (left - right));
+            reading[SCENT_AHEAD] = tanh(senses.ahead_gain * scent(senses.scent_ahead, 0.0));
+            reading[FOOD_HERE] =
+                (f32::from(self.food.at(head.cell).unwrap_or(0)) / senses.full_food).at_most(1.0);
+        }
+        reading[ROCK_AHEAD] = flag(self.terrain.tile(frame.cell_at(senses.feeler_of(frame))).is_rock());
+        reading[BODY_AHEAD] = flag(body_ahead);
+        reading[ENERGY] = signed((life.energy as f32 / genome.split_at as f32).at_most(1.0));
+        reading[PAIN] = flag(life.pain > 0);
+        reading[LIGHT] = signed(self.light.at(head.cell));
+        reading[FOOTING] = signed(self.terrain.footing(head.cell));
+        reading[SPEED] = tanh(frame.speed / senses.motion_scale);
+        reading[TURN] = tanh(frame.turn / senses.motion_scale);
+        reading[GROWN] = signed(frame.nodes().len() as f32 / genome.nodes.len() as f32);
+        for link in frame.links() {
+            if let (Some(port), (a, b)) = (link.port, link.ends()) {
+                let stretch = frame.nodes()[a].distance(frame.nodes()[b]) / link.resting - 1.0;
+                reading[STRAINS + usize::from(port)] = (stretch / law.physics.stroke).clamp(-1.0, 1.0);
+            }
+        }
+        Percept { reading, gain: life.gain.into(), muscles: frame.muscles(), night }
+    }
+}

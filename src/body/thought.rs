@@ -1,0 +1,57 @@
+//! Think: every body senses and decides, on as many threads as the crew has.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use fearless_simd::dispatch;
+use serde::{Deserialize, Serialize};
+
+use super::crowd::{Crowd, Encounter};
+use super::{BodyLaw, Frame, Genome, Life, Surroundings};
+use crate::brain::{Brain, Scratch};
+use crate::engine::{Crew, Stream};
+use crate::ground::{Food, Light, Scent, Terrain};
+
+#[derive(Component, Clone, Deref, DerefMut, Serialize, Deserialize)]
+pub struct Mind(pub Brain);
+
+/// The genome that a body was born with.
+#[derive(Component, Clone, Deref, Serialize, Deserialize)]
+pub struct Heredity(pub Arc<Genome>);
+
+thread_local! {
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::default();
+}
+
+pub(super) fn think(
+    mut bodies: Query<(&Frame, &Life, &Heredity, &mut Mind, &mut Stream, &mut Encounter)>,
+    crowd: Res<Crowd>,
+    terrain: Res<Terrain>,
+    food: Res<Food>,
+    scent: Res<Scent>,
+    light: Res<Light>,
+    law: Res<BodyLaw>,
+    crew: Res<Crew>,
+) {
+    const BATCH: usize = 16;
+    let (crowd, law) = (&*crowd, &*law);
+    let around = Surroundings { terrain: &terrain, food: &food, scent: &scent, light: &light };
+    for table in bodies.contiguous_iter_mut().expect("bodies are stored in tables") {
+        let (frames, lives, genomes, mut minds, mut streams, mut encounters) = table;
+        let batches =
+            minds.chunks_mut(BATCH).zip(streams.chunks_mut(BATCH)).zip(encounters.chunks_mut(BATCH));
+        crew.each(batches.enumerate(), |(job, ((minds, streams), encounters))| {
+            let batch = minds.iter_mut().zip(streams).zip(encounters).zip(job * BATCH..);
+            SCRATCH.with_borrow_mut(|scratch| {
+                dispatch!(crew.level, simd => for (((mind, stream), encounter), row) in batch {
+                    let frame = &frames[row];
+                    let feeler = law.senses.feeler_of(frame);
+                    encounter.ahead = crowd.body_near(simd, frame, encounter.turn, feeler, law.senses.body_radius);
+                    let percept = around.sense(frame, &lives[row], &genomes[row], encounter.ahead.is_some(), law);
+                    mind.think(simd, &percept, stream, &law.brain, scratch);
+                });
+            });
+        });
+    }
+}

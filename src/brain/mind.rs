@@ -1,0 +1,304 @@
+//! A whole brain, and the order of its work in one tick.
+
+use bevy::math::Vec2;
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+use serde::{Deserialize, Serialize};
+
+use super::layout::*;
+use super::{
+    Aim, BrainLaw, Code, Coder, Learner, Patch, PatchGenes, Planner, Records, Row, Sleep, Temperament, Window,
+};
+use crate::engine::Stream;
+use crate::engine::lanes::set_bits;
+use crate::engine::maths::direction;
+
+/// What a body tells its brain each tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Percept {
+    pub reading: [f32; READINGS],
+    /// What its own meals, bites and price did to its energy in the last tick.
+    pub gain: f32,
+    /// A bit for each port that has a grown muscle.
+    pub muscles: u8,
+    pub night: bool,
+}
+
+/// What a brain has and does that costs something.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Effort {
+    /// Summed over cortices.
+    pub inputs_read: u32,
+    pub channels: u32,
+    pub record_cells: u32,
+    /// The slow weights that can move this tick.
+    pub learning_weights: u32,
+    /// Forward passes of the planner, and dreams.
+    pub passes: u32,
+    pub kept_moments: u32,
+}
+
+/// The model's mean squared error, beside that of predicting no change.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Surprise {
+    pub latest: f32,
+    /// Summed over its life.
+    pub total: f64,
+    pub total_if_no_change: f64,
+    pub moments: u64,
+}
+
+/// Working memory, shared by all the brains that one thread runs.
+#[derive(Default)]
+pub struct Scratch {
+    pub learner: Learner,
+    pub coder: Coder,
+    pub(super) planner: Planner,
+    pub(super) dreamt: Window,
+}
+
+/// The fields are public to be looked at. Only [`Brain::think`] changes them.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Brain {
+    /// The model's input: this tick's reading and clock, and the motor being executed.
+    pub input: Row,
+    /// What the model expects of the next tick.
+    pub prediction: Row,
+    /// What it expected of this tick, and what happened.
+    pub expected: Row,
+    pub outcome: Row,
+    pub policy: Patch,
+    pub model: Patch,
+    pub policy_window: Window,
+    pub model_window: Window,
+    pub records: Option<Records>,
+    pub sleep: Option<Sleep>,
+    /// The record cells that each moment of the window read.
+    codes: [Code; WINDOW],
+    pub temperament: Temperament,
+    /// The policy's motor with its noise, before any plan repaired it.
+    pub proposal: [f32; MOTORS],
+    pub effort: Effort,
+    pub surprise: Surprise,
+    pub asleep: bool,
+    /// Repairs that the outcome has borne out.
+    pub repairs_confirmed: u32,
+    /// If the last motor was repaired, the cost that its outcome has to beat.
+    cost_to_beat: Option<f32>,
+    /// The muscles when the prediction was made.
+    muscles: u8,
+    clock: Vec2,
+    clock_step: Vec2,
+    policy_weights: u32,
+    model_weights: u32,
+}
+
+impl Brain {
+    pub fn new(
+        policy: &PatchGenes,
+        model: &PatchGenes,
+        temperament: Temperament,
+        law: &BrainLaw,
+        stream: &mut Stream,
+    ) -> Self {
+        let effort = Effort {
+            inputs_read: policy
+                .cortices
+                .iter()
+                .chain(&model.cortices)
+                .map(|cortex| cortex.inputs().count() as u32)
+                .sum(),
+            channels: (policy.width() + model.width()) as u32,
+            record_cells: temperament.record_cells,
+            ..Effort::default()
+        };
+        let (policy_weights, model_weights) = (policy.weight_count() as u32, model.weight_count() as u32);
+        let (policy, model) = (Patch::new(policy), Patch::new(model));
+        let mut input = Row::default();
+        input[BIAS] = 1.0;
+        Self {
+            input,
+            prediction: Row::default(),
+            expected: Row::default(),
+            outcome: Row::default(),
+            policy_window: Window::new(&policy),
+            model_window: Window::new(&model),
+            records: (temperament.record_cells > 0)
+                .then(|| Records::new(temperament.record_cells as usize, &model)),
+            sleep: temperament.sleeps().then(|| Sleep::new(law)),
+            policy,
+            model,
+            codes: Default::default(),
+            temperament,
+            proposal: [0.0; MOTORS],
+            effort,
+            surprise: Surprise::default(),
+            asleep: false,
+            repairs_confirmed: 0,
+            cost_to_beat: None,
+            muscles: 0,
+            clock: stream.direction(),
+            clock_step: direction(temperament.clock_rate),
+            policy_weights,
+            model_weights,
+        }
+    }
+
+    /// The motor being executed.
+    pub fn motor(&self) -> &[f32; MOTORS] {
+        self.input[MOTOR..].first_chunk().expect("the input holds the motor")
+    }
+
+    /// The record cells that this tick's reading lit.
+    pub fn code(&self) -> Option<&Code> {
+        self.records.as_ref().and(self.codes[..self.model_window.len()].last())
+    }
+
+    /// A bit for each prediction that the body can check.
+    pub fn known(&self) -> u32 {
+        known_predictions(self.muscles)
+    }
+
+    /// One tick: learn from what followed the last prediction, then either sleep or choose a motor.
+    #[simd]
+    pub fn think<S: Simd>(
+        &mut self,
+        simd: S,
+        percept: &Percept,
+        stream: &mut Stream,
+        law: &BrainLaw,
+        scratch: &mut Scratch,
+    ) {
+        self.effort.passes = 0;
+        if !self.model_window.is_empty() {
+            self.learn_outcome(simd, percept);
+        }
+        if self.model_window.is_full() {
+            self.close_window(simd, law, scratch);
+        }
+        self.input[..READINGS].copy_from_slice(&percept.reading);
+        self.muscles = percept.muscles;
+        self.follow_the_sun(simd, percept.night, law, scratch);
+        if !self.asleep {
+            self.propose(simd, stream);
+            if self.temperament.plans() {
+                self.repair(simd, law, scratch);
+            }
+            self.predict(simd, scratch);
+        }
+
+        let model_learns = self.sleep.is_none() || (self.asleep && self.effort.passes > 0);
+        let weights = self.policy_weights + if model_learns { self.model_weights } else { 0 };
+        self.effort.learning_weights = if self.temperament.slow_rate > 0.0 { weights } else { 0 };
+        self.effort.kept_moments =
+            self.sleep.as_ref().map_or(0, |sleep| (sleep.cues().len() * WINDOW) as u32);
+    }
+
+    #[inline(always)]
+    fn learn_outcome<S: Simd>(&mut self, simd: S, percept: &Percept) {
+        let known = self.known();
+        self.outcome = Row::of(&percept.reading).minus(simd, &self.input, known & !(1 << GAIN));
+        self.outcome[GAIN] = percept.gain.clamp(-1.0, 1.0);
+        self.expected = self.prediction;
+        self.model_window.teach(simd, &self.outcome, known);
+
+        let share = 1.0 / known.count_ones() as f32;
+        self.surprise.latest = self.expected.minus(simd, &self.outcome, known).length_squared(simd) * share;
+        self.surprise.total += f64::from(self.surprise.latest);
+        self.surprise.total_if_no_change += f64::from(self.outcome.length_squared(simd) * share);
+        self.surprise.moments += 1;
+
+        // An imagined improvement is not a fact, so the policy learns only a repair that paid.
+        if self.cost_to_beat.take().is_some_and(|cost| self.temperament.drives.cost(&self.outcome) < cost) {
+            self.policy_window.teach(simd, &Row::of(self.motor()), self.muscles.into());
+            self.repairs_confirmed += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn close_window<S: Simd>(&mut self, simd: S, law: &BrainLaw, scratch: &mut Scratch) {
+        let Temperament { slow_rate, record_rate, .. } = self.temperament;
+        if let Some(records) = &mut self.records {
+            records.write_window(simd, &self.model_window, &self.codes, record_rate);
+            records.adapt(simd, &self.model_window, law);
+        }
+        if let Some(sleep) = &mut self.sleep {
+            sleep.keep(&self.model_window, law);
+        } else if slow_rate > 0.0 {
+            scratch.learner.learn(simd, &mut self.model, &self.model_window, slow_rate, law.clip);
+        }
+        if slow_rate > 0.0 && self.policy_window.is_taught() {
+            scratch.learner.learn(simd, &mut self.policy, &self.policy_window, slow_rate, law.clip);
+        }
+        self.policy_window.roll();
+        self.model_window.roll();
+    }
+
+    #[inline(always)]
+    fn follow_the_sun<S: Simd>(&mut self, simd: S, night: bool, law: &BrainLaw, scratch: &mut Scratch) {
+        let Some(sleep) = &mut self.sleep else { return };
+        if night && !self.asleep {
+            // The unfinished window is let go, since the weights that made it are about to move.
+            self.policy_window.roll();
+            self.model_window.roll();
+            self.proposal = [0.0; MOTORS];
+            self.input[MOTOR..INPUTS].fill(0.0);
+            sleep.dusk(simd, &self.model, self.records.as_ref(), scratch);
+        }
+        if night {
+            self.effort.passes +=
+                u32::from(sleep.dream(simd, &mut self.model, self.temperament.slow_rate, law, scratch));
+        } else if self.asleep {
+            sleep.dawn(simd, &self.model, self.records.as_mut(), self.temperament.record_rate, law, scratch);
+        }
+        self.asleep = night;
+    }
+
+    #[inline(always)]
+    fn propose<S: Simd>(&mut self, simd: S, stream: &mut Stream) {
+        self.clock = self.clock_step.rotate(self.clock).normalize();
+        [self.input[CLOCK_COS], self.input[CLOCK_SIN]] = self.clock.into();
+        let mut noise = [0.0; MOTORS];
+        if self.temperament.motor_noise > 0.0 {
+            let mut ports = set_bits(self.muscles.into());
+            while let Some(port) = ports.next() {
+                let pair = stream.normals() * self.temperament.motor_noise;
+                noise[port] = pair.x;
+                ports.next().into_iter().for_each(|port| noise[port] = pair.y);
+            }
+        }
+        let readout = self.policy_window.push(simd, &self.policy, &self.input);
+        self.proposal = std::array::from_fn(|port| (readout[port] + noise[port]).clamp(-1.0, 1.0));
+        self.input[MOTOR..INPUTS].copy_from_slice(&self.proposal);
+    }
+
+    #[inline(always)]
+    fn repair<S: Simd>(&mut self, simd: S, law: &BrainLaw, scratch: &mut Scratch) {
+        let Scratch { planner, learner, coder, .. } = scratch;
+        let aim = Aim {
+            model: &self.model,
+            pulses: self.model_window.latest(),
+            input: &self.input,
+            clock_step: self.clock_step,
+            drives: self.temperament.drives,
+            horizon: self.temperament.horizon as usize,
+        };
+        let records = self.records.as_ref().map(|records| (records, coder));
+        let plan =
+            planner.plan(simd, &aim, self.muscles, self.temperament.plan_radius, records, learner, law);
+        self.effort.passes += plan.passes;
+        self.cost_to_beat = (plan.commands[0] != self.proposal[..MUSCLES]).then_some(plan.unrepaired_cost);
+        self.input[MOTOR..MOTOR + MUSCLES].copy_from_slice(&plan.commands[0]);
+    }
+
+    #[inline(always)]
+    fn predict<S: Simd>(&mut self, simd: S, scratch: &mut Scratch) {
+        let moment = self.model_window.len();
+        self.prediction = self.model_window.push(simd, &self.model, &self.input);
+        if let Some(records) = &self.records {
+            self.codes[moment] =
+                records.code(simd, &self.input, self.model_window.latest(), &mut scratch.coder);
+            self.prediction = self.prediction.plus(simd, &records.read(simd, &self.codes[moment]));
+        }
+    }
+}

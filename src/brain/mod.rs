@@ -1,0 +1,26 @@
+//! Brains: two patches, records, learning, planning and sleep. Plain data and maths, with no ECS.
+//!
+//! Weights are stored input by input with the channels in the lanes, so a forward pass never sums
+//! across lanes, and every SIMD width gives the same bits. Nothing here allocates after birth.
+
+mod cortex;
+pub mod layout;
+mod learning;
+mod mind;
+mod patch;
+mod planning;
+mod records;
+mod sleep;
+mod temperament;
+mod window;
+mod wiring;
+
+pub use cortex::{Channel, Cortex, PatchGenes};
+pub use learning::Learner;
+pub use mind::{Brain, Effort, Percept, Scratch, Surprise};
+pub use patch::{Patch, Pulse, Row};
+pub use planning::{Aim, Commands, Planner};
+pub use records::{Code, Coder, Records};
+pub use sleep::{Cue, Sleep};
+pub use temperament::{BrainLaw, Drives, Temperament};
+pub use window::Window;

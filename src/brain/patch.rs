@@ -1,0 +1,197 @@
+//! A patch's slow weights, and one step forward:
+//!
+//! ```text
+//! l = sigmoid(g + G u)    z = tanh(B u + b)    h = l h_before + (1 - l) z    y = C h + c
+//! ```
+
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
+use serde::{Deserialize, Serialize};
+
+use super::PatchGenes;
+use super::layout::MOST_CHANNELS;
+use crate::engine::lanes::{self, LANES, Lanes};
+
+pub(super) const ROW: usize = 2 * LANES;
+pub(super) const MOST_BLOCKS: usize = MOST_CHANNELS / LANES;
+
+/// All of a patch's inputs, or all of its outputs. Reads as 32 numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub struct Row(pub [Lanes; 2]);
+
+impl Deref for Row {
+    type Target = [f32; ROW];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f32; ROW] {
+        bytemuck::cast_ref(self)
+    }
+}
+
+impl DerefMut for Row {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f32; ROW] {
+        bytemuck::cast_mut(self)
+    }
+}
+
+impl Row {
+    /// These values, then zeros.
+    pub fn of(values: &[f32]) -> Self {
+        let mut row = Self::default();
+        row[..values.len()].copy_from_slice(values);
+        row
+    }
+
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&self, simd: S) -> [f32x16<S>; 2] {
+        [self.0[0].load(simd), self.0[1].load(simd)]
+    }
+
+    #[inline(always)]
+    pub(super) fn from_halves<S: Simd>([low, high]: [f32x16<S>; 2]) -> Self {
+        Self([Lanes(low.to_array()), Lanes(high.to_array())])
+    }
+
+    #[inline(always)]
+    pub(super) fn plus<S: Simd>(&self, simd: S, other: &Self) -> Self {
+        let (a, b) = (self.load(simd), other.load(simd));
+        Self::from_halves([a[0] + b[0], a[1] + b[1]])
+    }
+
+    /// The difference where a bit of `known` is set, and zero elsewhere.
+    #[inline(always)]
+    pub(super) fn minus<S: Simd>(&self, simd: S, other: &Self, known: u32) -> Self {
+        let (a, b) = (self.load(simd), other.load(simd));
+        Self::from_halves([
+            lanes::keep(simd, known as u16, a[0] - b[0]),
+            lanes::keep(simd, (known >> LANES) as u16, a[1] - b[1]),
+        ])
+    }
+
+    #[inline(always)]
+    pub(super) fn times<S: Simd>(&self, simd: S, factor: f32) -> Self {
+        let [low, high] = self.load(simd);
+        Self::from_halves([low * factor, high * factor])
+    }
+
+    #[inline(always)]
+    pub(super) fn length_squared<S: Simd>(&self, simd: S) -> f32 {
+        let [low, high] = self.load(simd);
+        lanes::sum(low * low + high * high)
+    }
+}
+
+/// The weights of sixteen channels.
+#[derive(Clone, Copy, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub(super) struct Block {
+    /// By input, a channel in each lane.
+    pub gate: [Lanes; ROW],
+    pub drive: [Lanes; ROW],
+    /// By half of the outputs and then by channel, an output in each lane.
+    pub readout: [[Lanes; LANES]; 2],
+}
+
+/// What sixteen channels did at one moment.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Pulse {
+    /// `l`
+    pub retention: Lanes,
+    /// `z`
+    pub candidate: Lanes,
+    /// `h`
+    pub context: Lanes,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Patch {
+    pub(super) blocks: Vec<Block>,
+    /// By block and input, a bit for each channel that reads it.
+    pub(super) reads: Vec<[u16; ROW]>,
+    pub(super) bias: Row,
+    channels: usize,
+    outputs: usize,
+}
+
+impl Patch {
+    pub fn new(genes: &PatchGenes) -> Self {
+        let (channels, outputs) = (genes.width(), genes.bias.len());
+        let mut blocks = vec![Block::zeroed(); channels.div_ceil(LANES)];
+        let mut reads = vec![[0; ROW]; blocks.len()];
+        let masked = genes
+            .cortices
+            .iter()
+            .flat_map(|cortex| cortex.channels.iter().zip(std::iter::repeat(cortex.mask())));
+        for (index, (channel, mask)) in masked.enumerate() {
+            let (block, reads, lane) = (&mut blocks[index / LANES], &mut reads[index / LANES], index % LANES);
+            for (input, readers) in reads.iter_mut().enumerate() {
+                block.gate[input].0[lane] = channel.gate[input];
+                block.drive[input].0[lane] = channel.drive[input];
+                *readers |= (((mask >> input) & 1) as u16) << lane;
+            }
+            [block.readout[0][lane], block.readout[1][lane]] = Row::of(&channel.readout).0;
+        }
+        Self { blocks, reads, bias: Row::of(&genes.bias), channels, outputs }
+    }
+
+    /// Writes the weights as they now stand into the genes that this patch was made from.
+    pub fn copy_into(&self, genes: &mut PatchGenes) {
+        genes.bias.copy_from_slice(&self.bias[..self.outputs]);
+        for (index, channel) in genes.channels_mut().enumerate() {
+            let (block, lane) = (&self.blocks[index / LANES], index % LANES);
+            channel.gate = block.gate.map(|weights| weights.0[lane]);
+            channel.drive = block.drive.map(|weights| weights.0[lane]);
+            channel
+                .readout
+                .copy_from_slice(&Row([block.readout[0][lane], block.readout[1][lane]])[..self.outputs]);
+        }
+    }
+
+    pub fn channels(&self) -> usize {
+        self.channels
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.outputs
+    }
+
+    /// The halves of a row that hold outputs.
+    #[inline(always)]
+    pub(super) fn halves(&self) -> usize {
+        if self.outputs > LANES { 2 } else { 1 }
+    }
+
+    /// Moves the context on from `before` into `after`, and gives the readout.
+    #[simd]
+    pub(super) fn step<S: Simd>(&self, simd: S, input: &Row, before: &[Pulse], after: &mut [Pulse]) -> Row {
+        let mut output = self.bias;
+        for ((block, before), after) in self.blocks.iter().zip(before).zip(after) {
+            let retention = lanes::sigmoid(weighted(simd, &block.gate, input));
+            let candidate = lanes::tanh(weighted(simd, &block.drive, input));
+            after.retention.store(retention);
+            after.candidate.store(candidate);
+            after.context.store(retention * before.context.load(simd) + (-retention + 1.0) * candidate);
+            for (output, readout) in output.0.iter_mut().zip(&block.readout).take(self.halves()) {
+                output.store(output.load(simd) + weighted(simd, readout, &after.context.0));
+            }
+        }
+        output
+    }
+}
+
+/// The sum of each vector times its factor, in four chains so that the additions overlap.
+#[inline(always)]
+fn weighted<S: Simd, const N: usize>(simd: S, vectors: &[Lanes; N], factors: &[f32; N]) -> f32x16<S> {
+    let mut chains = [lanes::zero(simd); 4];
+    for start in (0..N).step_by(4) {
+        for (offset, chain) in chains.iter_mut().enumerate() {
+            *chain += vectors[start + offset].load(simd) * factors[start + offset];
+        }
+    }
+    (chains[0] + chains[1]) + (chains[2] + chains[3])
+}

@@ -1,0 +1,70 @@
+//! The numbers that govern a brain: those that it inherits, and those that all brains share.
+
+use serde::{Deserialize, Serialize};
+
+/// The genes of a brain, apart from its weights.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Temperament {
+    /// Radians a tick.
+    pub clock_rate: f32,
+    pub motor_noise: f32,
+    /// The ticks that it imagines ahead.
+    pub horizon: u32,
+    /// How far a plan may take a command from the proposal.
+    pub plan_radius: f32,
+    pub record_cells: u32,
+    pub record_rate: f32,
+    pub slow_rate: f32,
+    pub sleep: bool,
+    pub drives: Drives,
+}
+
+/// How much a planner cares about each thing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Drives {
+    pub food: f32,
+    pub energy: f32,
+    pub pain: f32,
+    pub speed: f32,
+}
+
+impl Temperament {
+    pub fn learns(&self) -> bool {
+        self.slow_rate > 0.0 || self.record_cells > 0
+    }
+
+    pub fn plans(&self) -> bool {
+        let Drives { food, energy, pain, speed } = self.drives;
+        self.horizon > 0 && food + energy + pain + speed > 0.0
+    }
+
+    pub fn sleeps(&self) -> bool {
+        self.sleep && self.slow_rate > 0.0
+    }
+}
+
+crate::settings! {
+    /// What all brains share.
+    pub struct BrainLaw {
+        /// The largest norm of a slow step's gradient.
+        clip: f32 = 5.0, 0.0..=100.0;
+        /// The rate of the running norm that the record cells divide the reading by.
+        norm_rate: f32 = 0.01, 0.0..=0.5;
+        /// The least rate of the running mean that they take from it.
+        mean_rate: f32 = 0.00001, 0.0..=1.0;
+        /// The most gradient steps in a plan.
+        plan_steps: u32 = 4, 0..=64;
+        /// The size that each of them starts at.
+        plan_step: f32 = 2.0, 0.0..=1000.0;
+        /// The tries that it gets, at half the size each time.
+        plan_tries: u32 = 4, 0..=32;
+        /// The share of the promised fall in cost that a try must deliver.
+        armijo: f32 = 0.0001, 0.0..=1.0;
+        /// The windows that a sleeper keeps as cues.
+        cues: u32 = 32, 1..=256;
+        /// How many times its dreams are written back at dawn.
+        dawn_writes: u32 = 2, 0..=16;
+    }
+}

@@ -1,0 +1,124 @@
+//! Up to eight moments of a patch, kept so that a gradient can flow back through them.
+
+use fearless_simd::Simd;
+use serde::{Deserialize, Serialize};
+
+use super::layout::WINDOW;
+use super::patch::MOST_BLOCKS;
+use super::{Patch, Pulse, Row};
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Moment {
+    pub input: Row,
+    /// `C h + c`
+    pub readout: Row,
+    /// The readout less its target, and zero where the target is unknown.
+    pub error: Row,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Window {
+    pub(super) moments: Vec<Moment>,
+    /// For each moment, a bit for each output whose target is known.
+    pub(super) known: [u32; WINDOW],
+    /// The pulses before the first moment, and then those of each moment.
+    pulses: Vec<Pulse>,
+    blocks: usize,
+    len: usize,
+}
+
+impl Default for Window {
+    /// A window that can be lent to a patch of any size.
+    fn default() -> Self {
+        Self::of_blocks(MOST_BLOCKS)
+    }
+}
+
+impl Window {
+    /// An empty window, from a context of zero.
+    pub fn new(patch: &Patch) -> Self {
+        Self::of_blocks(patch.blocks.len())
+    }
+
+    fn of_blocks(blocks: usize) -> Self {
+        let pulses = vec![Pulse::default(); (WINDOW + 1) * blocks];
+        Self { moments: vec![Moment::default(); WINDOW], known: [0; WINDOW], pulses, blocks, len: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.len == WINDOW
+    }
+
+    /// Whether any moment has a target.
+    pub fn is_taught(&self) -> bool {
+        self.known != [0; WINDOW]
+    }
+
+    /// The pulses after this many moments.
+    #[inline(always)]
+    pub fn pulses(&self, moments: usize) -> &[Pulse] {
+        &self.pulses[moments * self.blocks..][..self.blocks]
+    }
+
+    #[inline(always)]
+    pub fn latest(&self) -> &[Pulse] {
+        self.pulses(self.len)
+    }
+
+    /// Runs the patch for one more moment, and gives its readout.
+    #[inline(always)]
+    pub fn push<S: Simd>(&mut self, simd: S, patch: &Patch, input: &Row) -> Row {
+        let (before, after) = self.pulses[self.len * self.blocks..].split_at_mut(self.blocks);
+        let readout = patch.step(simd, input, before, after);
+        let moment = &mut self.moments[self.len];
+        (moment.input, moment.readout) = (*input, readout);
+        self.len += 1;
+        readout
+    }
+
+    /// Gives the latest moment its target, for the outputs whose bit is set in `known`.
+    #[inline(always)]
+    pub fn teach<S: Simd>(&mut self, simd: S, target: &Row, known: u32) {
+        let moment = &mut self.moments[self.len - 1];
+        moment.error = moment.readout.minus(simd, target, known);
+        self.known[self.len - 1] = known;
+    }
+
+    /// ½ mean(error²) over a full window's moments and outputs.
+    pub fn loss<S: Simd>(&self, simd: S, patch: &Patch) -> f32 {
+        let taught = self.moments.iter().zip(self.known).filter(|&(_, known)| known != 0);
+        0.5 * taught.map(|(moment, _)| moment.error.length_squared(simd)).sum::<f32>()
+            / (WINDOW * patch.outputs()) as f32
+    }
+
+    /// Empties the window. The context carries over.
+    pub fn roll(&mut self) {
+        self.pulses.copy_within(self.len * self.blocks..(self.len + 1) * self.blocks, 0);
+        self.rewind();
+    }
+
+    /// Empties the window, back to the context that it began with.
+    pub fn rewind(&mut self) {
+        (self.len, self.known) = (0, [0; WINDOW]);
+    }
+
+    /// Empties the window, and begins from these pulses.
+    pub fn start_from(&mut self, pulses: &[Pulse]) {
+        self.blocks = pulses.len();
+        self.pulses[..pulses.len()].copy_from_slice(pulses);
+        self.rewind();
+    }
+
+    /// Empties the window, and begins from a context of zero.
+    pub fn start_at_rest(&mut self, patch: &Patch) {
+        self.start_from(&[Pulse::default(); MOST_BLOCKS][..patch.blocks.len()]);
+    }
+}

@@ -1,0 +1,52 @@
+//! How a command can end badly.
+
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::scene::SceneError;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Failure {
+    #[error("{0}")]
+    BadInput(String),
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    /// The input was sound, and the work could not be done.
+    #[error("{0}")]
+    Failed(String),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        // A reader such as `head` has all that it wants.
+        if matches!(&self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        eprintln!("error: {self}");
+        ExitCode::from(if matches!(self, Self::BadInput(_) | Self::Scene(_)) { 2 } else { 1 })
+    }
+}
+
+/// A file that a command will write when its work is done.
+pub(super) struct OutFile<'a>(&'a Path);
+
+impl<'a> OutFile<'a> {
+    /// Refuses a path that cannot be written before any work starts.
+    pub fn check(path: &'a Path) -> Result<Self, Failure> {
+        crate::engine::files::check_writable(path)
+            .map_err(|error| Failure::BadInput(Self(path).problem(&error)))?;
+        Ok(Self(path))
+    }
+
+    pub fn write(&self, contents: &[u8]) -> Result<(), Failure> {
+        crate::engine::files::write_whole(self.0, contents)
+            .map_err(|error| Failure::Failed(self.problem(&error)))
+    }
+
+    fn problem(&self, error: &io::Error) -> String {
+        format!("cannot write {}: {error}", self.0.display())
+    }
+}

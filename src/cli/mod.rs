@@ -1,0 +1,45 @@
+//! The command line. Results go to stdout, and progress and errors to stderr. Bad input exits with 2.
+
+mod bench;
+mod failure;
+mod founders;
+mod options;
+mod play;
+mod run;
+mod scenes;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+/// A living valley. With no command, it opens in a window.
+#[derive(Parser)]
+#[command(name = "patchvale", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Play,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Scenes(scenes::Scenes),
+    Founders(founders::Founders),
+    Bench(bench::Bench),
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, play } = Cli::parse();
+    let outcome = match command {
+        None => play.execute(),
+        Some(Command::Run(run)) => run.execute(),
+        Some(Command::Scenes(scenes)) => scenes.execute(),
+        Some(Command::Founders(founders)) => founders.execute(),
+        Some(Command::Bench(bench)) => bench.execute(),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

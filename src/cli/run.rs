@@ -1,0 +1,90 @@
+//! `patchvale run`
+
+use std::io::{self, Cursor, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::failure::{Failure, OutFile};
+use super::options::{CrewOptions, SceneOptions, progress};
+use crate::engine::{Crew, Ledger, Simulation};
+use crate::picture::snapshot;
+
+/// Run a world with no window, and report on it
+#[derive(Args)]
+pub(super) struct Run {
+    /// A built-in scene's name, or a scene file
+    world: String,
+    /// How many ticks to advance
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    ticks: u64,
+    #[command(flatten)]
+    scene: SceneOptions,
+    /// Report every N ticks, as well as at the first and the last
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    every: Option<u64>,
+    /// Report as one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Draw the last tick to a PNG file
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    #[command(flatten)]
+    crew: CrewOptions,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<(), Failure> {
+        let scene = self.scene.open(&self.world)?;
+        let png = self.png.as_deref().map(OutFile::check).transpose()?;
+        let mut world = scene.start(self.crew.crew_or(Crew::on_all_cores))?;
+        let bar = progress(self.ticks, "ticks");
+        // Files are still written when the reader of the report has gone.
+        let mut reported = self.report(&mut world, true);
+        for done in 1..=self.ticks {
+            if reported.is_err() && png.is_none() {
+                break;
+            }
+            world.step();
+            bar.inc(1);
+            if let Some(tick) = world.resource::<Ledger>().first_breach() {
+                return Err(Failure::Failed(format!(
+                    "the mass audit failed at tick {tick}, which is a bug in a law"
+                )));
+            }
+            if done == self.ticks || self.every.is_some_and(|every| world.tick().is_multiple_of(every)) {
+                reported = reported.and_then(|()| bar.suspend(|| self.report(&mut world, false)));
+            }
+        }
+        if let Some(png) = png {
+            let mut bytes = Cursor::new(Vec::new());
+            snapshot(&world)
+                .write_to(&mut bytes, image::ImageFormat::Png)
+                .expect("a picture encodes into memory");
+            png.write(bytes.get_ref())?;
+        }
+        Ok(reported?)
+    }
+
+    fn report(&self, world: &mut Simulation, first: bool) -> io::Result<()> {
+        let mut out = io::stdout().lock();
+        if self.json {
+            return writeln!(out, "{}", serde_json::Value::from(world.report()));
+        }
+        let mut columns =
+            vec![("tick", world.tick().to_string()), ("digest", format!("{:.12}", world.digest()))];
+        columns.extend(world.readings().iter().map(|(key, reading)| (key, reading.to_string())));
+        let row = |cell: fn(&(&'static str, String)) -> String| {
+            let width = |key: &str| if key == "digest" { 12 } else { key.len().max(6) };
+            columns
+                .iter()
+                .map(|column| format!("{:>1$}", cell(column), width(column.0)))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        if first {
+            writeln!(out, "{}", row(|(key, _)| key.to_string()))?;
+        }
+        writeln!(out, "{}", row(|(_, value)| value.clone()))
+    }
+}

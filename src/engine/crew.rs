@@ -1,0 +1,109 @@
+//! The threads and the SIMD level that a world runs on. Neither changes a single bit of any result.
+
+use std::sync::{Arc, Mutex};
+
+use bevy::prelude::*;
+use bevy::tasks::{TaskPool, TaskPoolBuilder};
+use fearless_simd::{Level, dispatch};
+
+#[derive(Resource, Clone)]
+pub struct Crew {
+    /// The threads besides the caller's, which always works too.
+    helpers: Option<Arc<TaskPool>>,
+    pub level: Level,
+}
+
+impl Default for Crew {
+    fn default() -> Self {
+        Self::new(1)
+    }
+}
+
+impl Crew {
+    /// A crew at the best SIMD level that this processor has.
+    pub fn new(threads: usize) -> Self {
+        let helpers =
+            (threads > 1).then(|| Arc::new(TaskPoolBuilder::new().num_threads(threads - 1).build()));
+        Self { helpers, level: Level::new() }
+    }
+
+    pub fn on_all_cores() -> Self {
+        Self::new(bevy::tasks::available_parallelism())
+    }
+
+    pub fn threads(&self) -> usize {
+        1 + self.helpers.as_ref().map_or(0, |pool| pool.thread_num())
+    }
+
+    /// Does every job, in no particular order. A job should be worth about 20 µs or more.
+    pub fn each<J>(&self, jobs: impl ExactSizeIterator<Item = J> + Send, work: impl Fn(J) + Sync) {
+        let Some(pool) = self.helpers.as_ref().filter(|_| jobs.len() > 1) else {
+            return jobs.for_each(work);
+        };
+        let helpers = pool.thread_num().min(jobs.len() - 1);
+        let jobs = Mutex::new(jobs);
+        let next = || jobs.lock().expect("taking a job does not panic").next();
+        let shift = || std::iter::from_fn(next).for_each(&work);
+        pool.scope(|scope| {
+            for _ in 0..helpers {
+                scope.spawn(async { shift() });
+            }
+            shift();
+        });
+    }
+
+    /// Does `work` on each item and its index, `batch` items to a job.
+    pub fn each_item<T: Send>(&self, items: &mut [T], batch: usize, work: impl Fn(usize, &mut T) + Sync) {
+        self.each(items.chunks_mut(batch).enumerate(), |(job, items)| {
+            items.iter_mut().enumerate().for_each(|(index, item)| work(job * batch + index, item));
+        });
+    }
+
+    /// Runs plain loops compiled for this crew's SIMD level. Mark the closure `#[inline(always)]`.
+    #[inline(always)]
+    pub fn vectorised<R>(&self, loops: impl FnOnce() -> R) -> R {
+        dispatch!(self.level, _ => loops())
+    }
+
+    /// Writes each of `rows` from the iterator that `rule` gives for its number.
+    pub(super) fn fill_rows<T: Send, I: Iterator<Item = T>>(
+        &self,
+        rows: &mut [T],
+        stride: usize,
+        columns: std::ops::Range<usize>,
+        rule: impl Fn(i32) -> I + Sync,
+    ) {
+        const CELLS_A_JOB: usize = 1 << 16;
+        let band = CELLS_A_JOB.div_ceil(stride);
+        self.each(rows.chunks_mut(band * stride).enumerate(), |(job, rows)| {
+            self.vectorised(
+                #[inline(always)]
+                || {
+                    for (y, row) in rows.chunks_exact_mut(stride).enumerate() {
+                        let (row, values) = (&mut row[columns.clone()], rule((job * band + y) as i32));
+                        assert!(
+                            values.size_hint().0 >= row.len(),
+                            "a rule must decide every cell of its row"
+                        );
+                        row.iter_mut().zip(values).for_each(|(cell, value)| *cell = value);
+                    }
+                },
+            );
+        });
+    }
+}
+
+/// The SIMD levels that this processor can run, by name, from the plainest to the best.
+pub fn simd_levels() -> Vec<(&'static str, Level)> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let levels = [
+        best.as_sse2().map(|token| ("sse2", Level::Sse2(token))),
+        best.as_sse4_2().map(|token| ("sse4.2", Level::Sse4_2(token))),
+        best.as_avx2().map(|token| ("avx2", Level::Avx2(token))),
+        best.as_avx512().map(|token| ("avx512", Level::Avx512(token))),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let levels = [Some(("native", best))];
+    levels.into_iter().flatten().collect()
+}

@@ -1,0 +1,84 @@
+//! BLAKE3 over the whole state, with one part for each law.
+
+use std::fmt;
+use std::io::{BufWriter, Write};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// An entity's number among those of its kind. Unlike an `Entity`, it is the same in every replay.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Id(pub u64);
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A fingerprint of a world's state. It prints as 64 hex digits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Digest {
+    parts: Vec<(&'static str, blake3::Hash)>,
+}
+
+impl Digest {
+    pub fn whole(&self) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new();
+        for (law, hash) in &self.parts {
+            hasher.update(law.as_bytes()).update(hash.as_bytes());
+        }
+        hasher.finalize()
+    }
+
+    /// The digest of one law's state alone.
+    pub fn part(&self, law: &str) -> Option<blake3::Hash> {
+        self.parts.iter().find(|(name, _)| *name == law).map(|&(_, hash)| hash)
+    }
+
+    /// Folds this digest into a chain, so that runs which differ at any tick differ ever after.
+    pub fn chained(&self, chain: blake3::Hash) -> blake3::Hash {
+        blake3::keyed_hash(chain.as_bytes(), self.whole().as_bytes())
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&self.whole().to_hex())
+    }
+}
+
+type Sink = BufWriter<blake3::Hasher>;
+
+/// The registered state, by law.
+#[derive(Default)]
+pub(super) struct Parts(Vec<(&'static str, fn(&mut World, &mut Sink))>);
+
+impl Parts {
+    pub fn add_resource<R: Resource + Serialize>(&mut self, law: &'static str) {
+        self.0.push((law, |world, sink| pour(world.resource::<R>(), sink)));
+    }
+
+    pub fn add_column<Kind: Component, C: Component + Serialize>(&mut self, law: &'static str) {
+        self.0.push((law, |world, sink| {
+            let mut query = world.query_filtered::<(&Id, &C), With<Kind>>();
+            let mut rows: Vec<_> = query.iter(world).collect();
+            rows.sort_unstable_by_key(|&(id, _)| id);
+            pour(&rows, sink);
+        }));
+    }
+
+    pub fn digest(&self, world: &mut World) -> Digest {
+        let parts = self.0.chunk_by(|a, b| a.0 == b.0).map(|pieces| {
+            let mut sink = Sink::with_capacity(1 << 16, blake3::Hasher::new());
+            pieces.iter().for_each(|(_, write)| write(world, &mut sink));
+            sink.flush().expect("hashing cannot fail");
+            (pieces[0].0, sink.get_ref().finalize())
+        });
+        Digest { parts: parts.collect() }
+    }
+}
+
+fn pour(state: &impl Serialize, sink: &mut Sink) {
+    postcard::to_io(state, sink).expect("state is plain data");
+}

@@ -1,0 +1,105 @@
+//! One value for each cell.
+
+use std::ops::{Add, Mul};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Crew, Edges, Place, STEPS, Space};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grid<T> {
+    space: Space,
+    pub(super) cells: Vec<T>,
+}
+
+impl<T: Copy> Grid<T> {
+    pub fn filled(space: Space, value: T) -> Self {
+        Self { space, cells: vec![value; space.area() as usize] }
+    }
+
+    pub fn from_fn(space: Space, value: impl FnMut(Cell) -> T) -> Self {
+        let mut cells = Vec::with_capacity(space.area() as usize);
+        cells.extend(space.cells().map(value));
+        Self { space, cells }
+    }
+
+    #[inline]
+    pub fn space(&self) -> Space {
+        self.space
+    }
+
+    /// The value of any cell, across the seam; `None` past a wall.
+    #[inline]
+    pub fn at(&self, cell: Cell) -> Option<T> {
+        self.space.index(cell).map(|index| self.cells[index])
+    }
+
+    #[inline]
+    pub fn at_mut(&mut self, cell: Cell) -> Option<&mut T> {
+        self.space.index(cell).map(|index| &mut self.cells[index])
+    }
+
+    /// The neighbours that exist, in the order of [`STEPS`].
+    #[inline]
+    pub fn around(&self, cell: Cell) -> impl Iterator<Item = (Cell, T)> {
+        STEPS.into_iter().filter_map(move |step| Some((cell + step, self.at(cell + step)?)))
+    }
+
+    /// Every value, in row order.
+    pub fn cells(&self) -> &[T] {
+        &self.cells
+    }
+
+    #[inline(always)]
+    pub fn row(&self, y: i32) -> &[T] {
+        let width = self.space.width as usize;
+        &self.cells[y as usize * width..][..width]
+    }
+
+    pub fn count(&self, matches: impl Fn(T) -> bool) -> usize {
+        self.cells.iter().filter(|&&value| matches(value)).count()
+    }
+
+    pub fn total(&self, crew: &Crew) -> u64
+    where
+        T: Into<u64>,
+    {
+        crew.vectorised(
+            #[inline(always)]
+            || self.cells.iter().map(|&value| value.into()).sum(),
+        )
+    }
+
+    /// Rewrites every row from the iterator that `rule` gives for it.
+    pub fn fill<I: Iterator<Item = T>>(&mut self, crew: &Crew, rule: impl Fn(i32) -> I + Sync)
+    where
+        T: Send,
+    {
+        let width = self.space.width as usize;
+        crew.fill_rows(&mut self.cells, width, 0..width, rule);
+    }
+
+    /// The value at a place, blended from the four nearest cells. At a wall, the last cell goes on.
+    #[inline]
+    pub fn blend(&self, place: Place) -> T
+    where
+        T: Add<Output = T> + Mul<f32, Output = T>,
+    {
+        let Place { cell, offset } = Place::new(place.cell, place.offset - 0.5);
+        let size = self.space.size();
+        let (near, far) = if self.space.contains(cell) && self.space.contains(cell + 1) {
+            (cell, cell + 1)
+        } else if self.space.edges == Edges::Torus {
+            (cell.rem_euclid(size), (cell + 1).rem_euclid(size))
+        } else {
+            (cell.clamp(Cell::ZERO, size - 1), (cell + 1).clamp(Cell::ZERO, size - 1))
+        };
+        let along = |y: i32| {
+            let start = y as usize * size.x as usize;
+            self.cells[start + near.x as usize] * (1.0 - offset.x)
+                + self.cells[start + far.x as usize] * offset.x
+        };
+        along(near.y) * (1.0 - offset.y) + along(far.y) * offset.y
+    }
+}

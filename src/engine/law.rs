@@ -1,0 +1,161 @@
+//! The contract between a law and the engine.
+
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::ecs::system::{RunSystemOnce, ScheduleSystem};
+use bevy::prelude::*;
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Act, Ledger, Phase, Reading, Seed, Settings, Simulation, Space, Stream, tick};
+
+/// A plugin that carries one whole law. The implementing type is the law's settings, declared with
+/// [`settings!`](crate::settings), and its systems read them as a resource.
+pub trait Law: Settings + Resource + Clone {
+    /// Names the law's table in a scene, its stream and its part of the digest.
+    const NAME: &'static str;
+
+    /// Creates the law's state and registers it, along with its systems, acts and readings.
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError>;
+}
+
+/// Why a law cannot be part of this world.
+#[derive(Debug, thiserror::Error)]
+#[error("{key}: {problem}")]
+pub struct LawError {
+    /// The law or setting at fault, as a scene names it.
+    pub key: String,
+    pub problem: String,
+}
+
+/// Keeps systems of one phase in the order that they were registered, so laws need not name each other.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct Turn(usize);
+
+/// What a law registers itself with.
+pub struct Registrar<'a> {
+    pub(super) name: &'static str,
+    pub(super) simulation: &'a mut Simulation,
+}
+
+impl Registrar<'_> {
+    /// The world as the earlier laws left it.
+    pub fn world(&mut self) -> &mut World {
+        &mut self.simulation.world
+    }
+
+    pub fn space(&self) -> Space {
+        *self.simulation.resource::<Space>()
+    }
+
+    /// The space, if it is small enough to be covered by dense sheets.
+    pub fn dense_space(&self) -> Result<Space, LawError> {
+        let space = self.space();
+        if space.area() <= Space::MOST_DENSE_CELLS {
+            return Ok(space);
+        }
+        let (width, height) = (space.width, space.height);
+        Err(self.refuse(
+            "",
+            format!("a world of {width} x {height} is past this law's limit of 8192 x 8192 cells"),
+        ))
+    }
+
+    pub fn seed(&self) -> Seed {
+        *self.simulation.resource::<Seed>()
+    }
+
+    /// The stream named after this law.
+    pub fn stream(&self) -> Stream {
+        self.seed().stream(self.name)
+    }
+
+    pub fn has<L: Law>(&self) -> bool {
+        self.simulation.get::<L>().is_some()
+    }
+
+    /// Fails unless a law that this one cannot exist without is on.
+    pub fn needs<L: Law>(&self) -> Result<(), LawError> {
+        if self.has::<L>() {
+            return Ok(());
+        }
+        Err(self.refuse("", format!("needs [{}]; switch that on, or set {}.on = false", L::NAME, self.name)))
+    }
+
+    /// An error about one of this law's settings, or about the whole law if `key` is empty.
+    pub fn refuse(&self, key: &str, problem: impl Into<String>) -> LawError {
+        let key = if key.is_empty() { self.name.to_owned() } else { format!("{}.{key}", self.name) };
+        LawError { key, problem: problem.into() }
+    }
+
+    /// Adds a resource that is part of the world's state, and so of its digest.
+    pub fn state<R: Resource + Serialize + DeserializeOwned>(&mut self, state: R) -> &mut Self {
+        self.simulation.parts.add_resource::<R>(self.name);
+        self.derived(state)
+    }
+
+    /// Declares that the component `C` of entities marked `Kind` is state. They must carry an [`Id`](super::Id).
+    pub fn column<Kind: Component, C: Component + Serialize + DeserializeOwned>(&mut self) -> &mut Self {
+        self.simulation.parts.add_column::<Kind, C>(self.name);
+        self
+    }
+
+    /// Adds a resource that follows from the state: a cache, an index or working memory.
+    pub fn derived<R: Resource>(&mut self, resource: R) -> &mut Self {
+        self.simulation.world.insert_resource(resource);
+        self
+    }
+
+    /// Adds systems to a phase, after those registered so far. Chain them if they share data.
+    pub fn systems<M>(
+        &mut self,
+        phase: Phase,
+        systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+    ) -> &mut Self {
+        let Simulation { schedule, turns, .. } = self.simulation;
+        let turn = Turn(turns.len());
+        match turns.iter().rposition(|&earlier| earlier == phase) {
+            Some(earlier) => schedule.configure_sets(turn.clone().in_set(phase).after(Turn(earlier))),
+            None => schedule.configure_sets(turn.clone().in_set(phase)),
+        };
+        schedule.add_systems(systems.in_set(turn));
+        turns.push(phase);
+        self
+    }
+
+    /// Adds a schedule of the law's own, which its systems can run by label.
+    pub fn subschedule<M>(
+        &mut self,
+        label: impl ScheduleLabel,
+        systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+    ) -> &mut Self {
+        let mut schedule = tick::strict_schedule(label);
+        schedule.add_systems(systems);
+        self.simulation.world.add_schedule(schedule);
+        self
+    }
+
+    /// Adds a figure to tables, JSON and panels. The system runs only when readings are asked for.
+    pub fn reading<Out: Into<Reading> + 'static, M>(
+        &mut self,
+        key: &'static str,
+        system: impl IntoSystem<(), Out, M>,
+    ) -> &mut Self {
+        let Simulation { gauges, world, .. } = self.simulation;
+        gauges.add(key, Box::new(IntoSystem::into_system(system.map(Into::into))), world);
+        self
+    }
+
+    /// Names a place that holds mass. `count` runs now for the opening balance, and then every tick.
+    pub fn mass<M>(&mut self, place: &'static str, count: impl IntoSystem<(), u64, M> + Clone) -> &mut Self {
+        let opening =
+            self.world().run_system_once(count.clone()).expect("a law has its state before its mass");
+        let account = self.world().resource_mut::<Ledger>().open(place, opening);
+        let enter = move |In(units): In<u64>, mut ledger: ResMut<Ledger>| ledger.enter(account, units);
+        self.systems(Phase::Record, count.pipe(enter))
+    }
+
+    /// Lets players do `A` to the world.
+    pub fn act<A: Act>(&mut self) -> &mut Self {
+        self.simulation.acts.allow::<A>();
+        self
+    }
+}

@@ -1,0 +1,52 @@
+//! The mass audit: every unit is counted, every tick.
+
+use bevy::prelude::*;
+
+/// Where the mass is, and how much there should be.
+#[derive(Resource, Default)]
+pub struct Ledger {
+    accounts: Vec<(&'static str, u64)>,
+    expected: u64,
+    first_breach: Option<u64>,
+}
+
+impl Ledger {
+    /// Each place that holds mass, with its units at the last count.
+    pub fn accounts(&self) -> &[(&'static str, u64)] {
+        &self.accounts
+    }
+
+    pub fn counted(&self) -> u64 {
+        self.accounts.iter().map(|(_, units)| units).sum()
+    }
+
+    pub fn expected(&self) -> u64 {
+        self.expected
+    }
+
+    /// The first tick at which the count was wrong. Any such tick is a bug in a law.
+    pub fn first_breach(&self) -> Option<u64> {
+        self.first_breach
+    }
+
+    /// Books mass that a player adds or removes.
+    pub fn book(&mut self, units: i64) {
+        self.expected = self.expected.saturating_add_signed(units);
+    }
+
+    pub(super) fn open(&mut self, place: &'static str, units: u64) -> usize {
+        self.accounts.push((place, units));
+        self.expected += units;
+        self.accounts.len() - 1
+    }
+
+    pub(super) fn enter(&mut self, account: usize, units: u64) {
+        self.accounts[account].1 = units;
+    }
+
+    pub(super) fn audit(&mut self, tick: u64) {
+        if self.counted() != self.expected {
+            self.first_breach.get_or_insert(tick);
+        }
+    }
+}

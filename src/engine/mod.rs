@@ -1,0 +1,41 @@
+//! The machinery under every law: the tick, space, sheets, forces, chance, digests, acts and settings.
+//!
+//! Nothing here knows a particular law. A law implements [`Law`] and registers what it has with a
+//! [`Registrar`]; a [`Simulation`] runs whatever was registered.
+
+mod acts;
+mod chance;
+mod crew;
+mod digest;
+pub mod files;
+mod forces;
+mod grid;
+mod halo;
+pub mod lanes;
+mod law;
+mod ledger;
+pub mod maths;
+mod neighbours;
+mod readings;
+mod settings;
+mod sheet;
+mod simulation;
+mod space;
+mod tick;
+
+pub use acts::{Act, ActError, StampedAct};
+pub use chance::{Dice, Roll, Seed, Stream};
+pub use crew::{Crew, simd_levels};
+pub use digest::{Digest, Id};
+pub use forces::{Force, Mass, Velocity};
+pub use grid::Grid;
+pub use halo::Halo;
+pub use law::{Law, LawError, Registrar};
+pub use ledger::Ledger;
+pub use neighbours::{Near, Neighbours, Spot};
+pub use readings::{Reading, Readings};
+pub use settings::{Entry, Field, Limits, Settings, Value};
+pub use sheet::Sheet;
+pub use simulation::Simulation;
+pub use space::{Cell, Edges, Place, STEPS, Space};
+pub use tick::{Clock, Phase};

@@ -1,0 +1,87 @@
+//! The figures that laws report.
+
+use std::fmt;
+
+use bevy::ecs::system::BoxedSystem;
+use bevy::prelude::*;
+
+use super::Ledger;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reading {
+    Count(u64),
+    Measure(f64),
+}
+
+impl From<u64> for Reading {
+    fn from(count: u64) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl From<usize> for Reading {
+    fn from(count: usize) -> Self {
+        Self::Count(count as u64)
+    }
+}
+
+impl From<f64> for Reading {
+    fn from(measure: f64) -> Self {
+        Self::Measure(measure)
+    }
+}
+
+impl From<Reading> for serde_json::Value {
+    fn from(reading: Reading) -> Self {
+        match reading {
+            Reading::Count(count) => count.into(),
+            Reading::Measure(measure) => measure.into(),
+        }
+    }
+}
+
+impl fmt::Display for Reading {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Count(count) => count.fmt(f),
+            Self::Measure(measure) => f.pad(&format!("{measure:.4}")),
+        }
+    }
+}
+
+/// Every reading at one tick, in the order that the laws registered them.
+#[derive(Clone, Debug, Default)]
+pub struct Readings(Vec<(&'static str, Reading)>);
+
+impl Readings {
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Reading)> + '_ {
+        self.0.iter().copied()
+    }
+
+    /// One reading as a number, if its law is on.
+    pub fn get(&self, key: &str) -> Option<f64> {
+        self.iter().find(|&(name, _)| name == key).map(|(_, reading)| match reading {
+            Reading::Count(count) => count as f64,
+            Reading::Measure(measure) => measure,
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Gauges(Vec<(&'static str, BoxedSystem<(), Reading>)>);
+
+impl Gauges {
+    pub fn add(&mut self, key: &'static str, mut gauge: BoxedSystem<(), Reading>, world: &mut World) {
+        gauge.initialize(world);
+        self.0.push((key, gauge));
+    }
+
+    pub fn read(&mut self, world: &mut World) -> Readings {
+        let ledger = world.resource::<Ledger>();
+        let mass = (!ledger.accounts().is_empty()).then(|| ("mass", ledger.counted().into()));
+        let gauges = self.0.iter_mut();
+        let rest = gauges
+            .map(|(key, gauge)| (*key, gauge.run((), world).expect("a gauge reads its own law's state")));
+        Readings(mass.into_iter().chain(rest).collect())
+    }
+}

@@ -1,0 +1,126 @@
+//! The shape of the world, and places in it that are as precise far from the origin as near it.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::maths::floor;
+
+/// A cell's column and row. Rows count southward.
+pub type Cell = IVec2;
+
+/// East, west, south, north: the order in which every law looks at its neighbours.
+pub const STEPS: [Cell; 4] = [Cell::X, Cell::NEG_X, Cell::Y, Cell::NEG_Y];
+
+crate::choice! {
+    /// What lies past the last cell.
+    #[derive(Serialize, Deserialize)]
+    pub enum Edges {
+        /// The other side of the world.
+        Torus = "torus",
+        Walls = "walls",
+    }
+}
+
+crate::settings! {
+    /// The size and edges of the world: the `[world]` table of a scene.
+    #[derive(Copy, Serialize, Deserialize)]
+    pub struct Space {
+        /// Cells from west to east.
+        width: i32 = 160, 1..=131_072;
+        /// Cells from north to south.
+        height: i32 = 96, 1..=131_072;
+        /// Whether the edges join up or are walls.
+        edges: Edges = Edges::Torus;
+    }
+}
+
+impl Space {
+    pub const MOST_DENSE_CELLS: u64 = 8192 * 8192;
+
+    pub fn size(self) -> IVec2 {
+        IVec2::new(self.width, self.height)
+    }
+
+    pub fn area(self) -> u64 {
+        self.width as u64 * self.height as u64
+    }
+
+    #[inline]
+    pub fn contains(self, cell: Cell) -> bool {
+        (cell.x as u32) < self.width as u32 && (cell.y as u32) < self.height as u32
+    }
+
+    /// Says so if a cell that a player named is not in the world.
+    pub fn check(self, cell: Cell) -> Result<(), String> {
+        let Self { width, height, .. } = self;
+        let outside = || format!("cell ({}, {}) is outside the world of {width} x {height}", cell.x, cell.y);
+        self.contains(cell).then_some(()).ok_or_else(outside)
+    }
+
+    /// The cell's name within the world, or `None` past a wall.
+    #[inline]
+    pub fn wrap(self, cell: Cell) -> Option<Cell> {
+        if self.contains(cell) {
+            Some(cell)
+        } else {
+            (self.edges == Edges::Torus).then(|| cell.rem_euclid(self.size()))
+        }
+    }
+
+    /// Where a cell stands in row order, or `None` past a wall.
+    #[inline]
+    pub fn index(self, cell: Cell) -> Option<usize> {
+        self.wrap(cell).map(|cell| cell.y as usize * self.width as usize + cell.x as usize)
+    }
+
+    /// Every cell, in row order.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Cell::new(x, y)))
+    }
+
+    /// The cells within `radius` of `centre`. On a torus narrower than the disc, some come twice.
+    pub fn disc(self, centre: Cell, radius: f32) -> impl Iterator<Item = Cell> {
+        let reach = radius as i32;
+        (-reach..=reach)
+            .flat_map(move |y| (-reach..=reach).map(move |x| Cell::new(x, y)))
+            .filter(move |step| step.length_squared() as f32 <= radius * radius)
+            .filter_map(move |step| self.wrap(centre + step))
+    }
+
+    /// A place moved along, or `None` if that takes it past a wall.
+    #[inline]
+    pub fn moved(self, place: Place, step: Vec2) -> Option<Place> {
+        let moved = Place::new(place.cell, place.offset + step);
+        self.wrap(moved.cell).map(|cell| Place { cell, ..moved })
+    }
+
+    /// The shortest way from one place to another.
+    pub fn between(self, from: Place, to: Place) -> Vec2 {
+        let mut cells = to.cell - from.cell;
+        if self.edges == Edges::Torus {
+            cells = (cells + self.size() / 2).rem_euclid(self.size()) - self.size() / 2;
+        }
+        cells.as_vec2() + (to.offset - from.offset)
+    }
+}
+
+/// A cell, and a point within it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub cell: Cell,
+    /// From 0 to 1 on each axis.
+    pub offset: Vec2,
+}
+
+impl Place {
+    /// The point at any offset from a cell's corner. Its cell is not wrapped.
+    #[inline]
+    pub fn new(corner: Cell, offset: Vec2) -> Self {
+        let whole = floor(offset);
+        Self { cell: corner + whole, offset: offset - whole.as_vec2() }
+    }
+
+    pub fn centre(cell: Cell) -> Self {
+        Self { cell, offset: Vec2::splat(0.5) }
+    }
+}

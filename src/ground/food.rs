@@ -1,0 +1,236 @@
+//! Soil grows into food under the sun, food decays into soil, and soil wanders.
+//!
+//! Each cell first posts what happens in it; then both sheets collect. So a unit that leaves one
+//! cell arrives in exactly one other, and no cell writes to a neighbour.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Light, SunLaw, Terrain, TerrainLaw};
+use crate::engine::{Act, Cell, Clock, Crew, Dice, Grid, Halo, Law, LawError, Ledger, Phase, Registrar};
+use crate::engine::{STEPS, Sheet, Space};
+
+crate::settings! {
+    /// The cycle of soil and food.
+    pub struct FoodLaw {
+        /// Units of soil on each cell that is not rock, before the ground settles.
+        soil: u32 = 6, 0..=30;
+        /// Ticks that the ground runs alone before tick 0.
+        settling: u32 = 400, 0..=100_000;
+        /// The chance each tick that a unit of soil becomes food, in full light on fertile ground.
+        growth: f32 = 0.05, 0.0..=1.0;
+        /// The soil at which a cell is fully fertile.
+        fertile: u32 = 4, 1..=1000;
+        /// The most food that a cell holds.
+        most: u8 = 8, 1..=250;
+        /// The chance each tick that a unit of food becomes soil.
+        decay: f32 = 0.01, 0.0..=1.0;
+        /// The chance each tick that a unit of soil moves to a neighbour.
+        diffusion: f32 = 0.05, 0.0..=1.0;
+    }
+}
+
+#[derive(Resource, Deref, DerefMut, Serialize, Deserialize)]
+pub struct Soil(pub Sheet<u32>);
+
+#[derive(Resource, Deref, DerefMut, Serialize, Deserialize)]
+pub struct Food(pub Sheet<u8>);
+
+impl Law for FoodLaw {
+    const NAME: &'static str = "food";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        law.needs::<TerrainLaw>()?;
+        law.needs::<SunLaw>()?;
+        let space = law.space();
+        let mut cycle = Cycle {
+            dice: ["growth", "decay", "diffusion"].map(|name| law.seed().dice(name)),
+            posts: Halo::new(space, 1),
+            openings: Grid::filled(space, 0),
+            revision: None,
+        };
+        let world = law.world();
+        let (terrain, sun, crew) =
+            (world.resource::<Terrain>(), world.resource::<SunLaw>(), world.resource());
+        let mut soil = Soil(
+            Grid::from_fn(space, |cell| if terrain.tile(cell).is_rock() { 0 } else { self.soil }).into(),
+        );
+        let mut food = Food(Grid::filled(space, 0).into());
+        let mut light = Light::new(sun, space.width);
+        for tick in 1 - i64::from(self.settling)..=0 {
+            light.set(sun, tick);
+            cycle.turn(self, &mut soil, &mut food, terrain, &light, tick as u64, crew);
+        }
+
+        let count_soil = |soil: Res<Soil>, crew: Res<Crew>| soil.total(&crew);
+        let count_food = |food: Res<Food>, crew: Res<Crew>| food.total(&crew);
+        law.state(soil).state(food).derived(cycle).systems(Phase::Sweep, turn).act::<Feed>();
+        law.mass("soil", count_soil)
+            .mass("food", count_food)
+            .reading("soil", count_soil)
+            .reading("food", count_food);
+        Ok(())
+    }
+}
+
+/// Lays a unit of food on a cell that is not rock. Past the most that a cell holds, it becomes soil.
+pub fn drop_food(cell: Cell, food: &mut Food, soil: &mut Soil, law: &FoodLaw) {
+    match food.touch(cell).expect("food falls in the world") {
+        food if *food < law.most => *food += 1,
+        _ => soil.add(cell),
+    }
+}
+
+impl Food {
+    /// Takes a unit from a cell, if it has one.
+    pub fn take(&mut self, cell: Cell) -> bool {
+        self.touch(cell).is_some_and(|units| std::mem::replace(units, units.saturating_sub(1)) > 0)
+    }
+}
+
+impl Soil {
+    /// Adds a unit to a cell that is not rock.
+    pub fn add(&mut self, cell: Cell) {
+        *self.touch(cell).expect("soil falls in the world") += 1;
+    }
+}
+
+/// In a post, the low four bits say which of [`STEPS`] a unit of soil leaves by; in an opening, which it may.
+const GROWS: u8 = 1 << 4;
+const DECAYS: u8 = 1 << 5;
+
+#[derive(Resource)]
+struct Cycle {
+    dice: [Dice; 3],
+    posts: Halo<u8>,
+    /// What the terrain allows in each cell, as of `revision`.
+    openings: Grid<u8>,
+    revision: Option<u64>,
+}
+
+fn turn(
+    mut cycle: ResMut<Cycle>,
+    mut soil: ResMut<Soil>,
+    mut food: ResMut<Food>,
+    law: Res<FoodLaw>,
+    terrain: Res<Terrain>,
+    light: Res<Light>,
+    clock: Res<Clock>,
+    crew: Res<Crew>,
+) {
+    cycle.turn(&law, &mut soil, &mut food, &terrain, &light, clock.tick, &crew);
+}
+
+impl Cycle {
+    fn turn(
+        &mut self,
+        law: &FoodLaw,
+        soil: &mut Soil,
+        food: &mut Food,
+        terrain: &Terrain,
+        light: &Light,
+        tick: u64,
+        crew: &Crew,
+    ) {
+        if self.revision.replace(terrain.revision()) != Some(terrain.revision()) {
+            self.survey(terrain, crew);
+        }
+        self.post(law, soil, food, light, tick, crew);
+        self.collect(soil, food, crew);
+    }
+
+    fn survey(&mut self, terrain: &Terrain, crew: &Crew) {
+        let opening = |cell: Cell| {
+            let exits = (0..4).map(|way| u8::from(!terrain.tile(cell + STEPS[way]).is_rock()) << way);
+            exits.sum::<u8>() | if terrain.tile(cell).is_land() { GROWS } else { 0 }
+        };
+        let width = self.openings.space().width;
+        self.openings.fill(crew, |y| (0..width).map(move |x| opening(Cell::new(x, y))));
+    }
+
+    /// Growth, decay and diffusion, each on the last one's result.
+    fn post(&mut self, law: &FoodLaw, soil: &Soil, food: &Food, light: &Light, tick: u64, crew: &Crew) {
+        let [growing, decaying, moving] = self.dice.map(|dice| dice.roll(tick));
+        let FoodLaw { fertile, most, decay, diffusion, .. } = *law;
+        let growth = law.growth / fertile as f32;
+        let (openings, width) = (&self.openings, soil.space().width as u32);
+        self.posts.fill(
+            crew,
+            #[inline(always)]
+            |y| {
+                let cells =
+                    (y as u32 * width..(y as u32 + 1) * width).zip(light.columns()).zip(openings.row(y));
+                cells.zip(soil.row(y)).zip(food.row(y)).map(
+                    move |((((cell, &light), &open), &soil), &food)| {
+                        let (open, food) = (u32::from(open), u32::from(food));
+                        let chance = growth * light * soil.min(fertile) as i32 as f32;
+                        let grows = (open & u32::from(GROWS) != 0)
+                            & (food < most.into())
+                            & (growing.unit(cell) < chance);
+                        let decays = (grows | (food > 0)) & (decaying.unit(cell) < decay);
+                        let leaves =
+                            (soil + u32::from(decays) > u32::from(grows)) & (moving.unit(cell) < diffusion);
+                        // `unit` takes the high bits, which leaves the low ones to choose the way.
+                        let exit = (u32::from(leaves) << (moving.bits(cell) & 3)) & open;
+                        (exit
+                            | (u32::from(grows) * u32::from(GROWS))
+                            | (u32::from(decays) * u32::from(DECAYS))) as u8
+                    },
+                )
+            },
+        );
+    }
+
+    fn collect(&self, soil: &mut Soil, food: &mut Food, crew: &Crew) {
+        let posts = &self.posts;
+        let says = |post: u8, bits: u8| u8::from(post & bits != 0);
+        food.sweep_rows(
+            crew,
+            |y| posts.row(y, 0).iter(),
+            move |food, &post| food + says(post, GROWS) - says(post, DECAYS),
+        );
+        soil.sweep_rows(
+            crew,
+            #[inline(always)]
+            |y| {
+                let [from_west, from_east, from_north, from_south] =
+                    STEPS.map(|step| posts.row(y - step.y, -step.x));
+                posts.row(y, 0).iter().zip(from_west).zip(from_east).zip(from_north).zip(from_south)
+            },
+            move |soil, ((((&own, &west), &east), &north), &south)| {
+                let gained =
+                    says(west, 1) + says(east, 2) + says(north, 4) + says(south, 8) + says(own, DECAYS);
+                soil + u32::from(gained) - u32::from(says(own, GROWS) + says(own, 15))
+            },
+        );
+    }
+}
+
+/// Fills the land within a disc with food.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Feed {
+    x: i32,
+    y: i32,
+    #[serde(default)]
+    radius: u8,
+}
+
+impl Act for Feed {
+    const NAME: &'static str = "food";
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        world.resource::<Space>().check(Cell::new(self.x, self.y))
+    }
+
+    fn apply(self, world: &mut World) {
+        let most = world.resource::<FoodLaw>().most;
+        for cell in world.resource::<Space>().disc(Cell::new(self.x, self.y), self.radius.into()) {
+            if world.resource::<Terrain>().tile(cell).is_land() {
+                let before =
+                    world.resource_mut::<Food>().touch(cell).map(|food| std::mem::replace(food, most));
+                world.resource_mut::<Ledger>().book(i64::from(most) - i64::from(before.unwrap_or(most)));
+            }
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! The laws of the ground, and of the light and air over it.
+
+mod food;
+mod landforms;
+mod map;
+mod moisture;
+mod scent;
+mod sun;
+mod taint;
+mod terrain;
+mod water;
+mod wind;
+
+pub use food::{Food, FoodLaw, Soil, drop_food};
+pub use moisture::{Moisture, MoistureLaw};
+pub use scent::{Scent, ScentLaw};
+pub use sun::{Light, SunLaw};
+pub use taint::{Taint, TaintLaw};
+pub use terrain::{Ground, Shape, Terrain, TerrainLaw, Tile};
+pub use wind::{Wind, WindLaw};
+
+pub(crate) use map::map_size;

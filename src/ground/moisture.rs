@@ -1,0 +1,49 @@
+//! Wet ground dries, and faster in the light.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Light, SunLaw};
+use crate::engine::maths::Bounded;
+use crate::engine::{Cell, Crew, Grid, Law, LawError, Phase, Registrar, Sheet};
+
+crate::settings! {
+    /// How wet the ground is, from 0 to 1.
+    pub struct MoistureLaw {
+        /// The moisture lost each tick in the dark.
+        drying: f32 = 0.0004, 0.0..=1.0;
+        /// The further moisture lost each tick in full light.
+        sun_drying: f32 = 0.002, 0.0..=1.0;
+    }
+}
+
+#[derive(Resource, Deref, DerefMut, Serialize, Deserialize)]
+pub struct Moisture(pub Sheet<f32>);
+
+impl Law for MoistureLaw {
+    const NAME: &'static str = "moisture";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        law.needs::<SunLaw>()?;
+        let dry_ground = Moisture(Grid::filled(law.dense_space()?, 0.0).into());
+        law.state(dry_ground).systems(Phase::Sweep, dry);
+        Ok(())
+    }
+}
+
+impl Moisture {
+    pub fn wet(&mut self, cell: Cell, amount: f32) {
+        if let Some(moisture) = self.touch(cell) {
+            *moisture = (*moisture + amount).at_most(1.0);
+        }
+    }
+}
+
+fn dry(mut moisture: ResMut<Moisture>, law: Res<MoistureLaw>, light: Res<Light>, crew: Res<Crew>) {
+    let MoistureLaw { drying, sun_drying } = *law;
+    moisture.sweep_rows(
+        &crew,
+        |_| light.columns().iter(),
+        move |wet, light| (wet - drying - sun_drying * light).at_least(0.0),
+    );
+}

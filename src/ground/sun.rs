@@ -1,0 +1,78 @@
+//! A band of light crosses the world once a day, and its contrast breathes with the season.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+use crate::engine::{Cell, Clock, Law, LawError, Phase, Registrar};
+
+crate::settings! {
+    /// Days and seasons.
+    pub struct SunLaw {
+        /// Ticks for the light to cross the world.
+        day: u32 = 900, 1..=1_000_000_000;
+        /// Ticks for the contrast to rise and fall.
+        season: u32 = 9000, 1..=1_000_000_000;
+        /// The contrast between noon and midnight as a season starts.
+        least_contrast: f32 = 0.25, 0.0..=1.0;
+        /// The contrast in the middle of a season.
+        most_contrast: f32 = 1.0, 0.0..=1.0;
+        /// It is night where the light is below this.
+        night: f32 = 0.35, 0.0..=1.0;
+    }
+}
+
+impl Law for SunLaw {
+    const NAME: &'static str = "sun";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        let light = Light::new(self, law.space().width);
+        law.derived(light).systems(Phase::Act, shine);
+        Ok(())
+    }
+}
+
+fn shine(mut light: ResMut<Light>, law: Res<SunLaw>, clock: Res<Clock>) {
+    light.set(&law, clock.tick as i64);
+}
+
+/// The light on each column, from 0 to 1.
+#[derive(Resource, Clone)]
+pub struct Light {
+    columns: Vec<f32>,
+    night: f32,
+}
+
+impl Light {
+    /// The light at tick 0.
+    pub fn new(law: &SunLaw, width: i32) -> Self {
+        let mut light = Self { columns: vec![0.0; width as usize], night: law.night };
+        light.set(law, 0);
+        light
+    }
+
+    /// Ticks before 0 are those in which the ground settles.
+    pub fn set(&mut self, law: &SunLaw, tick: i64) {
+        let through = |period: u32| tick.rem_euclid(period.into()) as f32 / period as f32;
+        let swell = 0.5 * (1.0 - libm::cosf(TAU * through(law.season)));
+        let contrast = law.least_contrast + (law.most_contrast - law.least_contrast) * swell;
+        let (width, noon) = (self.columns.len() as f32, through(law.day));
+        for (x, light) in self.columns.iter_mut().enumerate() {
+            *light = 0.5 + 0.5 * contrast * libm::cosf(TAU * (x as f32 / width - noon));
+        }
+    }
+
+    pub fn columns(&self) -> &[f32] {
+        &self.columns
+    }
+
+    /// The light on a cell of the world.
+    #[inline]
+    pub fn at(&self, cell: Cell) -> f32 {
+        self.columns[cell.x as usize]
+    }
+
+    pub fn is_night(&self, cell: Cell) -> bool {
+        self.at(cell) < self.night
+    }
+}

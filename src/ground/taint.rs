@@ -1,0 +1,59 @@
+//! Fouled ground: a countdown in each cell, which fades and drifts. It knows of no animal.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Cell, Clock, Dice, Grid, Law, LawError, Phase, Registrar, Sheet};
+
+crate::settings! {
+    /// Ground that can pass a sickness on.
+    pub struct TaintLaw {
+        /// Ticks that a freshly fouled cell stays so.
+        count: u8 = 12, 1..=255;
+        /// The chance each tick, for each fouled neighbour, that a clean cell is fouled for a tick.
+        drift: f32 = 0.04, 0.0..=1.0;
+    }
+}
+
+/// The ticks that each cell stays fouled for.
+#[derive(Resource, Deref, DerefMut, Serialize, Deserialize)]
+pub struct Taint(pub Sheet<u8>);
+
+impl Law for TaintLaw {
+    const NAME: &'static str = "taint";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        let clean = Taint(Grid::filled(law.dense_space()?, 0).into());
+        let dice = law.seed().dice(Self::NAME);
+        let sweep = move |taint: ResMut<Taint>, law: Res<Self>, clock: Res<Clock>| {
+            taint.into_inner().fade_and_drift(&law, dice, clock.tick);
+        };
+        law.state(clean).systems(Phase::Sweep, sweep);
+        law.reading("fouled", |taint: Res<Taint>| taint.count(|ticks| ticks > 0));
+        Ok(())
+    }
+}
+
+impl Taint {
+    pub fn foul(&mut self, cell: Cell, law: &TaintLaw) {
+        if let Some(ticks) = self.touch(cell) {
+            *ticks = law.count;
+        }
+    }
+
+    pub fn is_fouled(&self, cell: Cell) -> bool {
+        self.at(cell).is_some_and(|ticks| ticks > 0)
+    }
+
+    fn fade_and_drift(&mut self, law: &TaintLaw, dice: Dice, tick: u64) {
+        let roll = dice.roll(tick);
+        self.sweep_stirred(|taint, cell| match taint.at(cell) {
+            Some(ticks @ 1..) => ticks - 1,
+            _ => {
+                let first_draw = 4 * (cell.y * taint.space().width + cell.x) as u32;
+                let fouled = taint.around(cell).filter(|&(_, ticks)| ticks > 0).count() as u32;
+                (0..fouled).any(|draw| roll.unit(first_draw + draw) < law.drift).into()
+            }
+        });
+    }
+}

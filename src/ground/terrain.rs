@@ -1,0 +1,143 @@
+//! What each cell is made of, and how high it stands.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{landforms, map, water};
+use crate::engine::{Cell, Grid, Law, LawError, Phase, Registrar, Sheet};
+
+crate::choice! {
+    /// How terrain is made when there is no map.
+    pub enum Shape {
+        /// Ridges, slopes, and ponds in the hollows.
+        Valley = "valley",
+        /// Flat ground with winding blobs of rock, mud and water.
+        Blobs = "blobs",
+    }
+}
+
+crate::settings! {
+    /// Soil, mud, rock and water, with water running downhill.
+    pub struct TerrainLaw {
+        /// The world as text, a row a line: . soil, : mud, # rock, ~ water. If empty, terrain is generated.
+        map: String = String::new();
+        /// What to generate: hills with ponds, or flat ground with winding blobs.
+        shape: Shape = Shape::Valley;
+        /// The share of generated cells that is rock.
+        rock: f32 = 0.07, 0.0..=1.0;
+        /// The share of generated cells that is mud.
+        mud: f32 = 0.10, 0.0..=1.0;
+        /// The share of generated cells that is pond.
+        ponds: f32 = 0.08, 0.0..=1.0;
+        /// The width of a hill, in cells.
+        hills: f32 = 40.0, 2.0..=4096.0;
+        /// The share of a step that a body keeps on mud or in water.
+        mud_footing: f32 = 0.45, 0.01..=1.0;
+        /// Whether water spreads to any neighbour, and not only downhill.
+        flat: bool = false;
+    }
+}
+
+impl Law for TerrainLaw {
+    const NAME: &'static str = "terrain";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        let space = law.dense_space()?;
+        let (ground, heights) = if !self.map.trim().is_empty() {
+            map::read(&self.map, space).map_err(|problem| law.refuse("map", problem))?
+        } else if self.rock + self.mud + self.ponds > 1.0001 {
+            return Err(law.refuse("rock", "the shares of rock, mud and ponds add up to more than 1"));
+        } else {
+            landforms::generate(self, space, &mut law.stream())
+        };
+        law.state(Terrain::new(&ground, heights, self.mud_footing))
+            .systems(Phase::Sweep, water::flow)
+            .act::<water::OpenSpring>()
+            .reading("water", |terrain: Res<Terrain>| terrain.tiles.count(Tile::is_water));
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ground {
+    Soil,
+    Mud,
+    Rock,
+    Pond,
+}
+
+/// One cell of terrain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tile {
+    pub ground: Ground,
+    /// Water stands on this soil or mud.
+    pub flooded: bool,
+}
+
+impl Tile {
+    const WALL: Self = Self { ground: Ground::Rock, flooded: false };
+
+    #[inline]
+    pub fn is_rock(self) -> bool {
+        self.ground == Ground::Rock
+    }
+
+    #[inline]
+    pub fn is_water(self) -> bool {
+        self.ground == Ground::Pond || self.flooded
+    }
+
+    /// Neither rock nor water.
+    #[inline]
+    pub fn is_land(self) -> bool {
+        !self.is_rock() && !self.is_water()
+    }
+}
+
+#[derive(Resource, Clone, Serialize, Deserialize)]
+pub struct Terrain {
+    pub(super) tiles: Sheet<Tile>,
+    pub(super) heights: Grid<f32>,
+    mud_footing: f32,
+    #[serde(skip)]
+    pub(super) revision: u64,
+}
+
+impl Terrain {
+    pub fn new(ground: &Grid<Ground>, heights: Grid<f32>, mud_footing: f32) -> Self {
+        let tile = |cell| ground.at(cell).map_or(Tile::WALL, |ground| Tile { ground, flooded: false });
+        Self { tiles: Grid::from_fn(ground.space(), tile).into(), heights, mud_footing, revision: 0 }
+    }
+
+    pub fn tiles(&self) -> &Grid<Tile> {
+        &self.tiles
+    }
+
+    pub fn heights(&self) -> &Grid<f32> {
+        &self.heights
+    }
+
+    /// Any cell's tile. Past a wall there is rock.
+    #[inline]
+    pub fn tile(&self, cell: Cell) -> Tile {
+        self.tiles.at(cell).unwrap_or(Tile::WALL)
+    }
+
+    /// The share of a step that a body keeps on a cell: none on rock.
+    #[inline]
+    pub fn footing(&self, cell: Cell) -> f32 {
+        let tile = self.tile(cell);
+        let by_ground = [1.0, self.mud_footing, 0.0, self.mud_footing];
+        by_ground[tile.ground as usize | usize::from(tile.flooded)]
+    }
+
+    /// Goes up whenever a tile changes, so that what is derived from the tiles knows to follow.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The cells that are neither rock nor water, in row order.
+    pub fn land(&self) -> Vec<Cell> {
+        self.tiles.space().cells().filter(|&cell| self.tile(cell).is_land()).collect()
+    }
+}

@@ -1,0 +1,110 @@
+//! The wind: one prevailing push, slowed by the ground and spilled sideways off rock.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+use super::{Ground, Terrain, TerrainLaw};
+use crate::engine::maths::direction;
+use crate::engine::{Cell, Clock, Dice, Grid, Law, LawError, Phase, Place, Registrar, STEPS};
+
+crate::settings! {
+    /// A vector for each cell.
+    pub struct WindLaw {
+        /// The prevailing wind toward the east.
+        east: f32 = 1.0, -10.0..=10.0;
+        /// The prevailing wind toward the south.
+        south: f32 = 0.0, -10.0..=10.0;
+        /// The share of it that soil and mud let past. Water lets all of it past, and rock none.
+        over_land: f32 = 0.5, 0.0..=1.0;
+        /// The push away from each neighbour that is rock.
+        spill: f32 = 0.15, 0.0..=10.0;
+        /// How far the wind veers to either side, in turns.
+        veer: f32 = 0.0, 0.0..=1.0;
+        /// The share by which it gusts and slackens.
+        gust: f32 = 0.0, 0.0..=1.0;
+        /// Ticks from one change of the weather to the next.
+        spell: u32 = 600, 4..=1_000_000;
+    }
+}
+
+impl Law for WindLaw {
+    const NAME: &'static str = "wind";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        law.needs::<TerrainLaw>()?;
+        let dice = law.seed().dice(Self::NAME);
+        let terrain = law.world().resource::<Terrain>();
+        let wind = Wind {
+            prevailing: self.prevailing(dice, 0),
+            lie: self.lie(terrain),
+            revision: terrain.revision(),
+            dice,
+        };
+        law.derived(wind).systems(Phase::Act, blow);
+        Ok(())
+    }
+}
+
+impl WindLaw {
+    fn prevailing(&self, dice: Dice, tick: u64) -> Vec2 {
+        // From -1 to 1, easing from one draw to the next.
+        let wander = |spell: u64, which: u32| {
+            let draw = |step: u64| 2.0 * dice.roll(tick / spell + step).unit(which) - 1.0;
+            let through = (tick % spell) as f32 / spell as f32;
+            draw(0) + (draw(1) - draw(0)) * through * through * (3.0 - 2.0 * through)
+        };
+        let spell = u64::from(self.spell);
+        let turned = direction(TAU * self.veer * wander(spell, 0)).rotate(Vec2::new(self.east, self.south));
+        turned * (1.0 + self.gust * wander(spell / 4, 1))
+    }
+
+    fn lie(&self, terrain: &Terrain) -> Grid<Vec4> {
+        let tiles = terrain.tiles();
+        Grid::from_fn(tiles.space(), |cell| {
+            let rocks =
+                STEPS.into_iter().filter(|&step| tiles.at(cell + step).is_some_and(|tile| tile.is_rock()));
+            let spill = -rocks.sum::<Cell>().as_vec2() * self.spill;
+            let let_past = match terrain.tile(cell).ground {
+                Ground::Soil | Ground::Mud => self.over_land,
+                Ground::Pond => 1.0,
+                Ground::Rock => 0.0,
+            };
+            spill.extend(let_past).extend(0.0)
+        })
+    }
+}
+
+#[derive(Resource)]
+pub struct Wind {
+    pub prevailing: Vec2,
+    /// Each cell's spill in x and y, and in z the share of the prevailing wind that it lets past.
+    lie: Grid<Vec4>,
+    revision: u64,
+    dice: Dice,
+}
+
+impl Wind {
+    /// The wind of one cell, whole.
+    pub fn in_cell(&self, cell: Cell) -> Vec2 {
+        self.over(self.lie.at(cell).unwrap_or_default())
+    }
+
+    /// The wind at a place, blended from four cells.
+    #[inline]
+    pub fn at(&self, place: Place) -> Vec2 {
+        self.over(self.lie.blend(place))
+    }
+
+    #[inline]
+    fn over(&self, lie: Vec4) -> Vec2 {
+        self.prevailing * lie.z + lie.xy()
+    }
+}
+
+fn blow(mut wind: ResMut<Wind>, law: Res<WindLaw>, terrain: Res<Terrain>, clock: Res<Clock>) {
+    wind.prevailing = law.prevailing(wind.dice, clock.tick);
+    if wind.revision != terrain.revision() {
+        (wind.lie, wind.revision) = (law.lie(&terrain), terrain.revision());
+    }
+}

@@ -1,0 +1,107 @@
+//! Walkers: grazing animals moved by forces that know nothing of each other.
+
+mod company;
+mod motion;
+mod steering;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use company::Company;
+
+use crate::engine::{Force, Id, Law, LawError, Mass, Phase, Place, Registrar, Stream, Velocity};
+use crate::ground::Terrain;
+
+crate::settings! {
+    /// A herd of walkers. Each urge is a share of `steering`.
+    pub struct HerdLaw {
+        /// How many walkers there are.
+        count: u32 = 240, 0..=1_000_000;
+        /// How many groups they start in. At 0 they start scattered.
+        groups: u32 = 0, 0..=1_000_000;
+        /// How far a walker sees others, in cells.
+        radius: f32 = 4.0, 0.1..=1000.0;
+        /// The room that it wants around it, in cells.
+        room: f32 = 1.3, 0.01..=1000.0;
+        /// Its top speed, in cells a tick.
+        speed: f32 = 0.07, 0.0..=1.0;
+        /// The force of an urge of 1. No urge pushes harder than its share of this.
+        steering: f32 = 0.004, 0.0..=1.0;
+        /// The urge to keep its room.
+        separation: f32 = 2.0, 0.0..=100.0;
+        /// The urge to go as its neighbours go.
+        alignment: f32 = 0.6, 0.0..=100.0;
+        /// The urge toward the middle of its neighbours.
+        cohesion: f32 = 0.7, 0.0..=100.0;
+        /// The urge to follow its own whim.
+        wander: f32 = 0.6, 0.0..=100.0;
+        /// How fast the whim changes.
+        fickleness: f32 = 0.2, 0.0..=10.0;
+        /// The urge to turn from rock, water and walls.
+        avoidance: f32 = 3.0, 0.0..=100.0;
+        /// How far ahead it looks for them, in cells.
+        foresight: f32 = 1.2, 0.0..=100.0;
+        /// The urge to flee what startled it.
+        startle: f32 = 6.0, 0.0..=100.0;
+        /// The force against its motion, for each cell a tick of speed.
+        drag: f32 = 0.03, 0.0..=0.5;
+    }
+}
+
+#[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
+#[require(Force, Company)]
+pub struct Walker {
+    /// Where it would go if it were alone.
+    pub whim: Vec2,
+    /// Away from what startled it; it shrinks as the walker calms down.
+    pub fright: Vec2,
+}
+
+impl Law for HerdLaw {
+    const NAME: &'static str = "herd";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        self.spawn(law)?;
+        let index = company::Index::new(law.space());
+        law.derived(index).act::<steering::Startle>();
+        law.column::<Walker, Walker>().column::<Walker, Place>().column::<Walker, Velocity>();
+        law.column::<Walker, Mass>().column::<Walker, Stream>();
+        law.systems(Phase::Think, company::look_around);
+        use steering::*;
+        law.systems(Phase::Push, (separate, align, cohere, wander, avoid, flee, drag).chain());
+        law.systems(Phase::Move, motion::walk);
+        law.reading("walkers", |walkers: Query<(), With<Walker>>| walkers.count());
+        Ok(())
+    }
+}
+
+impl HerdLaw {
+    fn spawn(&self, law: &mut Registrar) -> Result<(), LawError> {
+        let (space, dice, mut stream) = (law.space(), law.seed().dice(Self::NAME), law.stream());
+        let terrain = law.world().get_resource::<Terrain>();
+        let land = terrain.map(Terrain::land);
+        if self.count > 0 && land.as_ref().is_some_and(Vec::is_empty) {
+            return Err(law.refuse("count", "there is no dry land to put walkers on"));
+        }
+        let anywhere = |stream: &mut Stream| {
+            let cell = land.as_ref().and_then(|land| stream.pick(land)).unwrap_or_else(|| stream.cell(space));
+            stream.within(cell)
+        };
+        let groups: Vec<_> = (0..self.groups.min(self.count)).map(|_| anywhere(&mut stream)).collect();
+        let spread = self.room * (self.count as f32 / groups.len().max(1) as f32).sqrt();
+        let walker = |number: u32| {
+            let id = Id(u64::from(number) + 1);
+            let mut stream = dice.stream(id);
+            let in_group = |stream: &mut Stream| {
+                let place = space.moved(stream.pick(&groups)?, stream.in_disc() * spread)?;
+                terrain.is_none_or(|terrain| terrain.tile(place.cell).is_land()).then_some(place)
+            };
+            let place = (0..8).find_map(|_| in_group(&mut stream)).unwrap_or_else(|| anywhere(&mut stream));
+            let (whim, mass) = (stream.direction(), Mass(stream.between(0.8, 1.2)));
+            (id, Walker { whim, fright: Vec2::ZERO }, place, Velocity(whim * 0.5 * self.speed), mass, stream)
+        };
+        let walkers: Vec<_> = (0..self.count).map(walker).collect();
+        law.world().spawn_batch(walkers);
+        Ok(())
+    }
+}

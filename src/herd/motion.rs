@@ -1,0 +1,31 @@
+//! Forces become steps, and no step ends in rock or a pond.
+
+use bevy::prelude::*;
+
+use super::{HerdLaw, Walker};
+use crate::engine::maths::capped;
+use crate::engine::{Force, Mass, Place, Space, Velocity};
+use crate::ground::{Ground, Terrain};
+
+pub(super) fn walk(
+    mut walkers: Query<(&mut Place, &mut Velocity, &mut Force, &Mass), With<Walker>>,
+    terrain: Option<Res<Terrain>>,
+    space: Res<Space>,
+    law: Res<HerdLaw>,
+) {
+    walkers.iter_mut().for_each(|(mut place, mut velocity, mut force, &mass)| {
+        let wanted = capped(velocity.0 + force.spend(mass), law.speed);
+        let open = |to: &Place| {
+            terrain.as_ref().is_none_or(|terrain| {
+                let tile = terrain.tile(to.cell);
+                // One that a flood has caught may wade on through it.
+                tile.is_land()
+                    || (tile.ground != Ground::Pond && tile.flooded && terrain.tile(place.cell).flooded)
+            })
+        };
+        // Where the way is barred, the walker slides along whichever axis is free.
+        let steps = [wanted, wanted.with_y(0.0), wanted.with_x(0.0)];
+        let taken = steps.into_iter().find_map(|step| Some((space.moved(*place, step).filter(open)?, step)));
+        (*place, velocity.0) = taken.unwrap_or((*place, Vec2::ZERO));
+    });
+}

@@ -1,0 +1,107 @@
+//! The walkers' urges. Each adds one capped force.
+
+use bevy::prelude::*;
+use serde::Deserialize;
+
+use super::{Company, HerdLaw, Walker};
+use crate::engine::maths::{Bounded, capped, direction};
+use crate::engine::{Act, Cell, Edges, Force, Place, Space, Stream, Velocity};
+use crate::ground::Terrain;
+
+impl HerdLaw {
+    /// The force of an urge toward `wish`, which is at full strength from length 1.
+    #[inline]
+    fn urge(&self, share: f32, wish: Vec2) -> Vec2 {
+        capped(wish, 1.0) * (share * self.steering)
+    }
+}
+
+pub(super) fn separate(mut walkers: Query<(&Company, &mut Force)>, law: Res<HerdLaw>) {
+    walkers.iter_mut().for_each(|(company, mut force)| force.add(law.urge(law.separation, company.crowding)));
+}
+
+pub(super) fn align(mut walkers: Query<(&Company, &Velocity, &mut Force)>, law: Res<HerdLaw>) {
+    let per_speed = 2.0 / law.speed.at_least(1e-6);
+    walkers.iter_mut().for_each(|(company, velocity, mut force)| {
+        if company.count > 0 {
+            force.add(law.urge(law.alignment, (company.pace - velocity.0) * per_speed));
+        }
+    });
+}
+
+pub(super) fn cohere(mut walkers: Query<(&Company, &mut Force)>, law: Res<HerdLaw>) {
+    let per_cell = 2.0 / law.radius;
+    walkers
+        .iter_mut()
+        .for_each(|(company, mut force)| force.add(law.urge(law.cohesion, company.middle * per_cell)));
+}
+
+pub(super) fn wander(mut walkers: Query<(&mut Walker, &mut Stream, &mut Force)>, law: Res<HerdLaw>) {
+    walkers.iter_mut().for_each(|(mut walker, mut stream, mut force)| {
+        walker.whim = (walker.whim + stream.in_square() * law.fickleness).normalize_or(Vec2::X);
+        force.add(walker.whim * (law.wander * law.steering));
+    });
+}
+
+/// Three feelers, ahead and to either side, each push back from what they touch.
+pub(super) fn avoid(
+    mut walkers: Query<(&Place, &Velocity, &mut Walker, &mut Force)>,
+    terrain: Option<Res<Terrain>>,
+    space: Res<Space>,
+    law: Res<HerdLaw>,
+) {
+    if terrain.is_none() && space.edges == Edges::Torus {
+        return;
+    }
+    let barred =
+        |cell| terrain.as_ref().map_or(!space.contains(cell), |terrain| !terrain.tile(cell).is_land());
+    let turns = [0.0, 0.8, -0.8].map(direction);
+    for (place, velocity, mut walker, mut force) in &mut walkers {
+        let heading = velocity.normalize_or(walker.whim);
+        let feelers = turns.map(|turn| turn.rotate(heading)).into_iter();
+        let away = -feelers
+            .filter(|&feeler| barred(Place::new(place.cell, place.offset + feeler * law.foresight).cell))
+            .sum::<Vec2>();
+        force.add(law.urge(law.avoidance, away));
+        // Otherwise a whim could hold a walker against a cliff.
+        walker.whim += away * 0.2;
+    }
+}
+
+pub(super) fn flee(mut walkers: Query<(&mut Walker, &mut Force)>, law: Res<HerdLaw>) {
+    for (mut walker, mut force) in walkers.iter_mut().filter(|(walker, _)| walker.fright != Vec2::ZERO) {
+        force.add(law.urge(law.startle, walker.fright));
+        walker.fright = if walker.fright.length_squared() > 1e-3 { walker.fright * 0.95 } else { Vec2::ZERO };
+    }
+}
+
+pub(super) fn drag(mut walkers: Query<(&Velocity, &mut Force), With<Walker>>, law: Res<HerdLaw>) {
+    walkers.iter_mut().for_each(|(velocity, mut force)| force.add(velocity.0 * -law.drag));
+}
+
+/// Frightens the walkers within a disc away from its middle.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Startle {
+    x: i32,
+    y: i32,
+    radius: u16,
+}
+
+impl Act for Startle {
+    const NAME: &'static str = "startle";
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        world.resource::<Space>().check(Cell::new(self.x, self.y))
+    }
+
+    fn apply(self, world: &mut World) {
+        let (space, source) = (*world.resource::<Space>(), Place::centre(Cell::new(self.x, self.y)));
+        for (&place, mut walker) in world.query::<(&Place, &mut Walker)>().iter_mut(world) {
+            let away = space.between(source, place);
+            if away.length() <= self.radius.into() {
+                walker.fright = away.normalize_or(walker.whim);
+            }
+        }
+    }
+}

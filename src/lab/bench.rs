@@ -1,0 +1,120 @@
+//! Benchmarks. Each runs a real scene through the real tick, and checks its own result.
+
+use bevy::platform::time::Instant;
+
+use crate::engine::{Crew, Id, Ledger, Place, Simulation, Space};
+use crate::herd::{Company, HerdLaw};
+use crate::scene::Scene;
+
+/// Another program's figure for the same workload, measured separately on one core of an AMD EPYC with AVX-512.
+pub struct Peer {
+    pub name: &'static str,
+    pub per_second: f64,
+}
+
+pub struct Benchmark {
+    pub name: &'static str,
+    /// What `per_second` counts.
+    pub unit: &'static str,
+    pub peer: Option<Peer>,
+    scene: &'static str,
+    ticks: u64,
+    /// Checks the finished world, and says how many units of work were done.
+    verify: fn(&mut Simulation) -> Result<f64, String>,
+}
+
+pub const BENCHMARKS: &[Benchmark] = &[
+    Benchmark {
+        name: "bodies",
+        unit: "body ticks",
+        peer: Some(Peer { name: "Patch World on Node 20", per_second: 26_000.0 }),
+        scene: "extends = 'patchworld'\nbodies = { genome = 'published', night = false, sleep = false }",
+        ticks: 2000,
+        verify: body_ticks,
+    },
+    Benchmark {
+        name: "herd-10k",
+        unit: "walker ticks",
+        peer: Some(Peer { name: "krABMaga 0.6.2 flockers", per_second: 2_800_000.0 }),
+        scene: "world = { width = 316, height = 316 }\nherd = { count = 10_000, radius = 10, room = 5, speed = 0.7, steering = 0.04 }",
+        ticks: 200,
+        verify: walker_ticks,
+    },
+    Benchmark {
+        name: "herd-100k",
+        unit: "walker ticks",
+        peer: Some(Peer { name: "krABMaga 0.6.2 flockers", per_second: 2_100_000.0 }),
+        scene: "world = { width = 1000, height = 1000 }\nherd = { count = 100_000, radius = 10, room = 5, speed = 0.7, steering = 0.04 }",
+        ticks: 200,
+        verify: walker_ticks,
+    },
+    Benchmark {
+        name: "valley",
+        unit: "ticks",
+        peer: None,
+        scene: "extends = 'valley'",
+        ticks: 2000,
+        verify: |world| body_ticks(world).map(|_| world.tick() as f64),
+    },
+    Benchmark {
+        name: "drops",
+        unit: "ticks of 100,000 drops",
+        peer: None,
+        scene: "terrain = {}\nsun = {}\nwind = {}\nmoisture = {}\nwindage = {}\nrain = { drops = 100_000, storms = 1, duration = 10_000 }",
+        ticks: 2000,
+        verify: |world| match reading(world, "drops") {
+            90_000.0.. => Ok(world.tick() as f64),
+            drops => Err(format!("only {drops} drops were falling")),
+        },
+    },
+];
+
+impl Benchmark {
+    /// Units of work a second, by the wall clock. Building the world is not timed.
+    pub fn run(&self, crew: Crew) -> Result<f64, String> {
+        let mut scene = Scene::default();
+        let mut world = scene
+            .read(self.name, self.scene)
+            .and_then(|()| scene.start(crew))
+            .map_err(|error| error.to_string())?;
+        let start = Instant::now();
+        world.run(self.ticks);
+        let seconds = start.elapsed().as_secs_f64();
+        Ok((self.verify)(&mut world)? / seconds)
+    }
+}
+
+fn reading(world: &mut Simulation, key: &str) -> f64 {
+    world.readings().get(key).unwrap_or(0.0)
+}
+
+fn body_ticks(world: &mut Simulation) -> Result<f64, String> {
+    if let Some(tick) = world.resource::<Ledger>().first_breach() {
+        return Err(format!("mass was wrong at tick {tick}"));
+    }
+    if reading(world, "bodies") < 100.0 || reading(world, "births") < 100.0 {
+        return Err("life did not thrive".into());
+    }
+    Ok(reading(world, "body_ticks"))
+}
+
+/// Runs one more tick, and compares the company that a hundred walkers saw with a search of the whole herd.
+fn walker_ticks(world: &mut Simulation) -> Result<f64, String> {
+    let (space, radius, ticks) =
+        (*world.resource::<Space>(), world.resource::<HerdLaw>().radius, world.tick());
+    let (mut places, mut seen) = (Vec::new(), Vec::new());
+    world.each::<(&Id, &Place)>(|(&id, &place)| places.push((id, place)));
+    world.step();
+    world.each::<(&Id, &Company)>(|(&id, company)| seen.push((id, company.count as usize)));
+    places.sort_by_key(|&(id, _)| id);
+    seen.sort();
+    for (&(id, place), &(_, seen)) in places.iter().zip(&seen).step_by(places.len() / 100) {
+        let others_within = |reach| {
+            places.iter().filter(|(_, other)| space.between(place, *other).length() < reach).count() - 1
+        };
+        if !(others_within(radius - 1e-4)..=others_within(radius + 1e-4)).contains(&seen) {
+            return Err(format!("walker {id} saw {seen} neighbours of {}", others_within(radius)));
+        }
+    }
+    Ok(places.len() as f64 * ticks as f64)
+}

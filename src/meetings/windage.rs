@@ -1,0 +1,44 @@
+//! The wind pushes on walkers and on drops.
+
+use bevy::prelude::*;
+
+use crate::engine::{Force, Law, LawError, Phase, Place, Registrar};
+use crate::ground::{Wind, WindLaw};
+use crate::herd::Walker;
+use crate::rain::Raindrop;
+
+crate::settings! {
+    /// The force of a wind of 1.
+    pub struct WindageLaw {
+        /// The force of a wind of 1 on a walker.
+        walkers: f32 = 0.0004, 0.0..=1.0;
+        /// The force of a wind of 1 on a drop.
+        drops: f32 = 0.04, 0.0..=1.0;
+    }
+}
+
+impl Law for WindageLaw {
+    const NAME: &'static str = "windage";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        law.needs::<WindLaw>()?;
+        law.systems(Phase::Push, (push_walkers, push_drops).chain());
+        Ok(())
+    }
+}
+
+fn push_walkers(
+    mut walkers: Query<(&Place, &mut Force), With<Walker>>,
+    wind: Res<Wind>,
+    law: Res<WindageLaw>,
+) {
+    walkers.iter_mut().for_each(|(&place, mut force)| force.add(wind.at(place) * law.walkers));
+}
+
+fn push_drops(mut drops: Query<(&Raindrop, &Place, &mut Force)>, wind: Res<Wind>, law: Res<WindageLaw>) {
+    drops.iter_mut().for_each(|(drop, &place, mut force)| {
+        if drop.falling {
+            force.add(wind.at(place) * law.drops);
+        }
+    });
+}

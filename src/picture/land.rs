@@ -1,0 +1,96 @@
+//! The sheets gathered cell by cell, as what there is to see.
+
+use bevy::prelude::*;
+
+use super::palette;
+use crate::engine::maths::Bounded;
+use crate::engine::{Cell, Place, Simulation, Space};
+use crate::ground::{Food, FoodLaw, Ground, Light, Moisture, Taint, Terrain};
+use crate::rain::{Storm, Weather};
+
+/// One cell. Every number runs from 0 to 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Look {
+    pub rock: f32,
+    pub water: f32,
+    pub mud: f32,
+    pub food: f32,
+    /// 0.5 on the flat, and more on slopes that face the north-west.
+    pub relief: f32,
+    /// How far a pond's bed lies below its shore.
+    pub depth: f32,
+    pub wet: f32,
+    pub taint: f32,
+    /// What the sun and the clouds multiply colours by.
+    pub daylight: Vec3,
+}
+
+/// Whichever of the ground's laws are on.
+pub struct Land<'a> {
+    space: Space,
+    terrain: Option<&'a Terrain>,
+    food: Option<(&'a Food, f32)>,
+    moisture: Option<&'a Moisture>,
+    taint: Option<&'a Taint>,
+    light: Option<&'a Light>,
+    storms: Vec<(&'a Storm, f32)>,
+}
+
+impl<'a> Land<'a> {
+    pub fn of(world: &'a Simulation) -> Self {
+        let storms = world.get::<Weather>().into_iter().flat_map(Weather::storms);
+        Self {
+            space: *world.resource(),
+            terrain: world.get(),
+            food: world.get().zip(world.get::<FoodLaw>().map(|law| law.most.into())),
+            moisture: world.get(),
+            taint: world.get(),
+            light: world.get(),
+            storms: storms.map(|storm| (storm, storm.strength())).collect(),
+        }
+    }
+
+    /// Past a wall, the last cell goes on.
+    pub fn look(&self, cell: Cell) -> Look {
+        let cell = self.space.wrap(cell).unwrap_or(cell.clamp(Cell::ZERO, self.space.size() - 1));
+        let flag = |set: bool| f32::from(u8::from(set));
+        let mut look = Look {
+            // Without a law of food, land is shown as pasture.
+            food: self.food.map_or(0.3, |(food, most)| f32::from(food.at(cell).unwrap_or(0)) / most),
+            relief: 0.5,
+            wet: self.moisture.and_then(|moisture| moisture.at(cell)).unwrap_or(0.0),
+            taint: self
+                .taint
+                .and_then(|taint| taint.at(cell))
+                .map_or(0.0, |ticks| (f32::from(ticks) / 6.0).sqrt().at_most(1.0)),
+            daylight: self.daylight(cell),
+            ..default()
+        };
+        if let Some(terrain) = self.terrain {
+            let (tile, heights) = (terrain.tile(cell), terrain.heights());
+            let here = heights.at(cell).unwrap_or(0.0);
+            let rise = |step: Cell| {
+                heights.at(cell + step).unwrap_or(here) - heights.at(cell - step).unwrap_or(here)
+            };
+            (look.rock, look.water, look.mud) =
+                (flag(tile.is_rock()), flag(tile.is_water()), flag(tile.ground == Ground::Mud));
+            look.relief = (0.5 + 0.16 * (rise(Cell::X) + rise(Cell::Y))).clamp(0.0, 1.0);
+            if tile.ground == Ground::Pond {
+                let ponds =
+                    self.space.disc(cell, 2.9).filter(|&near| terrain.tile(near).ground == Ground::Pond);
+                look.depth = ((ponds.count() as f32 - 12.0) / 13.0).clamp(0.0, 1.0);
+            }
+        }
+        look
+    }
+
+    /// What the sun and the clouds multiply colours by, in a cell of the world.
+    pub fn daylight(&self, cell: Cell) -> Vec3 {
+        let cover = |&(storm, strength): &(&Storm, f32)| {
+            let out = self.space.between(storm.centre, Place::centre(cell)).length() / storm.radius;
+            strength * ((1.25 - out) * 1.6).clamp(0.0, 1.0)
+        };
+        let cloud = self.storms.iter().map(cover).sum::<f32>().at_most(1.0);
+        palette::daylight(self.light.map_or(1.0, |light| light.at(cell)), cloud)
+    }
+}

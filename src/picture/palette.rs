@@ -1,0 +1,54 @@
+//! Every colour of the world, in sRGB from 0 to 1. Kinds of thing differ in lightness as well as in hue.
+
+use bevy::prelude::*;
+
+use crate::body::Lineage;
+
+const fn rgb(hex: u32) -> Vec3 {
+    Vec3::new((hex >> 16) as f32 / 255.0, ((hex >> 8) & 255) as f32 / 255.0, (hex & 255) as f32 / 255.0)
+}
+
+pub const BACKDROP: Vec3 = rgb(0x12171d);
+pub const SOIL: Vec3 = rgb(0xc4b583);
+pub const MUD: Vec3 = rgb(0x94795a);
+pub const SPARSE_FOOD: Vec3 = rgb(0x9db463);
+pub const RICH_FOOD: Vec3 = rgb(0x4f8a47);
+pub const ROCK: Vec3 = rgb(0x92939c);
+pub const SHALLOWS: Vec3 = rgb(0x66b6c4);
+pub const DEEPS: Vec3 = rgb(0x27628f);
+pub const TAINT: Vec3 = rgb(0x8c4fa8);
+/// Multiplies everything at midnight.
+pub const NIGHT: Vec3 = rgb(0x6674b4);
+/// Multiplies everything under a storm.
+pub const CLOUD: Vec3 = rgb(0xa3adc2);
+
+pub const INK: Vec3 = rgb(0x1d1a26);
+pub const WHITE: Vec3 = Vec3::ONE;
+pub const WOOL: Vec3 = rgb(0xf6f1e4);
+pub const SICK_WOOL: Vec3 = rgb(0xc58fe0);
+pub const MUZZLE: Vec3 = rgb(0x453a38);
+pub const RAIN: Vec3 = rgb(0xdcecff);
+pub const WARM: Vec3 = rgb(0xff7a3d);
+pub const COOL: Vec3 = rgb(0x4db2ff);
+pub const MEAL: Vec3 = rgb(0xe4ff9a);
+
+const LINEAGES: [u32; 11] = [
+    0xf2594b, 0xffa630, 0xffe14d, 0xff8fb8, 0xd65bd1, 0x9a7bff, 0x4f8dff, 0x45d5e8, 0x3fe0b0, 0xff7f50,
+    0xb9c7ff,
+];
+
+pub fn lineage(lineage: Lineage) -> Vec3 {
+    let (hue, shade) = (lineage.0 % LINEAGES.len() as u64, lineage.0 / LINEAGES.len() as u64 % 3);
+    rgb(LINEAGES[hue as usize]).lerp([WHITE, WHITE, INK][shade as usize], [0.0, 0.25, 0.15][shade as usize])
+}
+
+/// Warm as a muscle contracts, and cool as it stretches.
+pub fn muscle(relaxed: Vec3, activation: f32) -> Vec3 {
+    relaxed.lerp(if activation < 0.0 { WARM } else { COOL }, activation.abs())
+}
+
+/// What a colour is multiplied by under this much light and cloud.
+pub fn daylight(light: f32, cloud: f32) -> Vec3 {
+    let day = ((light - 0.12) / 0.45).clamp(0.0, 1.0);
+    NIGHT.lerp(WHITE, day * day * (3.0 - 2.0 * day)) * WHITE.lerp(CLOUD, cloud)
+}

@@ -1,0 +1,80 @@
+//! A plain picture of the whole world, drawn with no GPU.
+
+use bevy::prelude::*;
+use image::{Rgb, RgbImage};
+
+use super::{Figures, Finish, Land, Look, Pose, Stroke, Viewpoint, palette};
+use crate::engine::maths::Bounded;
+use crate::engine::{Edges, Grid, Place, Simulation, Space};
+
+const LONGER_SIDE: f32 = 1920.0;
+
+pub fn snapshot(world: &Simulation) -> RgbImage {
+    let space = *world.resource::<Space>();
+    let cells = space.size().as_vec2();
+    let zoom = (LONGER_SIDE / cells.max_element()).at_most(80.0);
+    let size = (cells * zoom).round().max(Vec2::ONE);
+    let view = Viewpoint { zoom, ..Viewpoint::whole(space, size) };
+
+    let mut image = ground(world, &view);
+    let mut figures = Figures::default();
+    figures.draw(world, &Pose { view, between: 1.0 }, None);
+    figures.strokes.iter().for_each(|stroke| paint(&mut image, stroke));
+    image
+}
+
+fn ground(world: &Simulation, view: &Viewpoint) -> RgbImage {
+    // A sample for each cell, or for each pixel if those are fewer.
+    let samples = view.space.size().min(view.size.as_ivec2());
+    let (sampled, land) =
+        (Space { width: samples.x, height: samples.y, edges: Edges::Walls }, Land::of(world));
+    let cells_each = view.space.size().as_vec2() / samples.as_vec2();
+    let looks =
+        Grid::from_fn(sampled, |sample| land.look(((sample.as_vec2() + 0.5) * cells_each).as_ivec2()));
+    let layer =
+        |of: fn(Look) -> Vec4| Grid::from_fn(sampled, |sample| of(looks.at(sample).unwrap_or_default()));
+    let earth = layer(|look| (earth(&look) * look.daylight).extend(0.0));
+    let water =
+        layer(|look| (palette::SHALLOWS.lerp(palette::DEEPS, look.depth) * look.daylight).extend(look.water));
+    let rock = layer(|look| (palette::ROCK * (0.6 + 0.8 * look.relief) * look.daylight).extend(look.rock));
+
+    let samples_a_pixel = samples.as_vec2() / view.size;
+    RgbImage::from_fn(view.size.x as u32, view.size.y as u32, |x, y| {
+        let place = Place::new(IVec2::ZERO, (UVec2::new(x, y).as_vec2() + 0.5) * samples_a_pixel);
+        let cover = |under: Vec3, over: Vec4| {
+            under.lerp(over.xyz(), ((over.w - 0.5) * view.zoom.at_least(1.0) + 0.5).clamp(0.0, 1.0))
+        };
+        pixel(cover(cover(earth.blend(place).xyz(), water.blend(place)), rock.blend(place)))
+    })
+}
+
+fn earth(look: &Look) -> Vec3 {
+    let green = palette::SPARSE_FOOD.lerp(palette::RICH_FOOD, look.food);
+    let colour = palette::SOIL.lerp(green, (look.food * 3.0).at_most(1.0)).lerp(palette::MUD, 0.6 * look.mud);
+    colour.lerp(palette::TAINT, 0.5 * look.taint) * (1.0 - 0.25 * look.wet) * (0.7 + 0.6 * look.relief)
+}
+
+fn pixel(colour: Vec3) -> Rgb<u8> {
+    Rgb((colour * 255.0 + 0.5).to_array().map(|channel| channel as u8))
+}
+
+fn paint(image: &mut RgbImage, stroke: &Stroke) {
+    let Stroke { ends: [from, to], radii, colour, finish } = *stroke;
+    let reach = radii[0].at_least(radii[1]) + 1.0;
+    let least = (from.min(to) - reach).as_uvec2();
+    let most = (from.max(to) + reach + 1.0).as_uvec2().min(image.dimensions().into());
+    for (x, y) in (least.y..most.y).flat_map(|y| (least.x..most.x).map(move |x| (x, y))) {
+        let point = UVec2::new(x, y).as_vec2() + 0.5;
+        let along =
+            ((point - from).dot(to - from) / from.distance_squared(to).at_least(1e-6)).clamp(0.0, 1.0);
+        let radius = radii[0].lerp(radii[1], along);
+        let inside = radius - point.distance(from.lerp(to, along));
+        let cover = match finish {
+            Finish::Flat | Finish::Plump => inside + 0.5,
+            Finish::Soft => inside / radius,
+            Finish::Ring => 1.0 - inside.abs(),
+        };
+        let under = Vec3::from(image.get_pixel(x, y).0.map(f32::from)) / 255.0;
+        image.put_pixel(x, y, pixel(under.lerp(colour.xyz(), colour.w * cover.clamp(0.0, 1.0))));
+    }
+}

@@ -1,0 +1,88 @@
+//! Which part of the world a picture shows.
+
+use bevy::prelude::*;
+
+use crate::engine::maths::Bounded;
+use crate::engine::{Edges, Place, Space};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Viewpoint {
+    pub space: Space,
+    /// The place in the middle of the picture.
+    pub centre: Place,
+    /// Pixels to a cell.
+    pub zoom: f32,
+    /// The picture's size in pixels.
+    pub size: Vec2,
+}
+
+impl Viewpoint {
+    const CLOSEST: f32 = 240.0;
+
+    /// The whole world, as large as it fits.
+    pub fn whole(space: Space, size: Vec2) -> Self {
+        let cells = space.size().as_vec2();
+        Self { space, centre: Place::new(IVec2::ZERO, cells / 2.0), zoom: (size / cells).min_element(), size }
+    }
+
+    /// Where play begins: on a torus, filling the picture and close enough to make out a body.
+    pub fn opening(space: Space, size: Vec2) -> Self {
+        let whole = Self::whole(space, size);
+        let zoom = match space.edges {
+            Edges::Torus => (size / space.size().as_vec2()).max_element().at_least(14.0),
+            Edges::Walls => whole.zoom * 0.92,
+        };
+        Self { zoom: zoom.at_most(Self::CLOSEST), ..whole }
+    }
+
+    /// On a torus, the place's image that is nearest to the middle.
+    pub fn screen_from_world(&self, place: Place) -> Vec2 {
+        self.size / 2.0 + self.space.between(self.centre, place) * self.zoom
+    }
+
+    /// `None` past a wall.
+    pub fn world_from_screen(&self, pixel: Vec2) -> Option<Place> {
+        self.space.moved(self.centre, (pixel - self.size / 2.0) / self.zoom)
+    }
+
+    /// Whether a pixel is in the picture, or within `margin` cells of it.
+    pub fn shows(&self, pixel: Vec2, margin: f32) -> bool {
+        ((pixel - self.size / 2.0).abs() - self.size / 2.0).max_element() <= margin * self.zoom
+    }
+
+    /// The part of the picture that the world covers. A torus is shown once, around the middle.
+    pub fn world_rect(&self) -> Rect {
+        let extent = self.space.size().as_vec2() * self.zoom;
+        match self.space.edges {
+            Edges::Torus => Rect::from_center_size(self.size / 2.0, extent),
+            Edges::Walls => {
+                let corner = self.screen_from_world(Place::default());
+                Rect::from_corners(corner, corner + extent)
+            }
+        }
+    }
+
+    /// Drags the world along by some pixels.
+    pub fn pan(&mut self, pixels: Vec2) {
+        let moved = Place::new(self.centre.cell, self.centre.offset - pixels / self.zoom);
+        self.centre = match self.space.wrap(moved.cell) {
+            Some(cell) => Place { cell, ..moved },
+            None => {
+                let cell = moved.cell.clamp(IVec2::ZERO, self.space.size() - 1);
+                Place {
+                    cell,
+                    offset: (moved.offset + (moved.cell - cell).as_vec2()).clamp(Vec2::ZERO, Vec2::ONE),
+                }
+            }
+        };
+    }
+
+    /// Zooms by a factor, keeping the place under `pixel` where it is.
+    pub fn zoom_at(&mut self, pixel: Vec2, factor: f32) {
+        let farthest = (Self::whole(self.space, self.size).zoom * 0.8).clamp(1e-4, Self::CLOSEST);
+        let from_middle = pixel - self.size / 2.0;
+        let zoom = (self.zoom * factor).clamp(farthest, Self::CLOSEST);
+        let grown = zoom / std::mem::replace(&mut self.zoom, zoom);
+        self.pan(from_middle * (1.0 - grown));
+    }
+}

@@ -1,0 +1,56 @@
+//! Storms drift across the world, and let fall drops from a pool that is made once.
+
+mod drops;
+mod storms;
+
+use bevy::prelude::*;
+
+pub use drops::Raindrop;
+pub use storms::{Storm, Weather};
+
+use crate::engine::{Id, Law, LawError, Phase, Place, Registrar, Velocity};
+use crate::ground::MoistureLaw;
+
+crate::settings! {
+    /// Storms and their drops.
+    pub struct RainLaw {
+        /// The size of the pool: the most drops in the air at once.
+        drops: u32 = 6000, 0..=1_000_000;
+        /// The most storms at once. They share the pool equally.
+        storms: u32 = 2, 0..=1000;
+        /// The mean ticks of clear sky between one storm and the next in its place.
+        calm: u32 = 1200, 0..=1_000_000_000;
+        /// The mean ticks that a storm lasts.
+        duration: u32 = 1100, 2..=1_000_000_000;
+        /// A storm's mean radius, in cells.
+        radius: f32 = 17.0, 0.5..=10_000.0;
+        /// How fast storms drift, in cells a tick.
+        drift: f32 = 0.05, 0.0..=10.0;
+        /// The height that drops fall from, in cells.
+        height: f32 = 8.0, 0.1..=1000.0;
+        /// The pull on a drop, in cells a tick each tick.
+        gravity: f32 = 0.06, 0.001..=10.0;
+        /// The air's force on a drop for each cell a tick of speed. Terminal speed is gravity / drag.
+        drag: f32 = 0.15, 0.001..=1.0;
+        /// The moisture that one drop leaves.
+        wetness: f32 = 0.05, 0.0..=1.0;
+    }
+}
+
+impl Law for RainLaw {
+    const NAME: &'static str = "rain";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        law.needs::<MoistureLaw>()?;
+        let pool = (0..self.drops).map(|number| (Id(number.into()), Raindrop::default()));
+        let pool = drops::Pool(law.world().spawn_batch(pool).collect());
+        let weather = Weather::new(self, law.space(), law.stream());
+        law.state(weather).derived(pool);
+        law.column::<Raindrop, Raindrop>().column::<Raindrop, Place>().column::<Raindrop, Velocity>();
+        law.systems(Phase::Act, (storms::drift, storms::release).chain());
+        law.systems(Phase::Push, (drops::gravity, drops::drag).chain());
+        law.systems(Phase::Move, drops::fall).systems(Phase::Touch, drops::land);
+        law.reading("drops", |drops: Query<&Raindrop>| drops.iter().filter(|drop| drop.falling).count());
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! Storms gather, drift, rain hardest in the middle of their lives, and clear.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::drops::Pool;
+use super::{RainLaw, Raindrop};
+use crate::engine::maths::{Bounded, direction};
+use crate::engine::{Place, Space, Stream, Velocity};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Storm {
+    pub centre: Place,
+    pub radius: f32,
+    pub velocity: Vec2,
+    /// Ticks since it broke; below zero while it is still to come.
+    age: i64,
+    duration: i64,
+}
+
+impl Storm {
+    fn brew(law: &RainLaw, space: Space, stream: &mut Stream) -> Self {
+        Self {
+            centre: Place::centre(stream.cell(space)),
+            radius: law.radius * stream.between(0.7, 1.3),
+            velocity: direction(stream.between(-0.6, 0.6)) * law.drift,
+            age: -((law.calm as f32 * stream.between(0.0, 2.0)) as i64),
+            duration: (law.duration as f32 * stream.between(0.5, 1.5)) as i64,
+        }
+    }
+
+    /// How hard it rains, from 0 to 1.
+    pub fn strength(&self) -> f32 {
+        let through = self.age as f32 / self.duration as f32;
+        (6.0 * through.at_most(1.0 - through)).clamp(0.0, 1.0)
+    }
+}
+
+#[derive(Resource, Serialize, Deserialize)]
+pub struct Weather {
+    storms: Vec<Storm>,
+    stream: Stream,
+    /// Drops land in the order that they set out, so the pool is a ring.
+    next_drop: u32,
+}
+
+impl Weather {
+    pub(super) fn new(law: &RainLaw, space: Space, mut stream: Stream) -> Self {
+        let mut storms: Vec<_> = (0..law.storms).map(|_| Storm::brew(law, space, &mut stream)).collect();
+        if let Some(first) = storms.first_mut() {
+            first.age = first.duration / 8;
+        }
+        Self { storms, stream, next_drop: 0 }
+    }
+
+    /// The storms that are raining now.
+    pub fn storms(&self) -> impl Iterator<Item = &Storm> {
+        self.storms.iter().filter(|storm| storm.age > 0)
+    }
+}
+
+pub(super) fn drift(weather: ResMut<Weather>, law: Res<RainLaw>, space: Res<Space>) {
+    let Weather { storms, stream, .. } = weather.into_inner();
+    for storm in storms {
+        storm.age += 1;
+        storm.centre = space.moved(storm.centre, storm.velocity).unwrap_or(storm.centre);
+        if storm.age >= storm.duration {
+            *storm = Storm::brew(&law, *space, stream);
+        }
+    }
+}
+
+pub(super) fn release(
+    weather: ResMut<Weather>,
+    mut drops: Query<(&mut Raindrop, &mut Place, &mut Velocity)>,
+    pool: Res<Pool>,
+    law: Res<RainLaw>,
+    space: Res<Space>,
+) {
+    let Weather { storms, stream, next_drop } = weather.into_inner();
+    // A drop spends 1 / drag ticks longer in the air than it would at terminal speed.
+    let flight = law.height * law.drag / law.gravity + 1.0 / law.drag;
+    let full_rate = pool.0.len() as f32 / (storms.len() as f32 * flight);
+    for storm in storms.iter().filter(|storm| storm.age > 0) {
+        for _ in 0..(full_rate * storm.strength() + stream.unit()) as u32 {
+            let next = pool.0.get(*next_drop as usize).and_then(|&entity| drops.get_mut(entity).ok());
+            let Some((mut drop, mut place, mut velocity)) = next.filter(|(drop, ..)| !drop.falling) else {
+                return;
+            };
+            // The sum of two points thins the rain toward the storm's rim.
+            let scatter = (stream.in_disc() * 0.7 + stream.in_disc() * 0.3) * storm.radius;
+            if let Some(start) = space.moved(storm.centre, scatter) {
+                *drop = Raindrop { falling: true, height: law.height, ..default() };
+                (*place, velocity.0) = (start, storm.velocity);
+                *next_drop = (*next_drop + 1) % pool.0.len() as u32;
+            }
+        }
+    }
+}

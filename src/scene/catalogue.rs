@@ -1,0 +1,73 @@
+//! The built-in scenes, and the built-in laws in the order that they run within a phase.
+
+use std::any::Any;
+
+use crate::body::BodyLaw;
+use crate::engine::{Field, Law, LawError, Settings, Simulation};
+use crate::ground::{FoodLaw, MoistureLaw, ScentLaw, SunLaw, TaintLaw, TerrainLaw, WindLaw};
+use crate::herd::HerdLaw;
+use crate::meetings::{SicknessLaw, WindageLaw};
+use crate::rain::RainLaw;
+
+/// Each scene's name and text.
+pub const BUILT_IN_SCENES: &[(&str, &str)] = &[
+    ("valley", include_str!("../../assets/scenes/valley.toml")),
+    ("patchworld", include_str!("../../assets/scenes/patchworld.toml")),
+    ("hollow", include_str!("../../assets/scenes/hollow.toml")),
+];
+
+pub(super) fn laws() -> Vec<Slot> {
+    vec![
+        Slot::of(TerrainLaw::default()),
+        Slot::of(SunLaw::default()),
+        Slot::of(WindLaw::default()),
+        Slot::of(FoodLaw::default()),
+        Slot::of(ScentLaw::default()),
+        Slot::of(MoistureLaw::default()),
+        Slot::of(TaintLaw::default()),
+        Slot::of(HerdLaw::default()),
+        Slot::of(RainLaw::default()),
+        Slot::of(BodyLaw::default()),
+        Slot::of(WindageLaw::default()),
+        Slot::of(SicknessLaw::default()),
+    ]
+}
+
+/// A law that a scene knows of.
+pub(super) struct Slot {
+    pub name: &'static str,
+    pub on: bool,
+    pub settings: Box<dyn AnyLaw>,
+}
+
+impl Slot {
+    pub fn of<L: Law>(law: L) -> Self {
+        Self { name: L::NAME, on: false, settings: Box::new(law) }
+    }
+}
+
+impl Clone for Slot {
+    fn clone(&self) -> Self {
+        Self { settings: self.settings.boxed(), ..*self }
+    }
+}
+
+pub(super) trait AnyLaw: Any + Send + Sync {
+    fn fields(&mut self) -> Vec<Field<'_>>;
+    fn add_to(&self, simulation: &mut Simulation) -> Result<(), LawError>;
+    fn boxed(&self) -> Box<dyn AnyLaw>;
+}
+
+impl<L: Law> AnyLaw for L {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        Settings::fields(self, L::NAME)
+    }
+
+    fn add_to(&self, simulation: &mut Simulation) -> Result<(), LawError> {
+        simulation.add(self.clone())
+    }
+
+    fn boxed(&self) -> Box<dyn AnyLaw> {
+        Box::new(self.clone())
+    }
+}

@@ -1,0 +1,95 @@
+//! Scenes: which laws are on, with what numbers, and turning that into a running world.
+
+mod catalogue;
+mod error;
+mod print;
+mod read;
+
+use std::any::Any;
+use std::collections::BTreeMap;
+
+pub use catalogue::BUILT_IN_SCENES;
+pub use error::SceneError;
+
+use crate::engine::{Crew, Field, Law, Seed, Settings, Simulation, Space};
+use catalogue::Slot;
+
+#[derive(Clone)]
+pub struct Scene {
+    /// A built-in scene's name, or a file's.
+    pub name: String,
+    pub about: String,
+    pub seed: Seed,
+    pub space: Space,
+    laws: Vec<Slot>,
+    /// Where each table and key was last set, for errors that show only when the world is built.
+    origins: BTreeMap<String, String>,
+}
+
+impl Default for Scene {
+    /// An empty space, with every built-in law known and none on.
+    fn default() -> Self {
+        let (name, about) = Default::default();
+        Self {
+            name,
+            about,
+            seed: Seed(1),
+            space: Space::default(),
+            laws: catalogue::laws(),
+            origins: BTreeMap::new(),
+        }
+    }
+}
+
+impl Scene {
+    /// A built-in scene by name, or a scene file by path.
+    pub fn open(world: &str) -> Result<Self, SceneError> {
+        let mut scene = Self::default();
+        scene.load(world)?;
+        Ok(scene)
+    }
+
+    /// Switches a law on with these settings. A law from another crate runs after the built-in ones,
+    /// and from here on files and `set` can name it.
+    pub fn enable<L: Law>(&mut self, law: L) -> &mut Self {
+        let slot = Slot { on: true, ..Slot::of(law) };
+        match self.laws.iter_mut().find(|known| known.name == L::NAME) {
+            Some(known) => *known = slot,
+            None => self.laws.push(slot),
+        }
+        self
+    }
+
+    /// A law's settings, if it is on.
+    pub fn law<L: Law>(&self) -> Option<&L> {
+        self.laws.iter().filter(|slot| slot.on).find_map(|slot| (&*slot.settings as &dyn Any).downcast_ref())
+    }
+
+    /// The same to change. Unlike [`Scene::set`], this does not check limits.
+    pub fn law_mut<L: Law>(&mut self) -> Option<&mut L> {
+        self.laws
+            .iter_mut()
+            .filter(|slot| slot.on)
+            .find_map(|slot| (&mut *slot.settings as &mut dyn Any).downcast_mut())
+    }
+
+    /// The settings of one table, whether its law is on or not.
+    pub fn fields(&mut self, table: &str) -> Option<Vec<Field<'_>>> {
+        if table == "world" {
+            return Some(self.space.fields(table));
+        }
+        self.laws.iter_mut().find(|slot| slot.name == table).map(|slot| slot.settings.fields())
+    }
+
+    /// The world at tick 0.
+    pub fn start(&self, crew: Crew) -> Result<Simulation, SceneError> {
+        let mut simulation = Simulation::new(self.space, self.seed, crew);
+        for slot in self.laws.iter().filter(|slot| slot.on) {
+            slot.settings.add_to(&mut simulation).map_err(|error| {
+                let origin = self.origins.get(&error.key).or(self.origins.get(slot.name));
+                SceneError::new(origin.unwrap_or(&self.name), error.to_string())
+            })?;
+        }
+        Ok(simulation)
+    }
+}

@@ -1,0 +1,29 @@
+//! A scene as TOML, with every setting and its meaning.
+
+use toml::Value;
+
+use super::Scene;
+
+impl Scene {
+    /// Text that opens as this very scene, and extends nothing.
+    pub fn to_toml(&self) -> String {
+        let mut text = format!("about = {}\nseed = {}\n", Value::from(self.about.as_str()), self.seed.0);
+        let mut scene = self.clone();
+        let laws = self.laws.iter().filter(|slot| slot.on).map(|slot| slot.name);
+        for law in std::iter::once("world").chain(laws) {
+            text += &format!("\n[{law}]\n");
+            let mut fields = scene.fields(law).unwrap_or_default();
+            // A table's own keys have to come before the tables inside it.
+            fields.sort_by_key(|field| field.key.matches('.').count());
+            let mut heading = law;
+            for field in &fields {
+                let (table, key) = field.key.rsplit_once('.').expect("a key starts with its table");
+                if table != std::mem::replace(&mut heading, table) {
+                    text += &format!("\n[{table}]\n");
+                }
+                text += &format!("# {}\n{key} = {}\n", field.meaning, field.value.read());
+            }
+        }
+        text
+    }
+}

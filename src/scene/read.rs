@@ -1,0 +1,206 @@
+//! Laying scene files and `--set` over a scene, one key at a time.
+
+use std::path::Path;
+
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+use super::error::unknown;
+use super::{BUILT_IN_SCENES, Scene, SceneError};
+use crate::body::BUILT_IN_FOUNDERS;
+use crate::engine::files::read_text;
+use crate::engine::{Seed, Space};
+use crate::ground::map_size;
+
+const MOST_EXTENSIONS: usize = 16;
+
+/// One key of a file with its full dotted name, or one table, whose value is then empty.
+struct Line {
+    key: String,
+    value: Value,
+    origin: String,
+}
+
+impl Scene {
+    /// Lays a built-in scene or a scene file over this one.
+    pub fn load(&mut self, world: &str) -> Result<(), SceneError> {
+        self.load_from(world, Path::new(""), "scene", 0)
+    }
+
+    /// Lays a scene's text over this one. `name` stands for it in errors.
+    pub fn read(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
+        self.read_from(name, text, Path::new(""), 0)
+    }
+
+    /// Applies one `KEY=VALUE`. Text needs no quotes.
+    pub fn set(&mut self, assignment: &str) -> Result<(), SceneError> {
+        let origin = format!("--set {assignment}");
+        let Some((key, text)) = assignment.split_once('=') else {
+            return Err(SceneError::new(&origin, "a setting is KEY=VALUE, such as herd.count=200"));
+        };
+        let value = text.trim().parse().unwrap_or_else(|_| Value::from(text.trim()));
+        self.apply(&[Line { key: key.trim().to_owned(), value, origin }], Path::new(""))
+    }
+
+    fn load_from(
+        &mut self,
+        world: &str,
+        folder: &Path,
+        origin: &str,
+        depth: usize,
+    ) -> Result<(), SceneError> {
+        if let Some((name, text)) = BUILT_IN_SCENES.iter().find(|(name, _)| name.eq_ignore_ascii_case(world))
+        {
+            return self.read_from(name, text, folder, depth);
+        }
+        let path = folder.join(world);
+        let text = read_text(&path).map_err(|error| {
+            let names: Vec<_> = BUILT_IN_SCENES.iter().map(|(name, _)| *name).collect();
+            let (names, path) = (names.join(", "), path.display());
+            SceneError::new(
+                origin,
+                format!("`{path}` is not a built-in scene ({names}), and cannot be read as a file: {error}"),
+            )
+        })?;
+        self.read_from(&path.display().to_string(), &text, path.parent().unwrap_or(folder), depth)
+    }
+
+    fn read_from(&mut self, name: &str, text: &str, folder: &Path, depth: usize) -> Result<(), SceneError> {
+        let not_toml = |error: toml::de::Error| SceneError::new(name, error.to_string().trim_end());
+        let (values, spans) =
+            (text.parse::<Table>().map_err(not_toml)?, DeTable::parse(text).map_err(not_toml)?);
+        let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
+        let origin = |at: usize| format!("{name}:{}", line_ends.partition_point(|&end| end < at) + 1);
+        let mut lines = Vec::new();
+        flatten(values, spans.get_ref(), "", &origin, &mut lines);
+
+        if let Some(Line { value, origin, .. }) = lines.extract_if(.., |line| line.key == "extends").next() {
+            let base = value.as_str().ok_or_else(|| {
+                SceneError::new(&origin, "extends must be a scene's name or path, in quotes")
+            })?;
+            if depth == MOST_EXTENSIONS {
+                return Err(SceneError::new(
+                    &origin,
+                    format!("scenes extend each other in a circle, or over {MOST_EXTENSIONS} deep"),
+                ));
+            }
+            self.load_from(base, folder, &origin, depth + 1)?;
+        }
+        name.clone_into(&mut self.name);
+        self.apply(&lines, folder)
+    }
+
+    fn apply(&mut self, lines: &[Line], folder: &Path) -> Result<(), SceneError> {
+        // A map gives the world its size, unless the same lines give another; and a law's switch has the last word.
+        let rank = |line: &Line| i8::from(line.key.ends_with(".on")) - i8::from(line.key == "terrain.map");
+        let mut lines: Vec<_> = lines.iter().collect();
+        lines.sort_by_key(|line| rank(line));
+        for Line { key, value, origin } in lines {
+            self.assign(key, value, folder).map_err(|problem| SceneError::new(origin, problem))?;
+            self.origins.insert(key.clone(), origin.clone());
+        }
+        Ok(())
+    }
+
+    fn assign(&mut self, key: &str, value: &Value, folder: &Path) -> Result<(), String> {
+        let refuse = |allowed: &str| format!("{key} cannot be {}; it must be {allowed}", brief(value));
+        match key {
+            "about" => self.about = value.as_str().ok_or_else(|| refuse("text in quotes"))?.to_owned(),
+            "seed" => {
+                let seed = value.as_integer().and_then(|seed| u64::try_from(seed).ok());
+                self.seed = Seed(seed.ok_or_else(|| refuse("a whole number from 0 up"))?);
+            }
+            "terrain.map" => {
+                self.assign_setting(key, value, refuse)?;
+                if let Some((width, height)) = value.as_str().and_then(map_size) {
+                    self.space = Space { width: width as i32, height: height as i32, ..self.space };
+                }
+            }
+            "bodies.genome" => {
+                let is_file = |name: &&str| {
+                    BUILT_IN_FOUNDERS.iter().all(|(built_in, _)| !built_in.eq_ignore_ascii_case(name))
+                };
+                let path =
+                    value.as_str().filter(is_file).map(|file| folder.join(file).display().to_string().into());
+                self.assign_setting(key, path.as_ref().unwrap_or(value), refuse)?;
+            }
+            _ => self.assign_setting(key, value, refuse)?,
+        }
+        Ok(())
+    }
+
+    /// Naming a law's table, or any key in it, switches the law on.
+    fn assign_setting(
+        &mut self,
+        key: &str,
+        value: &Value,
+        refuse: impl Fn(&str) -> String,
+    ) -> Result<(), String> {
+        let (table, rest) = key.split_once('.').unwrap_or((key, ""));
+        let slot = self.laws.iter_mut().find(|slot| slot.name == table);
+        let is_law = slot.is_some();
+        if let Some(slot) = slot {
+            slot.on = rest != "on" || value.as_bool().ok_or_else(|| refuse("true or false"))?;
+            if rest == "on" {
+                return Ok(());
+            }
+        }
+        let names =
+            ["extends", "about", "seed", "world"].into_iter().chain(self.laws.iter().map(|slot| slot.name));
+        let tables: Vec<_> = names.map(String::from).collect();
+        let mut fields = self.fields(table).ok_or_else(|| unknown("table or key", table, &tables))?;
+        if let Some(field) = fields.iter_mut().find(|field| field.key == key) {
+            return field
+                .value
+                .write(value, field.limits)
+                .ok_or_else(|| refuse(&field.value.allowed(field.limits)));
+        }
+
+        let keys_under = |parent: &str| {
+            let inside = fields.iter().filter_map(|field| field.key.strip_prefix(parent)?.strip_prefix('.'));
+            let mut keys: Vec<_> =
+                inside.map(|key| key.split('.').next().unwrap_or(key).to_owned()).collect();
+            keys.dedup();
+            keys.extend((is_law && parent == table).then(|| "on".to_owned()));
+            keys
+        };
+        if !keys_under(key).is_empty() {
+            let is_heading = value.as_table().is_some_and(Table::is_empty);
+            return if is_heading {
+                Ok(())
+            } else {
+                Err(refuse(&format!("a table with keys among {}", keys_under(key).join(", "))))
+            };
+        }
+        let mut splits = key.rmatch_indices('.').map(|(at, _)| (&key[..at], &key[at + 1..]));
+        let (parent, stray) =
+            splits.find(|(parent, _)| !keys_under(parent).is_empty()).unwrap_or((table, rest));
+        Err(format!("{key}: [{parent}] has an {}", unknown("key", stray, &keys_under(parent))))
+    }
+}
+
+fn flatten(
+    values: Table,
+    spans: &DeTable,
+    prefix: &str,
+    origin: &impl Fn(usize) -> String,
+    lines: &mut Vec<Line>,
+) {
+    for (name, value) in values {
+        let Some((spanned_key, spanned_value)) = spans.get_key_value(name.as_str()) else { continue };
+        let (key, origin_here) = (format!("{prefix}{name}"), origin(spanned_key.span().start));
+        match (value, spanned_value.get_ref()) {
+            (Value::Table(values), DeValue::Table(spans)) => {
+                lines.push(Line { key: key.clone(), value: Table::new().into(), origin: origin_here });
+                flatten(values, spans, &format!("{key}."), origin, lines);
+            }
+            (value, _) => lines.push(Line { key, value, origin: origin_here }),
+        }
+    }
+}
+
+/// A value as an error quotes it.
+fn brief(value: &Value) -> String {
+    let text = if value.is_table() { "a table".to_owned() } else { value.to_string() };
+    text.char_indices().nth(60).map_or(text.clone(), |(cut, _)| format!("{}...", &text[..cut]))
+}
