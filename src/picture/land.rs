@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::palette;
 use crate::engine::maths::Bounded;
 use crate::engine::{Cell, Place, Simulation, Space};
-use crate::ground::{Food, FoodLaw, Ground, Light, Moisture, Taint, Terrain};
+use crate::ground::{Food, FoodLaw, Ground, Light, Moisture, Scent, Taint, Terrain};
 use crate::rain::{Storm, Weather};
 
 /// One cell. Every number runs from 0 to 1.
@@ -15,6 +15,8 @@ pub struct Look {
     pub water: f32,
     pub mud: f32,
     pub food: f32,
+    /// The food here and round about, which is steadier to look at.
+    pub lushness: f32,
     /// 0.5 on the flat, and more on slopes that face the north-west.
     pub relief: f32,
     /// How far a pond's bed lies below its shore.
@@ -30,6 +32,7 @@ pub struct Land<'a> {
     space: Space,
     terrain: Option<&'a Terrain>,
     food: Option<(&'a Food, f32)>,
+    scent: Option<&'a Scent>,
     moisture: Option<&'a Moisture>,
     taint: Option<&'a Taint>,
     light: Option<&'a Light>,
@@ -43,6 +46,7 @@ impl<'a> Land<'a> {
             space: *world.resource(),
             terrain: world.get(),
             food: world.get().zip(world.get::<FoodLaw>().map(|law| law.most.into())),
+            scent: world.get(),
             moisture: world.get(),
             taint: world.get(),
             light: world.get(),
@@ -66,6 +70,8 @@ impl<'a> Land<'a> {
             daylight: self.daylight(cell),
             ..default()
         };
+        let around = self.scent.zip(self.food).and_then(|(scent, (_, most))| Some(scent.at(cell)? / most));
+        look.lushness = look.food.lerp(around.unwrap_or(look.food), 0.7);
         if let Some(terrain) = self.terrain {
             let (tile, heights) = (terrain.tile(cell), terrain.heights());
             let here = heights.at(cell).unwrap_or(0.0);

@@ -18,9 +18,11 @@ pub const SHALLOWS: Vec3 = rgb(0x66b6c4);
 pub const DEEPS: Vec3 = rgb(0x27628f);
 pub const TAINT: Vec3 = rgb(0x8c4fa8);
 /// Multiplies everything at midnight.
-pub const NIGHT: Vec3 = rgb(0x6674b4);
+pub const NIGHT: Vec3 = rgb(0x5274a0);
+/// Added to the ground as the daylight fails, so that night is blue and not grey.
+pub const MOONLIGHT: Vec3 = rgb(0x060e34);
 /// Multiplies everything under a storm.
-pub const CLOUD: Vec3 = rgb(0xa3adc2);
+pub const CLOUD: Vec3 = rgb(0xb4c4d8);
 
 pub const INK: Vec3 = rgb(0x1d1a26);
 pub const WHITE: Vec3 = Vec3::ONE;

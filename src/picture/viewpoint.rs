@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::engine::maths::Bounded;
 use crate::engine::{Edges, Place, Space};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewpoint {
     pub space: Space,
     /// The place in the middle of the picture.

@@ -22,6 +22,15 @@ struct Line {
 }
 
 impl Scene {
+    /// A built-in scene, where there are no files to look in.
+    pub fn built_in(name: &str) -> Result<Self, SceneError> {
+        let names: Vec<_> = BUILT_IN_SCENES.iter().map(|&(name, _)| name.to_owned()).collect();
+        if !names.contains(&name.to_lowercase()) {
+            return Err(SceneError::new("scene", unknown("scene", name, &names)));
+        }
+        Self::open(name)
+    }
+
     /// Lays a built-in scene or a scene file over this one.
     pub fn load(&mut self, world: &str) -> Result<(), SceneError> {
         self.load_from(world, Path::new(""), "scene", 0)

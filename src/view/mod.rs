@@ -1,1 +1,65 @@
+//! The window and the browser page. This is the only code that knows about rendering or egui,
+//! and it changes a world only by ticks and acts.
 
+#![allow(clippy::disallowed_methods, reason = "no result of the simulation depends on the view")]
+
+#[cfg(not(target_arch = "wasm32"))]
+pub mod desktop;
+mod figures;
+mod ground;
+mod input;
+mod pace;
+#[cfg(target_arch = "wasm32")]
+pub mod page;
+pub mod panels;
+mod portrait;
+mod stage;
+
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::prelude::*;
+use bevy::sprite_render::Material2d;
+use bevy::window::PrimaryWindow;
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
+
+pub use pace::{Pace, Speed};
+pub use portrait::Portrait;
+pub use stage::Stage;
+
+/// Draws the [`Stage`] resource and lets the player handle it. Add it after Bevy's default plugins.
+pub fn plugin(app: &mut App) {
+    app.add_plugins((EguiPlugin::default(), ground::plugin, figures::plugin))
+        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off)))
+        .add_systems(Update, (advance, ground::draw, figures::draw).chain())
+        .add_systems(EguiPrimaryContextPass, show_panels);
+}
+
+fn default_plugins(window: Window) -> bevy::app::PluginGroupBuilder {
+    DefaultPlugins
+        .set(WindowPlugin {
+            primary_window: Some(Window { title: "Patchvale".into(), ..window }),
+            ..default()
+        })
+        .set(AssetPlugin { meta_check: bevy::asset::AssetMetaCheck::Never, ..default() })
+        .set(bevy::log::LogPlugin { level: bevy::log::Level::ERROR, ..default() })
+}
+
+fn advance(mut stage: ResMut<Stage>, window: Single<&Window, With<PrimaryWindow>>, time: Res<Time<Real>>) {
+    stage.resize(window.size());
+    stage.play(time.delta());
+}
+
+fn show_panels(mut contexts: EguiContexts, mut stage: ResMut<Stage>) -> Result {
+    panels::show(contexts.ctx_mut()?, &mut stage);
+    Ok(())
+}
+
+/// A mesh whose vertices are in clip space, drawn in order of `depth`.
+fn layer<M: Material2d>(mesh: Handle<Mesh>, material: Handle<M>, depth: f32) -> impl Bundle {
+    (Mesh2d(mesh), MeshMaterial2d(material), Transform::from_xyz(0.0, 0.0, depth), NoFrustumCulling)
+}
+
+fn add_shader(app: &mut App, handle: &Handle<Shader>, name: &str, source: &str) {
+    let source = [include_str!("../../assets/shaders/colour.wgsl"), source].concat();
+    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+    shaders.insert(handle, Shader::from_wgsl(source, name)).expect("a fixed handle never goes stale");
+}

@@ -1,0 +1,161 @@
+// The ground. Positions are in cells from the first texel of the sheets.
+
+const BACKDROP = 0;
+const SOIL = 1;
+const MUD = 2;
+const SPARSE_FOOD = 3;
+const RICH_FOOD = 4;
+const ROCK = 5;
+const SHALLOWS = 6;
+const DEEPS = 7;
+const TAINT = 8;
+const MOONLIGHT = 9;
+
+// The layers of the sheets.
+const KINDS = 0; // rock, water, mud, food
+const STATES = 1; // relief, depth, wet, taint
+const LIGHT = 2; // daylight in rgb, lushness
+
+const TAU = 6.2831853;
+const TO_SUN = vec2(-0.6, -0.8);
+
+struct Framing {
+    palette: array<vec4<f32>, 10>,
+    // The least and the most pixel that the world covers.
+    world_rect: vec4<f32>,
+    screen: vec2<f32>,
+    // The position of the screen's top left corner.
+    corner: vec2<f32>,
+    // The cells that the sheets span.
+    cells: vec2<f32>,
+    // From positions to the noise.
+    noise_corner: vec2<f32>,
+    noise_scale: vec2<f32>,
+    // Pixels to a cell.
+    zoom: f32,
+    // Goes from 0 to 1 and wraps; whole multiples of it move without a jump.
+    time: f32,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> framing: Framing;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var noise_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var noise_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var sheets: texture_2d_array<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(4) var sheet_sampler: sampler;
+
+struct Pixel {
+    @builtin(position) position: vec4<f32>,
+    @location(0) on_screen: vec2<f32>,
+}
+
+@vertex
+fn vertex(@location(0) position: vec3<f32>) -> Pixel {
+    return Pixel(vec4(position.xy, 0.25, 1.0), (position.xy * vec2(0.5, -0.5) + 0.5) * framing.screen);
+}
+
+fn paint(name: i32) -> vec3<f32> {
+    return framing.palette[name].rgb;
+}
+
+fn sheet(layer: i32, at: vec2<f32>) -> vec4<f32> {
+    return textureSampleLevel(sheets, sheet_sampler, at / framing.cells, layer, 0.0);
+}
+
+// Four taps round off the corners that one would leave.
+fn rounded(layer: i32, at: vec2<f32>) -> vec4<f32> {
+    let a = vec2(0.34, 0.14);
+    let b = vec2(-0.14, 0.34);
+    return 0.25 * (sheet(layer, at + a) + sheet(layer, at - a) + sheet(layer, at + b) + sheet(layer, at - b));
+}
+
+// Four smooth noises from -0.5 to 0.5, with a whole number of features to a cell or so.
+fn noise(at: vec2<f32>, features: f32, drift: vec2<f32>) -> vec4<f32> {
+    let texel = ((framing.noise_corner + at * framing.noise_scale) * features + drift) * 64.0;
+    let eased = floor(texel) + smoothstep(vec2(0.0), vec2(1.0), fract(texel)) + 0.5;
+    return textureSampleLevel(noise_texture, noise_sampler, eased / 64.0, 0.0) - 0.5;
+}
+
+// 1 where a rounded mask is set, with an edge about a pixel wide.
+fn edge(mask: f32) -> f32 {
+    return clamp((mask - 0.48) * max(framing.zoom, 2.0) + 0.5, 0.0, 1.0);
+}
+
+// A rosette of fronds in each cell that has food, larger with more of it.
+fn bracken(under: vec3<f32>, at: vec2<f32>) -> vec3<f32> {
+    let middle = floor(at) + 0.5;
+    let food = sheet(KINDS, middle).a;
+    let luck = noise(middle, 13.0, vec2(0.0));
+    let size = 0.1 + 0.36 * sqrt(food);
+    let out = at - middle - luck.xy * 2.0 * (0.5 - size);
+    let reach = length(out) / size;
+    if food < 0.01 || reach > 1.1 {
+        return under;
+    }
+    let turn = atan2(out.y, out.x) / TAU * floor(6.5 + 3.0 * luck.w) + 4.0 * luck.z + 0.2 * reach;
+    let off_rib = abs(fract(turn) - 0.5) * reach;
+    let width = 0.62 * reach * (1.0 - reach) * (0.85 + 0.2 * sin(reach * 34.0) * smoothstep(40.0, 90.0, framing.zoom)) + 0.03 * (1.0 - reach);
+    let leaf = clamp((width - off_rib) * size * framing.zoom + 0.5, 0.0, 1.0);
+    let green = paint(RICH_FOOD) * (0.62 + 0.4 * reach + 0.15 * luck.z + 0.1 * dot(out / size, TO_SUN));
+    return mix(under * (1.0 - 0.14 * max(1.0 - reach, 0.0)), green, leaf);
+}
+
+fn earth(at: vec2<f32>, kinds: vec4<f32>, states: vec4<f32>, lushness: f32, grain: vec4<f32>) -> vec3<f32> {
+    let green = mix(paint(SPARSE_FOOD), paint(RICH_FOOD), smoothstep(0.15, 0.7, lushness));
+    var colour = mix(paint(SOIL), green, smoothstep(0.0, 0.24, lushness + 0.03 * grain.x));
+    colour = mix(colour, paint(MUD), 0.62 * smoothstep(0.25, 0.7, kinds.b + 0.25 * grain.y));
+    colour *= 1.0 + 0.045 * grain.z;
+    let close = smoothstep(7.0, 22.0, framing.zoom);
+    if close > 0.0 {
+        colour = mix(colour, bracken(colour, at), close);
+    }
+    colour *= mix(vec3(1.0), vec3(0.8, 0.86, 0.88), states.b);
+    colour = mix(colour, paint(TAINT), 0.55 * smoothstep(0.1, 0.8, states.a + 0.3 * grain.w));
+    // Sunny slopes are warm, and shaded ones cool.
+    return colour * (1.0 + (states.r - 0.5) * vec3(0.75, 0.62, 0.42));
+}
+
+fn water(at: vec2<f32>, mask: f32, depth: f32) -> vec3<f32> {
+    let one = noise(at, 1.0, framing.time * vec2(2.0, 1.0)).x;
+    let other = noise(at + 0.4 * one, 2.0, framing.time * vec2(-3.0, 2.0)).y;
+    let glint = smoothstep(0.16, 0.0, abs(one + 0.6 * other)) * smoothstep(4.0, 16.0, framing.zoom);
+    let lap = 0.5 + 0.5 * sin(framing.time * TAU * 90.0 + 5.0 * one);
+    let foam = 1.0 - smoothstep(0.52, 0.62 + 0.12 * lap, mask);
+    let colour = mix(paint(SHALLOWS), paint(DEEPS), smoothstep(0.0, 1.1, depth + 0.1 * one));
+    return mix(colour + 0.035 * glint, vec3(0.9, 0.96, 0.95), 0.5 * foam);
+}
+
+fn rock(at: vec2<f32>, mask: f32, sunward: f32, relief: f32, grain: vec4<f32>) -> vec3<f32> {
+    let crag = noise(at, 1.0, vec2(0.0)).z + 0.3 * grain.x;
+    let lit_crag = noise(at + 0.25 * TO_SUN, 1.0, vec2(0.0)).z + 0.3 * grain.x;
+    let ledges = floor(crag * 3.5) - floor(lit_crag * 3.5);
+    let rim = 1.0 - smoothstep(0.48, 0.62, mask);
+    let light = 0.55 * (mask - sunward) + 0.6 * (relief - 0.5) + 0.06 * ledges + 0.08 * crag + 0.05 * grain.y - 0.2 * rim;
+    return paint(ROCK) * (1.0 + light * vec3(1.0, 0.95, 0.8));
+}
+
+@fragment
+fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
+    if any(pixel.on_screen < framing.world_rect.xy) || any(pixel.on_screen > framing.world_rect.zw) {
+        return vec4(linear_from_srgb(paint(BACKDROP)), 1.0);
+    }
+    let at = framing.corner + pixel.on_screen / framing.zoom;
+    let detail = smoothstep(2.0, 12.0, framing.zoom);
+    let grain = noise(at, 3.0, vec2(0.0)) * detail;
+    let warped = at + 0.3 * noise(at, 1.0, vec2(0.0)).xy * detail + 0.06 * grain.zw;
+    let kinds = rounded(KINDS, warped);
+    let states = sheet(STATES, warped);
+    let light = sheet(LIGHT, warped);
+    let rock_sunward = sheet(KINDS, warped + 0.55 * TO_SUN).r;
+
+    var colour = earth(at, kinds, states, light.a, grain);
+    if kinds.g > 0.05 {
+        let shore = colour * (1.0 - 0.3 * smoothstep(0.1, 0.5, kinds.g));
+        colour = mix(shore, water(at, kinds.g + kinds.r, states.g), edge(kinds.g + kinds.r * min(kinds.g * 4.0, 1.0)));
+    }
+    colour *= 1.0 - 0.3 * smoothstep(0.15, 0.75, rock_sunward);
+    if kinds.r > 0.2 {
+        colour = mix(colour, rock(at, kinds.r, rock_sunward, states.r, grain), edge(kinds.r));
+    }
+    colour = colour * light.rgb + paint(MOONLIGHT) * (1.0 - light.r);
+    return vec4(linear_from_srgb(colour), 1.0);
+}

@@ -1,0 +1,155 @@
+//! The brain card: one body's shape, reading, patches and predictions, as they are on this tick.
+
+use bevy_egui::egui::{self, CollapsingHeader, Grid, RichText, Ui, vec2};
+
+use super::meters::{self, ROW, share_bar, signed_bar};
+use super::theme::{self, count, faint, section, sides};
+use super::{patches, shape};
+use crate::body::{Fate, Gene};
+use crate::brain::layout::*;
+use crate::picture::palette;
+use crate::view::{Portrait, Stage};
+
+pub(super) const WIDTH: f32 = 344.0;
+
+pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
+    let Some(body) = &stage.selected else { return };
+    let title = RichText::new(format!("Body {}", body.id)).heading().color(theme::BRIGHT);
+    let buttons = |ui: &mut Ui| {
+        let close = ui.button("Close").clicked();
+        ui.add_enabled_ui(body.death.is_none(), |ui| ui.toggle_value(&mut stage.following, "Follow"));
+        close
+    };
+    let (_, close) = egui::Sides::new().height(22.0).show(ui, |ui| ui.label(title), buttons);
+    ui.horizontal_top(|ui| {
+        shape::show(ui, body, vec2(150.0, 98.0));
+        ui.add_space(4.0);
+        ui.vertical(|ui| life(ui, body));
+    });
+    reading(ui, body);
+    policy(ui, body);
+    model(ui, body);
+    ui.add_space(4.0);
+    CollapsingHeader::new("Genes").show_unindented(ui, |ui| genes(ui, body));
+    CollapsingHeader::new(format!("Pays {:.3} a tick", body.bill.total())).id_salt("bill").show_unindented(
+        ui,
+        |ui| {
+            for (item, price) in body.bill.0.iter().filter(|(_, price)| *price > 0.0) {
+                sides(ui, faint(*item), format!("{price:.4}"));
+            }
+        },
+    );
+    if close {
+        stage.select(None);
+    }
+}
+
+fn life(ui: &mut Ui, body: &Portrait) {
+    let (life, skin) = (&body.life, theme::colour(palette::lineage(body.life.descent.lineage)));
+    sides(
+        ui,
+        RichText::new(format!("Lineage {}", life.descent.lineage)).color(skin),
+        faint(format!("generation {}", life.descent.generation)),
+    );
+    sides(ui, format!("Energy {}", life.energy), faint(format!("splits at {}", body.genome.split_at)));
+    share_bar(ui, life.energy as f32 / body.genome.split_at as f32, skin);
+    sides(
+        ui,
+        format!("Age {}", count(body.tick - life.born)),
+        faint(format!("{} of {} nodes", body.frame.nodes().len(), body.genome.nodes.len())),
+    );
+    ui.label(faint(format!(
+        "meals {} · bites {} · children {}",
+        count(life.deeds.meals.into()),
+        life.deeds.bites,
+        life.deeds.children
+    )));
+    match body.death {
+        Some(Fate::Starved) => {
+            _ = ui.colored_label(theme::BAD, format!("Starved at tick {}", count(body.tick)))
+        }
+        Some(Fate::KilledBy(killer)) => _ = ui.colored_label(theme::BAD, format!("Killed by body {killer}")),
+        None if body.mind.asleep => _ = ui.colored_label(theme::signed(-1.0), "Asleep"),
+        None => {}
+    }
+}
+
+/// Each thing that it senses, beside what the model said would happen to it and what did.
+fn reading(ui: &mut Ui, body: &Portrait) {
+    const NAMES: f32 = 72.0;
+    let brain = &body.mind;
+    let width = (ui.available_width() - NAMES - 20.0) / 2.0;
+    // Most changes are small, so the scale is stretched near zero.
+    let stretched = |change: f32| change.signum() * change.abs().sqrt();
+    ui.add_space(5.0);
+    Grid::new("reading").min_row_height(ROW).min_col_width(NAMES).spacing([8.0, 1.0]).show(ui, |ui| {
+        ui.label(RichText::new("Reading").color(theme::BRIGHT));
+        ui.label(faint("now, from -1 to 1"));
+        ui.label(RichText::new("Prediction").color(theme::BRIGHT))
+            .on_hover_text("The last tick's change, on a square-root scale");
+        ui.end_row();
+        for output in (0..PREDICTIONS).filter(|output| brain.known() & (1 << output) != 0) {
+            if output == GAIN {
+                ui.label(faint("energy gain"));
+                ui.label("");
+            } else {
+                ui.label(faint(INPUT_NAMES[output]));
+                signed_bar(ui, width, brain.input[output], None)
+                    .on_hover_text(format!("{:+.3}", brain.input[output]));
+            }
+            let (expected, outcome) = (brain.expected[output], brain.outcome[output]);
+            signed_bar(ui, width, stretched(outcome), Some(stretched(expected)))
+                .on_hover_text(format!("predicted {expected:+.3}, outcome {outcome:+.3}"));
+            ui.end_row();
+        }
+    });
+    sides(ui, "", faint("white mark: predicted change · bar: outcome"));
+}
+
+fn policy(ui: &mut Ui, body: &Portrait) {
+    let brain = &body.mind;
+    section(ui, "Policy", "proposes the motor");
+    patches::cortices(ui, &body.genome.policy, brain.policy_window.latest());
+    let ports: Vec<_> =
+        (0..MOTORS).filter(|&port| port == MOUTH || body.frame.muscles() & (1 << port) != 0).collect();
+    let width = (ui.available_width() - 4.0 * 6.0) / 5.0;
+    Grid::new("motor").min_row_height(ROW).min_col_width(width).spacing([6.0, 0.0]).show(ui, |ui| {
+        for ports in ports.chunks(5) {
+            ports.iter().for_each(|&port| _ = ui.label(faint(INPUT_NAMES[MOTOR + port])));
+            ui.end_row();
+            for &port in ports {
+                let (proposed, executed) = (brain.proposal[port], brain.motor()[port]);
+                signed_bar(ui, width, executed, brain.temperament.plans().then_some(proposed))
+                    .on_hover_text(format!("proposed {proposed:+.2}, executed {executed:+.2}"));
+            }
+            ui.end_row();
+        }
+    });
+}
+
+fn model(ui: &mut Ui, body: &Portrait) {
+    let (brain, surprise) = (&body.mind, body.mind.surprise);
+    section(ui, "Model", "predicts the next reading");
+    patches::cortices(ui, &body.genome.model, brain.model_window.latest());
+    patches::records(ui, brain);
+    let moments = surprise.moments.max(1) as f64;
+    let (error, if_no_change) = (surprise.total / moments, surprise.total_if_no_change / moments);
+    sides(
+        ui,
+        format!("Error over its life {error:.4}"),
+        faint(format!("{if_no_change:.4} by guessing no change")),
+    );
+    meters::sparkline(ui, body.errors.iter().copied(), Portrait::ERRORS_KEPT)
+        .on_hover_text("The error at each recent tick");
+}
+
+fn genes(ui: &mut Ui, body: &Portrait) {
+    for gene in Gene::ALL {
+        let value = gene.of(&body.genome);
+        sides(
+            ui,
+            faint(gene.name()),
+            if gene == Gene::Sleep { ["no", "yes"][value as usize].into() } else { value.to_string() },
+        );
+    }
+}

@@ -1,0 +1,64 @@
+//! A copy of the selected body, taken every tick, which outlives it.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+
+use crate::body::{Bill, BodyLaw, Fate, Frame, Heredity, Life, Mind, Passages};
+use crate::engine::{Id, Simulation};
+
+pub struct Portrait {
+    pub id: Id,
+    entity: Entity,
+    /// The tick that it shows.
+    pub tick: u64,
+    pub frame: Frame,
+    pub life: Life,
+    pub mind: Mind,
+    pub genome: Heredity,
+    pub bill: Bill,
+    /// The model's error at each recent tick, since the body was selected.
+    pub errors: VecDeque<f32>,
+    pub death: Option<Fate>,
+}
+
+impl Portrait {
+    pub const ERRORS_KEPT: usize = 240;
+
+    /// `None` unless the entity is a living body.
+    pub fn take(world: &Simulation, entity: Entity) -> Option<Self> {
+        let body = world.world().get_entity(entity).ok()?;
+        let (&id, frame, life, mind, genome) =
+            body.get_components::<(&Id, &Frame, &Life, &Mind, &Heredity)>().ok()?;
+        let bill = world.resource::<BodyLaw>().prices.bill(frame, &mind.effort, life.biting);
+        let (frame, life, mind, genome) = (frame.clone(), life.clone(), mind.clone(), genome.clone());
+        Some(Self {
+            id,
+            entity,
+            tick: world.tick(),
+            frame,
+            life,
+            mind,
+            genome,
+            bill,
+            errors: default(),
+            death: None,
+        })
+    }
+
+    /// Call after every tick.
+    pub(super) fn refresh(&mut self, world: &Simulation) {
+        if self.death.is_some() {
+            return;
+        }
+        if let Some(fresh) = Self::take(world, self.entity) {
+            *self = Self { errors: std::mem::take(&mut self.errors), ..fresh };
+            self.errors.extend((!self.mind.asleep).then_some(self.mind.surprise.latest));
+            self.errors.drain(..self.errors.len().saturating_sub(Self::ERRORS_KEPT));
+        } else if let Some(death) =
+            world.resource::<Passages>().deaths.iter().find(|death| death.id == self.id)
+        {
+            (self.death, self.tick, self.life) = (Some(death.fate), death.tick, death.life.clone());
+        }
+    }
+}
