@@ -34,7 +34,7 @@ pub(super) fn think(
     law: Res<BodyLaw>,
     crew: Res<Crew>,
 ) {
-    const BATCH: usize = 16;
+    const BATCH: usize = 24;
     let (crowd, law) = (&*crowd, &*law);
     let around = Surroundings { terrain: &terrain, food: &food, scent: &scent, light: &light };
     for table in bodies.contiguous_iter_mut().expect("bodies are stored in tables") {
@@ -42,15 +42,22 @@ pub(super) fn think(
         let batches =
             minds.chunks_mut(BATCH).zip(streams.chunks_mut(BATCH)).zip(encounters.chunks_mut(BATCH));
         crew.each(batches.enumerate(), |(job, ((minds, streams), encounters))| {
-            let batch = minds.iter_mut().zip(streams).zip(encounters).zip(job * BATCH..);
             SCRATCH.with_borrow_mut(|scratch| {
-                dispatch!(crew.level, simd => for (((mind, stream), encounter), row) in batch {
-                    let frame = &frames[row];
-                    let feeler = law.senses.feeler_of(frame);
+                // Each brain's memory is on its way while the one before it thinks.
+                dispatch!(crew.level, simd => for index in 0..minds.len() {
+                    let (row, encounter) = (job * BATCH + index, &mut encounters[index]);
+                    if let Some(next) = minds.get(index + 1) {
+                        next.prefetch_policy(simd);
+                    }
+                    let (frame, feeler) = (&frames[row], law.senses.feeler_of(&frames[row]));
                     encounter.ahead = crowd.body_near(simd, frame, encounter.turn, feeler, law.senses.body_radius);
                     let percept = around.sense(frame, &lives[row], &genomes[row], encounter.ahead.is_some(), law);
-                    mind.think(simd, &percept, stream, &law.brain, scratch);
+                    if let Some(next) = minds.get(index + 1) {
+                        next.prefetch_model(simd);
+                    }
+                    minds[index].decide(simd, &percept, &mut streams[index], &law.brain, scratch);
                 });
+                dispatch!(crew.level, simd => minds.iter_mut().for_each(|mind| mind.recall(simd)));
             });
         });
     }

@@ -85,11 +85,10 @@ impl Learner {
     #[simd]
     pub fn descend<S: Simd>(&self, simd: S, patch: &mut Patch, rate: f32, clip: f32) {
         let step = -rate * (clip / self.norm.at_least(1e-12)).at_most(1.0);
-        let used = 2 * ROW + patch.halves() * LANES;
+        let used = patch.lanes_used();
         for (block, gradient) in patch.blocks.iter_mut().zip(&self.gradient) {
             let weights: &mut [Lanes] = bytemuck::cast_slice_mut(std::slice::from_mut(block));
-            let slopes: &[Lanes] = bytemuck::cast_slice(std::slice::from_ref(gradient));
-            for (weights, slopes) in weights[..used].iter_mut().zip(slopes) {
+            for (weights, slopes) in weights[..used].iter_mut().zip(gradient.lanes()) {
                 weights.store(weights.load(simd) + slopes.load(simd) * step);
             }
         }

@@ -160,8 +160,21 @@ impl Brain {
     }
 
     /// One tick: learn from what followed the last prediction, then either sleep or choose a motor.
-    #[simd]
     pub fn think<S: Simd>(
+        &mut self,
+        simd: S,
+        percept: &Percept,
+        stream: &mut Stream,
+        law: &BrainLaw,
+        scratch: &mut Scratch,
+    ) {
+        self.decide(simd, percept, stream, law, scratch);
+        self.recall(simd);
+    }
+
+    /// All of [`Brain::think`] but the record read, so that other brains can think while those cells are fetched.
+    #[simd]
+    pub fn decide<S: Simd>(
         &mut self,
         simd: S,
         percept: &Percept,
@@ -298,7 +311,34 @@ impl Brain {
         if let Some(records) = &self.records {
             self.codes[moment] =
                 records.code(simd, &self.input, self.model_window.latest(), &mut scratch.coder);
-            self.prediction = self.prediction.plus(simd, &records.read(simd, &self.codes[moment]));
+            records.prefetch(simd, &self.codes[moment]);
+        }
+    }
+
+    /// Ends a tick that [`Brain::decide`] began: adds the record read to the prediction.
+    #[inline(always)]
+    pub fn recall<S: Simd>(&mut self, simd: S) {
+        if let Some((records, code)) = self.records.as_ref().zip(self.code()) {
+            self.prediction = self.prediction.plus(simd, &records.read(simd, code));
+        }
+    }
+
+    /// Asks for the memory that the first half of this brain's next tick will need.
+    #[inline(always)]
+    pub fn prefetch_policy<S: Simd>(&self, simd: S) {
+        self.model_window.prefetch(simd, true);
+        self.policy_window.prefetch(simd, false);
+        if !self.asleep {
+            self.policy.prefetch(simd);
+        }
+    }
+
+    /// The same for the second half.
+    #[inline(always)]
+    pub fn prefetch_model<S: Simd>(&self, simd: S) {
+        self.model.prefetch(simd);
+        if let Some(records) = self.records.as_ref().filter(|_| self.model_window.is_full()) {
+            self.codes.iter().for_each(|code| records.prefetch(simd, code));
         }
     }
 }

@@ -97,6 +97,13 @@ pub(super) struct Block {
     pub readout: [[Lanes; LANES]; 2],
 }
 
+impl Block {
+    #[inline(always)]
+    pub fn lanes(&self) -> &[Lanes] {
+        bytemuck::cast_slice(std::slice::from_ref(self))
+    }
+}
+
 /// What sixteen channels did at one moment.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Pulse {
@@ -164,6 +171,18 @@ impl Patch {
     #[inline(always)]
     pub(super) fn halves(&self) -> usize {
         if self.outputs > LANES { 2 } else { 1 }
+    }
+
+    /// Asks for the weights that a step reads.
+    #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self, simd: S) {
+        self.blocks.iter().for_each(|block| lanes::prefetch(simd, &block.lanes()[..self.lanes_used()]));
+    }
+
+    /// How many of a block's lanes hold weights.
+    #[inline(always)]
+    pub(super) fn lanes_used(&self) -> usize {
+        2 * ROW + self.halves() * LANES
     }
 
     /// Moves the context on from `before` into `after`, and gives the readout.

@@ -148,6 +148,11 @@ impl Records {
     }
 
     #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self, simd: S, code: &Code) {
+        code.cells.iter().for_each(|&cell| lanes::prefetch(simd, &self.table[usize::from(cell)].0));
+    }
+
+    #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, code: &Code) -> Row {
         let mut sum = [lanes::zero(simd); 2];
         for (&cell, &strength) in code.cells.iter().zip(&code.strengths) {

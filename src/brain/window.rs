@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::layout::WINDOW;
 use super::patch::MOST_BLOCKS;
 use super::{Patch, Pulse, Row};
+use crate::engine::lanes::prefetch;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Moment {
@@ -71,6 +72,15 @@ impl Window {
     #[inline(always)]
     pub fn latest(&self) -> &[Pulse] {
         self.pulses(self.len)
+    }
+
+    /// Asks for the moments that the next tick touches: all of them if it ends the window.
+    #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self, simd: S, learning: bool) {
+        let first = if self.is_full() && learning { 0 } else { self.len.saturating_sub(1) };
+        let end = (self.len + 1).min(WINDOW);
+        prefetch(simd, &self.moments[first..end]);
+        prefetch(simd, &self.pulses[first * self.blocks..(end + 1) * self.blocks]);
     }
 
     /// Runs the patch for one more moment, and gives its readout.

@@ -85,7 +85,9 @@ impl Crew {
                             values.size_hint().0 >= row.len(),
                             "a rule must decide every cell of its row"
                         );
-                        row.iter_mut().zip(values).for_each(|(cell, value)| *cell = value);
+                        for (cell, value) in row.iter_mut().zip(values) {
+                            *cell = value;
+                        }
                     }
                 },
             );

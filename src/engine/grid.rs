@@ -81,7 +81,7 @@ impl<T: Copy> Grid<T> {
     }
 
     /// The value at a place, blended from the four nearest cells. At a wall, the last cell goes on.
-    #[inline]
+    #[inline(always)]
     pub fn blend(&self, place: Place) -> T
     where
         T: Add<Output = T> + Mul<f32, Output = T>,

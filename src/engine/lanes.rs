@@ -86,3 +86,23 @@ pub fn sums<S: Simd>(vector: impl Fn(usize) -> f32x16<S>) -> f32x16<S> {
     }
     fold(fold(quarters[0], quarters[1]), fold(quarters[2], quarters[3]))
 }
+
+/// Asks for memory that will be wanted soon. A world's brains do not fit in the cache, and waiting for
+/// them takes longer than the arithmetic does.
+#[inline(always)]
+pub fn prefetch<S: Simd, T>(simd: S, soon: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn line(_sse2: Sse2, at: *const i8) {
+                std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(at);
+            }
+        );
+        (0..size_of_val(soon))
+            .step_by(size_of::<Lanes>())
+            .for_each(|at| line(sse2, soon.as_ptr().cast::<i8>().wrapping_add(at)));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, soon);
+}

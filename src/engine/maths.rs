@@ -22,12 +22,14 @@ impl Bounded for f32 {
     }
 }
 
-/// The cell that an offset falls in. `f32::floor` is a library call on plain x86-64.
+/// The cell that an offset of under four million falls in. `f32::floor` is a library call on plain x86-64.
 #[inline(always)]
 pub fn floor(offset: Vec2) -> IVec2 {
+    // Adding 1.5 × 2²³ rounds to a whole number, and leaves that number in the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
     let floor = |value: f32| {
-        let whole = value as i32;
-        whole - i32::from(value < whole as f32)
+        let rounded = value + ROUNDER;
+        rounded.to_bits().wrapping_sub(ROUNDER.to_bits()) as i32 - i32::from(rounded - ROUNDER > value)
     };
     IVec2::new(floor(offset.x), floor(offset.y))
 }

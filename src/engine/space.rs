@@ -96,11 +96,11 @@ impl Space {
 
     /// The shortest way from one place to another.
     pub fn between(self, from: Place, to: Place) -> Vec2 {
-        let mut cells = to.cell - from.cell;
+        let (mut cells, within) = (to.cell - from.cell, to.offset - from.offset);
         if self.edges == Edges::Torus {
-            cells = (cells + self.size() / 2).rem_euclid(self.size()) - self.size() / 2;
+            cells -= self.size() * floor((cells.as_vec2() + within) / self.size().as_vec2() + 0.5);
         }
-        cells.as_vec2() + (to.offset - from.offset)
+        cells.as_vec2() + within
     }
 }
 

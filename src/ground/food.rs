@@ -161,6 +161,7 @@ impl Cycle {
                 let cells =
                     (y as u32 * width..(y as u32 + 1) * width).zip(light.columns()).zip(openings.row(y));
                 cells.zip(soil.row(y)).zip(food.row(y)).map(
+                    #[inline(always)]
                     move |((((cell, &light), &open), &soil), &food)| {
                         let (open, food) = (u32::from(open), u32::from(food));
                         let chance = growth * light * soil.min(fertile) as i32 as f32;

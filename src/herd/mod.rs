@@ -68,7 +68,7 @@ impl Law for HerdLaw {
         law.column::<Walker, Mass>().column::<Walker, Stream>();
         law.systems(Phase::Think, company::look_around);
         use steering::*;
-        law.systems(Phase::Push, (separate, align, cohere, wander, avoid, flee, drag).chain());
+        law.systems(Phase::Push, (separate, align, cohere, wander, avoid, wade, flee, drag).chain());
         law.systems(Phase::Move, motion::walk);
         law.reading("walkers", |walkers: Query<(), With<Walker>>| walkers.count());
         Ok(())

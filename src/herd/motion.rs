@@ -4,8 +4,15 @@ use bevy::prelude::*;
 
 use super::{HerdLaw, Walker};
 use crate::engine::maths::capped;
-use crate::engine::{Force, Mass, Place, Space, Velocity};
-use crate::ground::{Ground, Terrain};
+use crate::engine::{Cell, Force, Mass, Place, Space, Velocity};
+use crate::ground::Terrain;
+
+/// Walkers keep to the land, but one that a flood has caught may wade on through it.
+#[inline]
+pub(super) fn can_walk(terrain: &Terrain, from: Cell, to: Cell) -> bool {
+    let tile = terrain.tile(to);
+    tile.is_land() || (tile.flooded && terrain.tile(from).flooded)
+}
 
 pub(super) fn walk(
     mut walkers: Query<(&mut Place, &mut Velocity, &mut Force, &Mass), With<Walker>>,
@@ -15,14 +22,7 @@ pub(super) fn walk(
 ) {
     walkers.iter_mut().for_each(|(mut place, mut velocity, mut force, &mass)| {
         let wanted = capped(velocity.0 + force.spend(mass), law.speed);
-        let open = |to: &Place| {
-            terrain.as_ref().is_none_or(|terrain| {
-                let tile = terrain.tile(to.cell);
-                // One that a flood has caught may wade on through it.
-                tile.is_land()
-                    || (tile.ground != Ground::Pond && tile.flooded && terrain.tile(place.cell).flooded)
-            })
-        };
+        let open = |to: &Place| terrain.as_ref().is_none_or(|terrain| can_walk(terrain, place.cell, to.cell));
         // Where the way is barred, the walker slides along whichever axis is free.
         let steps = [wanted, wanted.with_y(0.0), wanted.with_x(0.0)];
         let taken = steps.into_iter().find_map(|step| Some((space.moved(*place, step).filter(open)?, step)));

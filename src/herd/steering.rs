@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 use serde::Deserialize;
 
+use super::motion::can_walk;
 use super::{Company, HerdLaw, Walker};
 use crate::engine::maths::{Bounded, capped, direction};
-use crate::engine::{Act, Cell, Edges, Force, Place, Space, Stream, Velocity};
+use crate::engine::{Act, Cell, Edges, Force, Place, STEPS, Space, Stream, Velocity};
 use crate::ground::Terrain;
 
 impl HerdLaw {
@@ -54,17 +55,41 @@ pub(super) fn avoid(
         return;
     }
     let barred =
-        |cell| terrain.as_ref().map_or(!space.contains(cell), |terrain| !terrain.tile(cell).is_land());
+        |from, to| terrain.as_ref().map_or(!space.contains(to), |terrain| !can_walk(terrain, from, to));
     let turns = [0.0, 0.8, -0.8].map(direction);
     for (place, velocity, mut walker, mut force) in &mut walkers {
         let heading = velocity.normalize_or(walker.whim);
         let feelers = turns.map(|turn| turn.rotate(heading)).into_iter();
         let away = -feelers
-            .filter(|&feeler| barred(Place::new(place.cell, place.offset + feeler * law.foresight).cell))
+            .filter(|&feeler| {
+                barred(place.cell, Place::new(place.cell, place.offset + feeler * law.foresight).cell)
+            })
             .sum::<Vec2>();
         force.add(law.urge(law.avoidance, away));
         // Otherwise a whim could hold a walker against a cliff.
         walker.whim += away * 0.2;
+    }
+}
+
+/// A walker that a flood has caught makes for the nearest land that it can see, and sets its whim on it.
+pub(super) fn wade(
+    mut walkers: Query<(&Place, &mut Walker, &mut Force)>,
+    terrain: Option<Res<Terrain>>,
+    law: Res<HerdLaw>,
+) {
+    const SIGHT: i32 = 8;
+    let Some(terrain) = terrain else { return };
+    for (place, mut walker, mut force) in
+        walkers.iter_mut().filter(|(place, ..)| terrain.tile(place.cell).flooded)
+    {
+        let cells_to_land = |way: Cell| {
+            let dry = (1..=SIGHT).find(|&steps| !terrain.tile(place.cell + way * steps).flooded)?;
+            terrain.tile(place.cell + way * dry).is_land().then_some((dry, way))
+        };
+        if let Some((_, way)) = STEPS.into_iter().filter_map(cells_to_land).min_by_key(|&(steps, _)| steps) {
+            walker.whim = way.as_vec2();
+            force.add(law.urge(law.avoidance, walker.whim));
+        }
     }
 }
 

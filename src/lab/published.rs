@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::teach;
-use crate::body::{Genome, Grip, Node, Spring};
+use crate::body::{Genome, Grip, MutationLaw, Node, Spring};
 use crate::brain::layout::*;
 use crate::brain::{Channel, Cortex, Drives, PatchGenes, Temperament};
 use crate::engine::{Seed, Stream};
@@ -59,9 +59,9 @@ pub(super) fn untaught(
         channel.readout[port] = *gain;
         reflex.channels.push(channel);
     }
-    let mut watchful = |channels, outputs| {
+    let mut watchful = |channels, outputs, size| {
         let mut cortex = Cortex::empty(Group::ALL, 128);
-        cortex.grow(channels, outputs, 1.0, stream);
+        cortex.grow(channels, outputs, size, stream);
         cortex
     };
     let temperament = Temperament {
@@ -75,7 +75,10 @@ pub(super) fn untaught(
         sleep: false,
         drives: Drives { food: 1.0, energy: 0.5, pain: 0.5, speed: 0.25 },
     };
-    let policy = PatchGenes { bias: vec![0.0; MOTORS], cortices: vec![reflex, watchful(8, MOTORS)] };
-    let model = PatchGenes { bias: vec![0.0; PREDICTIONS], cortices: vec![watchful(16, PREDICTIONS)] };
+    let policy = PatchGenes { bias: vec![0.0; MOTORS], cortices: vec![reflex, watchful(8, MOTORS, 1.0)] };
+    let model = PatchGenes {
+        bias: vec![0.0; PREDICTIONS],
+        cortices: vec![watchful(16, PREDICTIONS, MutationLaw::default().fresh_size)],
+    };
     Genome { split_at: 32, temperament, nodes, springs, policy, model }
 }

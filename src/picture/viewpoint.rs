@@ -17,7 +17,7 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
-    const CLOSEST: f32 = 240.0;
+    const CLOSEST: f32 = 140.0;
 
     /// The whole world, as large as it fits.
     pub fn whole(space: Space, size: Vec2) -> Self {

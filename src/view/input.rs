@@ -36,7 +36,7 @@ fn pointer(ui: &mut Ui, stage: &mut Stage) {
         stage.select(stage.body_at(pixel(point)));
     }
     if let Some(point) = world.hover_pos() {
-        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 250.0).exp());
+        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 500.0).exp());
         if factor != 1.0 {
             stage.view.zoom_at(pixel(point), factor);
         }

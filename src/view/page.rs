@@ -73,10 +73,13 @@ fn with_stage<R>(work: impl FnOnce(&mut Stage) -> R) -> Result<R, JsError> {
         .ok_or_else(|| JsError::new("the world has not started"))
 }
 
-/// Pauses, and runs this many ticks at once.
+/// Pauses, runs this many ticks at once, and gives the tick reached.
 #[wasm_bindgen]
-pub fn step(ticks: u32) -> Result<(), JsError> {
-    with_stage(|stage| (0..ticks).for_each(|_| stage.step()))
+pub fn step(ticks: u32) -> Result<f64, JsError> {
+    with_stage(|stage| {
+        (0..ticks).for_each(|_| stage.step());
+        stage.world.tick() as f64
+    })
 }
 
 #[wasm_bindgen]

@@ -1,0 +1,63 @@
+//! Counts each thread's allocations, to show what allocates nothing.
+
+#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use patchvale::engine::Simulation;
+
+use crate::rain::RAINY;
+use crate::support::*;
+
+struct Counting;
+
+thread_local! {
+    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+}
+
+// SAFETY: every call is passed to the system's allocator as it is.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+pub fn allocations_in(work: impl FnOnce()) -> u64 {
+    let before = ALLOCATIONS.get();
+    work();
+    ALLOCATIONS.get() - before
+}
+
+#[test]
+fn a_raining_tick_spawns_and_allocates_nothing() {
+    let mut world = start_text(&format!("{RAINY}rain = {{ calm = 20, duration = 200 }}"));
+    let entities = |world: &Simulation| world.world().entities().count_spawned();
+    world.step();
+    let before = entities(&world);
+    let mut rainy_ticks = 0;
+    for _ in 0..1000 {
+        assert_eq!(allocations_in(|| world.step()), 0);
+        rainy_ticks += u32::from(reading(&mut world, "drops") > 0.0);
+    }
+    assert_eq!(entities(&world), before);
+    assert!(rainy_ticks > 900);
+}
+
+#[test]
+fn thinking_planning_and_sleeping_allocate_nothing() {
+    let no_births_or_deaths =
+        ["bodies.founders=40", "bodies.max=40", "bodies.endowment=1000", "sun.least_contrast=1"];
+    let mut world = crate::bodies::start_with(&no_births_or_deaths, |genome| genome.temperament.horizon = 4);
+    world.run(20);
+    assert_eq!(allocations_in(|| world.run(1000)), 0);
+    assert_eq!(["bodies", "planners", "sleepers"].map(|key| reading(&mut world, key)), [40.0, 40.0, 20.0]);
+}

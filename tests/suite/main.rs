@@ -1,0 +1,19 @@
+//! All the tests, in one program so that Bevy is linked once. Each is named as the law that it checks.
+
+mod allocation;
+mod bodies;
+mod brains;
+mod command_line;
+mod engine;
+mod genomes;
+mod ground;
+mod herd;
+mod known_answers;
+#[cfg(feature = "view")]
+mod panels;
+mod rain;
+mod replay;
+mod scenes;
+mod support;
+#[cfg(feature = "view")]
+mod window;

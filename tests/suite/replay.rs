@@ -1,0 +1,99 @@
+//! Same scene, seed and acts: same bits.
+
+use bevy::prelude::*;
+use patchvale::engine::{Crew, Id, Simulation, simd_levels};
+use serde_json::json;
+
+use crate::support::*;
+
+/// Each scene's digest at a tick. A law that changes on purpose changes these: copy the new values from
+/// the failure, and say so in CHANGELOG.md, because old seeds will give new worlds.
+const GOLDEN: [(&str, u64, &str); 3] = [
+    ("valley", 2000, "79f4860bf384b63c"),
+    ("patchworld", 1000, "5a3d887df6121cc2"),
+    ("hollow", 300, "b6d4da4b2e0ddb43"),
+];
+
+fn digest_after(ticks: u64, mut world: Simulation) -> String {
+    world.run(ticks);
+    world.digest().to_string()
+}
+
+#[test]
+fn each_scene_reaches_its_golden_digest() {
+    let found =
+        GOLDEN.map(|(name, ticks, _)| format!("{name} {:.16}", digest_after(ticks, start(name, &[]))));
+    assert_eq!(found, GOLDEN.map(|(name, _, digest)| format!("{name} {digest}")));
+}
+
+#[test]
+fn threads_and_simd_levels_change_nothing() {
+    let (name, ticks, golden) = GOLDEN[0];
+    for (level_name, level) in simd_levels() {
+        let mut crew = Crew::new(2);
+        crew.level = level;
+        assert_eq!(&digest_after(ticks, scene(name, &[]).start(crew).unwrap())[..16], golden, "{level_name}");
+    }
+}
+
+#[test]
+fn a_world_large_enough_to_share_out_every_job_is_the_same_on_any_threads() {
+    let large = [
+        "world.width=400",
+        "world.height=330",
+        "food.settling=20",
+        "bodies.founders=2500",
+        "herd.count=9000",
+        "rain.drops=30000",
+    ];
+    let [one, three] =
+        [1, 3].map(|threads| digest_after(40, scene("valley", &large).start(Crew::new(threads)).unwrap()));
+    assert_eq!(one, three);
+}
+
+#[test]
+fn the_order_of_storage_changes_nothing() {
+    #[derive(Component)]
+    struct Tag;
+    let mut shuffled = start("valley", &[]);
+    for stride in 2..8 {
+        shuffled.run(50);
+        let ecs = shuffled.world_mut();
+        let chosen: Vec<_> = ecs
+            .query::<(Entity, &Id)>()
+            .iter(ecs)
+            .filter(|(_, id)| id.0 % stride == 0)
+            .map(|(entity, _)| entity)
+            .collect();
+        chosen.into_iter().rev().for_each(|entity| _ = ecs.entity_mut(entity).insert(Tag));
+    }
+    assert_eq!(digest_after(0, shuffled), digest_after(300, start("valley", &[])));
+}
+
+#[test]
+fn the_acts_replay_a_world_at_every_tick() {
+    let chain = |world: &mut Simulation, before_tick: &dyn Fn(&mut Simulation)| {
+        (0..60).fold(blake3::hash(b""), |chain, _| {
+            before_tick(world);
+            world.step();
+            world.digest().chained(chain)
+        })
+    };
+    let mut played = start("hollow", &[]);
+    let history = chain(&mut played, &|world| match world.tick() {
+        10 => world.act(json!({ "act": "spring", "x": 10, "y": 1 })).unwrap(),
+        30 => world.act(json!({ "act": "startle", "x": 2, "y": 2, "radius": 4 })).unwrap(),
+        _ => {}
+    });
+    let replay = |world: &mut Simulation| {
+        let tick = world.tick();
+        played
+            .acts()
+            .iter()
+            .filter(|stamped| stamped.tick == tick)
+            .for_each(|stamped| world.act(stamped.act.clone()).unwrap());
+    };
+    assert_eq!(chain(&mut start("hollow", &[]), &replay), history);
+    assert_ne!(chain(&mut start("hollow", &[]), &|_| {}), history);
+    assert_ne!(digest_after(0, start("hollow", &["seed=2"])), digest_after(0, start("hollow", &[])));
+}

@@ -1,0 +1,103 @@
+//! The real window, on a display of its own. These need Xvfb, xdotool, ImageMagick, Tesseract and a Vulkan
+//! driver, so they run only when asked for: `cargo test --release -- --ignored`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use serde_json::Value;
+
+use crate::command_line::{json_lines, patchvale, stdout};
+use crate::panels::{head_near, stage};
+use crate::support::*;
+
+/// A process that ends with its test.
+struct Running(Child);
+
+impl Running {
+    /// Starts a command, and waits for the first line that it prints.
+    fn until_it_speaks(command: &mut Command) -> (Self, String) {
+        let mut running = Self(command.stdout(Stdio::piped()).spawn().unwrap());
+        let mut line = String::new();
+        BufReader::new(running.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        (running, line.trim().to_owned())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // TERM and not KILL, so that Xvfb takes its socket with it.
+        Command::new("kill").arg(self.0.id().to_string()).status().unwrap();
+        self.0.wait().unwrap();
+    }
+}
+
+struct Display {
+    name: String,
+    _server: Running,
+}
+
+impl Display {
+    fn new() -> Self {
+        let options = "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp".split(' ');
+        let (_server, number) = Running::until_it_speaks(Command::new("Xvfb").args(options));
+        Self { name: format!(":{number}"), _server }
+    }
+
+    fn shell(&self, script: &str) -> String {
+        stdout(Command::new("sh").args(["-c", script]).env("DISPLAY", &self.name))
+    }
+
+    /// Waits until all these words can be read in a part of the screen, given as `WxH+X+Y`.
+    fn wait_to_read(&self, part: &str, words: &[&str]) {
+        let read = format!(
+            "import -window root -crop {part} -resize 300% -colorspace Gray -negate png:- | tesseract - - --psm 6"
+        );
+        let start = Instant::now();
+        loop {
+            let text = self.shell(&read);
+            if words.iter().all(|word| text.contains(word)) {
+                return;
+            }
+            assert!(start.elapsed() < Duration::from_secs(120), "{words:?} never appeared in:\n{text}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest() {
+    let display = Display::new();
+    let (_window, arrival) =
+        Running::until_it_speaks(patchvale("valley --pause-at 2000").env("DISPLAY", &display.name));
+    assert_eq!(
+        serde_json::from_str::<Value>(&arrival).unwrap(),
+        json_lines("run valley --ticks 2000 --json")[1]
+    );
+
+    let mut twin = stage("valley", &[]);
+    (0..2000).for_each(|_| twin.step());
+    let (_, head) = head_near(&twin, Vec2::new(600.0, 360.0));
+    twin.select(twin.body_at(head.round()));
+    let title = format!("Body {}", twin.selected.unwrap().id);
+
+    display.wait_to_read("240x140+0+0", &["valley", "paused", "exact"]);
+    display.shell(&format!("xdotool mousemove {} {} sleep 1 click 1", head.x.round(), head.y.round()));
+    display.wait_to_read("380x720+900+0", &[&title, "Reading", "Prediction", "Policy", "Model"]);
+    // Green ground shows that the shader ran: with none, the middle of the window would be grey.
+    let colour =
+        display.shell("import -window root -crop 600x500+260+100 -resize 1x1 -format '%[fx:g-b]' info:");
+    assert!(colour.parse::<f32>().unwrap() > 0.08, "{colour}");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn playing_with_no_gpu_says_so_and_points_to_run() {
+    let display = Display::new();
+    let mut play = patchvale("hollow");
+    play.env("DISPLAY", &display.name).env("VK_DRIVER_FILES", "/nowhere").env("VK_ICD_FILENAMES", "/nowhere");
+    let Output { status, stderr, .. } = play.output().unwrap();
+    assert_eq!(status.code(), Some(1));
+    assert_says(String::from_utf8(stderr).unwrap(), &["no GPU", "patchvale run hollow"]);
+}

@@ -1,0 +1,83 @@
+// Loads the program, and gives scripts the handle `window.patchvale`.
+
+import init, * as program from "./patchvale.js";
+
+const curtain = /** @type {HTMLElement} */ (document.getElementById("curtain"));
+const message = /** @type {HTMLElement} */ (document.getElementById("message"));
+const progress = /** @type {HTMLProgressElement} */ (document.getElementById("progress"));
+
+/** The smallest module that has a 128-bit value in it: one function type, from nothing to a v128. */
+const SIMD_PROBE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123]);
+
+/** @param {unknown} error */
+function fail(error) {
+  message.textContent = error instanceof Error ? error.message : String(error);
+  progress.hidden = true;
+  curtain.hidden = false;
+}
+
+/** @returns {Promise<Response>} */
+async function download() {
+  const response = await fetch(new URL("patchvale_bg.wasm", import.meta.url));
+  if (!response.ok || !response.body) {
+    throw new Error(`The program could not be downloaded: ${response.status} ${response.statusText}`);
+  }
+  // The build writes the size in, because a compressed response does not give it.
+  progress.max = Number(progress.dataset.bytes);
+  const counter = new TransformStream({
+    transform(/** @type {Uint8Array} */ chunk, stream) {
+      progress.value += chunk.length;
+      stream.enqueue(chunk);
+    },
+  });
+  return new Response(response.body.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } });
+}
+
+/** @returns {Promise<void>} Settles once the first frame has been drawn. */
+async function start() {
+  if (!document.createElement("canvas").getContext("webgl2")) {
+    throw new Error("Patchvale needs WebGL2, which this browser lacks or has switched off.");
+  }
+  if (!globalThis.WebAssembly?.validate(SIMD_PROBE)) {
+    throw new Error("Patchvale needs WebAssembly with SIMD. Current Chrome, Firefox and Safari all have it.");
+  }
+  const query = new URLSearchParams(location.search);
+  await new Promise((drawn, failed) => {
+    const panicked = (/** @type {string} */ cause) => fail(`Patchvale has hit a bug and stopped. Reload to start again.\n\n${cause}`);
+    Object.assign(window, { patchvaleHost: { drawn, panicked } });
+    init({ module_or_path: download() })
+      .then(() => program.start(query.get("scene") ?? "valley", query.get("seed") ?? "", query.getAll("set"), query.has("paused")))
+      .catch(failed);
+  });
+  curtain.hidden = true;
+  document.getElementById("valley")?.focus();
+}
+
+/** @typedef {{ id: number, x: number, y: number }} BodyOnScreen */
+
+const handle = {
+  ready: start(),
+  /** Pauses, runs some ticks at once, and gives the tick reached. */
+  step(ticks = 1) {
+    if (!Number.isInteger(ticks) || ticks < 0 || ticks >= 2 ** 32) {
+      throw new RangeError(`step takes a whole number of ticks from 0 up, not ${ticks}`);
+    }
+    return program.step(ticks);
+  },
+  pause: () => program.pause(true),
+  play: () => program.pause(false),
+  /** @returns {Record<string, number | string>} What `patchvale run --json` prints. */
+  readings: () => JSON.parse(program.report()),
+  digest: () => String(handle.readings().digest),
+  /** @param {object} act Such as `{ act: "food", x: 80, y: 48, radius: 5 }`. */
+  act: (act) => program.act(JSON.stringify(act)),
+  /** @returns {BodyOnScreen[]} Each body whose head is in the picture, in CSS pixels. */
+  bodies: () => JSON.parse(program.bodies()),
+  /** @param {number} id */
+  bodyOnScreen: (id) => handle.bodies().find((body) => body.id === id) ?? null,
+  /** @returns {{ id: number, alive: boolean, energy: number } | null} The body whose card is open. */
+  card: () => JSON.parse(program.card()),
+};
+
+handle.ready.catch(fail);
+Object.assign(window, { patchvale: handle });
