@@ -30,6 +30,8 @@ pub mod meetings;
 
 pub mod scene;
 
+pub mod history;
+
 pub mod picture;
 
 pub mod lab;

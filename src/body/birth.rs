@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::crowd::Crowd;
-use super::{BodyLaw, Census, Frame, Genome, Heredity, Life, Lineage, MOST_NODES, Mind, Passages, mutate};
+use super::{BodyLaw, Census, Frame, Genome, Heredity, Life, Lineage, MOST_NODES, Mind, mutate};
 use crate::brain::Brain;
 use crate::engine::maths::direction;
 use crate::engine::{Clock, Id, Ledger, Place, Space, Stream};
@@ -74,24 +74,13 @@ pub fn release(
     facing: Vec2,
     lineage: Option<Lineage>,
 ) -> Option<Id> {
-    let units = world.resource::<BodyLaw>().endowment;
-    let id = place(world, genome, head, facing, lineage)?;
-    world.resource_mut::<Ledger>().book(units.into());
-    Some(id)
-}
-
-pub(super) fn place(
-    world: &mut World,
-    genome: Arc<Genome>,
-    head: Place,
-    facing: Vec2,
-    lineage: Option<Lineage>,
-) -> Option<Id> {
     let (law, stream) = (world.resource::<BodyLaw>(), world.resource::<Census>().next_stream());
     let mut body = Newborn::new(genome, law.endowment, head, facing, world.resource(), law, stream)?;
     let id = world.resource_mut::<Census>().enrol();
     body.life.born = world.resource::<Clock>().tick;
     body.life.descent.lineage = lineage.unwrap_or(Lineage(id.0));
+    let units = world.resource::<BodyLaw>().endowment;
+    world.resource_mut::<Ledger>().book("bodies", units.into());
     world.spawn((id, body));
     Some(id)
 }
@@ -101,14 +90,12 @@ pub(super) fn grow_and_split(
     mut commands: Commands,
     mut bodies: Query<(&Id, &Heredity, &mut Frame, &mut Life, &mut Stream)>,
     mut census: ResMut<Census>,
-    mut passages: ResMut<Passages>,
     crowd: Res<Crowd>,
     terrain: Res<Terrain>,
     space: Res<Space>,
     law: Res<BodyLaw>,
     clock: Res<Clock>,
 ) {
-    passages.births.clear();
     for body in crowd.turns() {
         let Ok((&parent, genome, mut frame, mut life, mut stream)) = bodies.get_mut(body) else { continue };
         if frame.nodes().len() < genome.nodes.len() {
@@ -136,6 +123,6 @@ pub(super) fn grow_and_split(
         child.life.born = clock.tick;
         child.life.descent =
             Descent { parent: Some(parent), generation: life.descent.generation + 1, ..life.descent };
-        passages.births.push(commands.spawn((census.enrol(), child)).id());
+        commands.spawn((census.enrol(), child));
     }
 }

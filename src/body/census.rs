@@ -47,6 +47,12 @@ pub enum Fate {
     KilledBy(Id),
 }
 
+impl Fate {
+    pub fn killer(self) -> Option<Id> {
+        if let Self::KilledBy(killer) = self { Some(killer) } else { None }
+    }
+}
+
 #[derive(Clone)]
 pub struct Death {
     pub id: Id,
@@ -58,10 +64,9 @@ pub struct Death {
     pub surprise: Surprise,
 }
 
-/// The births and deaths of the last tick, in the order that they happened.
+/// The deaths of the last tick, in the order that they happened.
 #[derive(Resource, Default)]
 pub struct Passages {
-    pub births: Vec<Entity>,
     pub deaths: Vec<Death>,
 }
 

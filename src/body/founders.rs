@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{BodyLaw, Genome, birth};
+use bevy::prelude::*;
+
+use super::{BodyLaw, Genome, Lineage, release};
 use crate::engine::files::read_text;
-use crate::engine::{LawError, Registrar};
+use crate::engine::{LawError, Registrar, Stream};
 use crate::ground::Terrain;
 
 /// The genomes that a scene can name.
-pub const BUILT_IN_FOUNDERS: [(&str, &str); 1] =
-    [("published", include_str!("../../assets/founders/published.toml"))];
+pub const BUILT_IN_FOUNDERS: [(&str, &str); 2] = [
+    ("patchvale", include_str!("../../assets/founders/patchvale.toml")),
+    ("published", include_str!("../../assets/founders/published.toml")),
+];
 
 /// A built-in genome by name, or a genome file by path.
 pub fn founder(name: &str) -> Result<Genome, String> {
@@ -23,29 +27,50 @@ pub fn founder(name: &str) -> Result<Genome, String> {
     Genome::from_toml(&text).map_err(|error| format!("{name}: {error}"))
 }
 
-pub(super) fn place(settings: &BodyLaw, law: &mut Registrar) -> Result<(), LawError> {
+/// Releases each body at a random place on the land, facing anywhere.
+pub fn scatter(
+    world: &mut World,
+    bodies: impl Iterator<Item = (Arc<Genome>, Option<Lineage>)>,
+    stream: &mut Stream,
+) -> Result<(), String> {
     const TRIES: usize = 10_000;
-    if settings.founders > settings.max {
-        let BodyLaw { founders, max, .. } = settings;
+    let land = world.resource::<Terrain>().land();
+    for (genome, lineage) in bodies {
+        let mut try_a_place = || {
+            let cell = stream.pick(&land)?;
+            release(world, genome.clone(), stream.within(cell), stream.direction(), lineage)
+        };
+        (0..TRIES).find_map(|_| try_a_place()).ok_or("there is no open ground with room for a body")?;
+    }
+    Ok(())
+}
+
+pub(super) fn place(settings: &BodyLaw, law: &mut Registrar) -> Result<(), LawError> {
+    let BodyLaw { founders, guests, max, .. } = *settings;
+    if founders > max {
         return Err(
             law.refuse("founders", format!("{founders} founders is more than bodies.max, which is {max}"))
         );
     }
-    let genome = founder(&settings.genome).map_err(|problem| law.refuse("genome", problem))?;
-    let twins = [false, settings.sleep].map(|sleep| {
-        let mut twin = genome.clone();
-        twin.temperament.sleep |= sleep;
-        Arc::new(twin)
-    });
-    let (mut stream, land) = (law.stream(), law.world().resource::<Terrain>().land());
-    for genome in twins.iter().cycle().take(settings.founders as usize) {
-        let mut try_a_place = || {
-            let cell = stream.pick(&land)?;
-            birth::place(law.world(), genome.clone(), stream.within(cell), stream.direction(), None)
-        };
-        if (0..TRIES).find_map(|_| try_a_place()).is_none() {
-            return Err(law.refuse("founders", "there is no open ground with room for a body"));
+    if guests > founders {
+        return Err(law
+            .refuse("guests", format!("{guests} guests is more than bodies.founders, which is {founders}")));
+    }
+    let mut stream = law.stream();
+    for (key, name, count) in
+        [("guest", &settings.guest, guests), ("genome", &settings.genome, founders - guests)]
+    {
+        if count == 0 {
+            continue;
         }
+        let genome = founder(name).map_err(|problem| law.refuse(key, problem))?;
+        let twins = [false, settings.sleep].map(|sleep| {
+            let mut twin = genome.clone();
+            twin.temperament.sleep |= sleep;
+            (Arc::new(twin), None)
+        });
+        scatter(law.world(), twins.into_iter().cycle().take(count as usize), &mut stream)
+            .map_err(|problem| law.refuse("founders", problem))?;
     }
     Ok(())
 }

@@ -115,6 +115,15 @@ genes! {
 }
 
 impl Gene {
+    /// Its value in a genome, as people read it.
+    pub fn show(self, genome: &Genome) -> String {
+        if self == Self::Sleep {
+            ["no", "yes"][self.of(genome) as usize].into()
+        } else {
+            self.of(genome).to_string()
+        }
+    }
+
     pub(super) fn check(self, genome: &Genome) -> Result<(), String> {
         within(self.name(), self.of(genome), self.limits())?;
         if self == Self::RecordCells { check_record_cells(genome.temperament.record_cells) } else { Ok(()) }

@@ -7,10 +7,14 @@ crate::settings! {
     /// Bodies that evolve and learn.
     pub struct BodyLaw {
         /// The founders' genome: a built-in one by name, or a genome file.
-        genome: String = "published".into();
+        genome: String = "patchvale".into();
         /// How many founders there are. Each starts a lineage.
         founders: u32 = 220, 0..=100_000;
-        /// The units of mass that each is given.
+        /// A second genome, for some of the founders to have.
+        guest: String = "published".into();
+        /// How many of them have it. Theirs are the first lineages.
+        guests: u32 = 0, 0..=100_000;
+        /// The units of mass that each founder is given.
         endowment: u32 = 20, 11..=1000;
         /// The most bodies alive at once.
         max: u32 = 500, 0..=100_000;

@@ -20,7 +20,7 @@ use bevy::prelude::*;
 
 pub use birth::{Descent, Newborn, release};
 pub use census::{Census, Death, Fate, Passages};
-pub use founders::{BUILT_IN_FOUNDERS, founder};
+pub use founders::{BUILT_IN_FOUNDERS, founder, scatter};
 pub use frame::{Frame, Link, PhysicsLaw};
 pub use genes::{Gene, Ladders};
 pub use genome::{Genome, Grip, MOST_NODES, MOST_SPRINGS, Node, Spring};
@@ -44,6 +44,12 @@ impl Law for BodyLaw {
         let crowd = crowd::Crowd::new(law.space(), law.seed().dice("lottery"));
         let census = Census::new(law.seed().dice(Self::NAME));
         law.state(census).derived(crowd).derived(Passages::default());
+        law.mass("bodies", |bodies: Query<(&Life, &Frame)>| {
+            bodies
+                .iter()
+                .map(|(life, frame)| u64::from(life.energy) + frame.nodes().len() as u64)
+                .sum::<u64>()
+        });
         founders::place(self, law)?;
         law.column::<Life, Life>().column::<Life, Frame>().column::<Life, Mind>();
         law.column::<Life, Heredity>().column::<Life, Stream>();
@@ -54,12 +60,6 @@ impl Law for BodyLaw {
         law.derived(physics::SubstepsDone(0))
             .systems(Phase::Move, (physics::substeps, physics::settle).chain());
         law.systems(Phase::Touch, (life::eat_and_pay, life::bite, life::die, birth::grow_and_split).chain());
-        law.mass("bodies", |bodies: Query<(&Life, &Frame)>| {
-            bodies
-                .iter()
-                .map(|(life, frame)| u64::from(life.energy) + frame.nodes().len() as u64)
-                .sum::<u64>()
-        });
         census::register_readings(law);
         Ok(())
     }

@@ -159,6 +159,13 @@ impl Patch {
         }
     }
 
+    /// Moves every weight this share of the way to that of another patch of the same shape.
+    pub fn blend_toward(&mut self, other: &Self, share: f32) {
+        let own = bytemuck::cast_slice_mut::<_, f32>(&mut self.blocks).iter_mut().chain(self.bias.iter_mut());
+        let theirs = bytemuck::cast_slice::<_, f32>(&other.blocks).iter().chain(other.bias.iter());
+        own.zip(theirs).for_each(|(own, theirs)| *own += share * (theirs - *own));
+    }
+
     pub fn channels(&self) -> usize {
         self.channels
     }

@@ -34,8 +34,15 @@ impl Failure {
 pub(super) struct OutFile<'a>(&'a Path);
 
 impl<'a> OutFile<'a> {
-    /// Refuses a path that cannot be written before any work starts.
-    pub fn check(path: &'a Path) -> Result<Self, Failure> {
+    /// Before any work starts, refuses a path that cannot be written or that is one of the command's `other` files.
+    pub fn check(path: &'a Path, others: &[&Path]) -> Result<Self, Failure> {
+        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        if others.iter().any(|other| real(other) == real(path)) {
+            return Err(Failure::BadInput(format!(
+                "{} is named twice, and writing it would lose the other",
+                path.display()
+            )));
+        }
         crate::engine::files::check_writable(path)
             .map_err(|error| Failure::BadInput(Self(path).problem(&error)))?;
         Ok(Self(path))

@@ -7,6 +7,7 @@ mod options;
 mod play;
 mod run;
 mod scenes;
+mod why;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,7 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Scenes(scenes::Scenes),
+    Why(why::Why),
     Founders(founders::Founders),
     Bench(bench::Bench),
 }
@@ -38,6 +40,7 @@ pub fn main() -> ExitCode {
         None => play.execute(),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Scenes(scenes)) => scenes.execute(),
+        Some(Command::Why(why)) => why.execute(),
         Some(Command::Founders(founders)) => founders.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
     };

@@ -1,13 +1,14 @@
 //! `patchvale run`
 
 use std::io::{self, Cursor, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::failure::{Failure, OutFile};
 use super::options::{CrewOptions, SceneOptions, progress};
 use crate::engine::{Crew, Ledger, Simulation};
+use crate::history::{Chronicle, ChronicleLaw};
 use crate::picture::snapshot;
 
 /// Run a world with no window, and report on it
@@ -26,6 +27,9 @@ pub(super) struct Run {
     /// Report as one JSON object a line
     #[arg(long)]
     json: bool,
+    /// Write what each lineage did to a JSON file, for `patchvale why`
+    #[arg(long, value_name = "FILE")]
+    chronicle: Option<PathBuf>,
     /// Draw the last tick to a PNG file
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
@@ -36,13 +40,22 @@ pub(super) struct Run {
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
         let scene = self.scene.open(&self.world)?;
-        let png = self.png.as_deref().map(OutFile::check).transpose()?;
+        let mut named = vec![Path::new(&self.world)];
+        let [png, chronicle] = [&self.png, &self.chronicle].map(|path| {
+            let file = path.as_deref().map(|path| OutFile::check(path, &named)).transpose();
+            named.extend(path.as_deref());
+            file
+        });
+        let (png, chronicle) = (png?, chronicle?);
         let mut world = scene.start(self.crew.crew_or(Crew::on_all_cores))?;
+        if chronicle.is_some() {
+            world.add(ChronicleLaw::default()).map_err(|error| Failure::BadInput(format!("--{error}")))?;
+        }
         let bar = progress(self.ticks, "ticks");
         // Files are still written when the reader of the report has gone.
         let mut reported = self.report(&mut world, true);
         for done in 1..=self.ticks {
-            if reported.is_err() && png.is_none() {
+            if reported.is_err() && png.is_none() && chronicle.is_none() {
                 break;
             }
             world.step();
@@ -55,6 +68,9 @@ impl Run {
             if done == self.ticks || self.every.is_some_and(|every| world.tick().is_multiple_of(every)) {
                 reported = reported.and_then(|()| bar.suspend(|| self.report(&mut world, false)));
             }
+        }
+        if let Some((file, story)) = chronicle.zip(Chronicle::of(&world, &scene)) {
+            file.write(story.to_json().as_bytes())?;
         }
         if let Some(png) = png {
             let mut bytes = Cursor::new(Vec::new());

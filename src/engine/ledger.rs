@@ -29,9 +29,12 @@ impl Ledger {
         self.first_breach
     }
 
-    /// Books mass that a player adds or removes.
-    pub fn book(&mut self, units: i64) {
+    /// Books mass that comes into a place from outside the world, or leaves it.
+    pub fn book(&mut self, place: &str, units: i64) {
         self.expected = self.expected.saturating_add_signed(units);
+        for (_, held) in self.accounts.iter_mut().filter(|(name, _)| *name == place) {
+            *held = held.saturating_add_signed(units);
+        }
     }
 
     pub(super) fn open(&mut self, place: &'static str, units: u64) -> usize {

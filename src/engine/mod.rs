@@ -39,3 +39,6 @@ pub use sheet::Sheet;
 pub use simulation::Simulation;
 pub use space::{Cell, Edges, Place, STEPS, Space};
 pub use tick::{Clock, Phase};
+
+/// Goes up whenever a scene and seed come to give another world than they did, which the golden digests show.
+pub const LAWS_VERSION: u32 = 1;

@@ -230,7 +230,9 @@ impl Act for Feed {
             if world.resource::<Terrain>().tile(cell).is_land() {
                 let before =
                     world.resource_mut::<Food>().touch(cell).map(|food| std::mem::replace(food, most));
-                world.resource_mut::<Ledger>().book(i64::from(most) - i64::from(before.unwrap_or(most)));
+                world
+                    .resource_mut::<Ledger>()
+                    .book("food", i64::from(most) - i64::from(before.unwrap_or(most)));
             }
         }
     }

@@ -1,11 +1,16 @@
-//! Work done outside a world: pens for single bodies, the making of founders, and benchmarks.
+//! Work done outside a world: pens for single bodies, the making of founders, why a lineage won, and benchmarks.
 
 mod bench;
 mod pen;
 mod published;
+mod search;
+mod statistics;
 mod teaching;
+pub mod why;
 
 pub use bench::{BENCHMARKS, Benchmark, Peer};
 pub use pen::Pen;
 pub use published::published_founder;
+pub use search::{Bearings, Search, score};
+pub use statistics::Estimate;
 pub use teaching::{Exam, examine, teach};

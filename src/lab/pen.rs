@@ -43,6 +43,18 @@ impl Pen {
         }
     }
 
+    /// The law under which a body acts on its inherited weights alone, exactly as its genome has it.
+    pub fn reflexes_only() -> BodyLaw {
+        BodyLaw {
+            night: false,
+            records: false,
+            slow_learning: false,
+            planning: false,
+            birth_noise: 0.0,
+            ..default()
+        }
+    }
+
     pub fn space(&self) -> Space {
         self.food.space()
     }

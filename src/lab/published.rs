@@ -20,7 +20,7 @@ const SPRINGS: [(u8, u8, Option<u8>); 5] =
     [(0, 1, Some(0)), (0, 2, Some(1)), (1, 3, Some(2)), (2, 3, Some(3)), (1, 2, None)];
 
 /// The inputs that a reflex has weights on.
-pub(super) const REFLEX_INPUTS: [usize; 5] = [SCENT_SIDE, SCENT_AHEAD, CLOCK_SIN, CLOCK_COS, BIAS];
+const REFLEX_INPUTS: [usize; 5] = [SCENT_SIDE, SCENT_AHEAD, CLOCK_SIN, CLOCK_COS, BIAS];
 
 /// For each port, its channel's weights on those inputs, and then its gain.
 #[expect(clippy::approx_constant, reason = "2.718 is a weight that the search found")]

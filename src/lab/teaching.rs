@@ -37,16 +37,7 @@ pub struct Exam {
 fn wander(genome: &Genome, seed: Seed, name: &str, ticks: u32, mut watch: impl FnMut(&Row, &Pen)) -> Pen {
     let mut genome = genome.clone();
     genome.temperament.motor_noise = MOTOR_NOISE;
-    let off = false;
-    let law = BodyLaw {
-        growth: off,
-        night: off,
-        records: off,
-        slow_learning: off,
-        planning: off,
-        birth_noise: 0.0,
-        ..Default::default()
-    };
+    let law = BodyLaw { growth: false, ..Pen::reflexes_only() };
     let mut stream = seed.stream(name);
     let mut pen = Pen::new(96, Arc::new(genome), law, stream.seed().stream("body"));
     for tick in 0..=ticks {
@@ -75,10 +66,12 @@ pub fn teach(genome: &mut Genome, seed: Seed) {
     model.copy_into(&mut genome.model);
 }
 
-/// One slow step a window, halved until it lowers that window's loss.
+/// One slow step a window, halved until it lowers that window's loss. At this rate the weights chase the latest
+/// windows, so the model keeps their mean over the last quarter of the lessons.
 fn study<S: Simd>(simd: S, model: &mut Patch, lessons: &[Lesson]) {
     let (mut window, mut learner) = (Window::new(model), Learner::default());
-    for lessons in lessons.chunks_exact(WINDOW) {
+    let (mut mean, settled) = (model.clone(), lessons.len() / WINDOW * 3 / 4);
+    for (number, lessons) in lessons.chunks_exact(WINDOW).enumerate() {
         let replay = |window: &mut Window, model: &Patch| {
             window.rewind();
             for lesson in lessons {
@@ -100,7 +93,9 @@ fn study<S: Simd>(simd: S, model: &mut Patch, lessons: &[Lesson]) {
             *model = better;
         }
         window.roll();
+        mean.blend_toward(model, 1.0 / (number.saturating_sub(settled) + 1) as f32);
     }
+    *model = mean;
 }
 
 pub fn examine(genome: &Genome, seed: Seed) -> Exam {

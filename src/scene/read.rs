@@ -125,7 +125,7 @@ impl Scene {
                     self.space = Space { width: width as i32, height: height as i32, ..self.space };
                 }
             }
-            "bodies.genome" => {
+            "bodies.genome" | "bodies.guest" => {
                 let is_file = |name: &&str| {
                     BUILT_IN_FOUNDERS.iter().all(|(built_in, _)| !built_in.eq_ignore_ascii_case(name))
                 };

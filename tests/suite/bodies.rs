@@ -3,7 +3,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use patchvale::body::*;
 use patchvale::brain::layout::*;
-use patchvale::engine::{Cell, Id, Ledger, Place, Simulation, Space};
+use patchvale::engine::{Cell, Crew, Id, Ledger, Place, Simulation, Space};
 use patchvale::ground::Terrain;
 use serde_json::json;
 
@@ -73,9 +73,9 @@ fn body(world: &Simulation, wanted: Id) -> (Frame, Life, Mind) {
 
 #[test]
 fn mass_is_exact_and_life_lasts_for_20000_ticks_on_five_seeds() {
-    for (name, seed) in
-        ["patchworld", "valley"].into_iter().flat_map(|name| (1..=5).map(move |seed| (name, seed)))
-    {
+    let runs: Vec<_> =
+        ["valley", "patchworld"].into_iter().flat_map(|name| (1..=5).map(move |seed| (name, seed))).collect();
+    Crew::on_all_cores().each(runs.into_iter(), |(name, seed)| {
         let mut world = start(name, &[&format!("seed={seed}")]);
         let mass = reading(&mut world, "mass");
         for _ in 0..100 {
@@ -86,7 +86,7 @@ fn mass_is_exact_and_life_lasts_for_20000_ticks_on_five_seeds() {
         }
         assert_eq!((world.resource::<Ledger>().first_breach(), reading(&mut world, "mass")), (None, mass));
         assert!(reading(&mut world, "births") > 5000.0);
-    }
+    });
 }
 
 #[test]
@@ -250,4 +250,48 @@ fn the_night_hides_scent_and_food() {
             [senses; 3]
         );
     }
+}
+
+#[test]
+fn each_rule_can_be_knocked_out() {
+    let run = |switch: &str| {
+        let mut world = start_with(&[switch, "sun.least_contrast=1", "bodies.injury=false"], |genome| {
+            (genome.temperament.horizon, genome.policy.bias[MOUTH]) = (1, 1.0);
+        });
+        let mut seen = [false; 12];
+        for _ in 0..150 {
+            world.step();
+            let terrain = world.resource::<Terrain>();
+            world.each::<(&Frame, &Life, &Mind, &Heredity)>(|(frame, life, mind, genome)| {
+                let (first, plain) = (frame.links()[0], mind.temperament.motor_noise == 0.0);
+                let signs = [
+                    mind.input[ROCK_AHEAD] == 1.0,
+                    terrain.footing(frame.head().cell) < 1.0,
+                    life.deeds.bites > 0,
+                    frame.nodes().len() < genome.nodes.len(),
+                    (first.resting
+                        - genome.nodes[first.ends().0]
+                            .at
+                            .distance(genome.nodes[first.ends().1].at)
+                            .clamp(0.35, 99.0))
+                    .abs()
+                        > 1e-3,
+                    life.born < world.tick() && mind.input[SCENT_AHEAD] == 0.0,
+                    mind.records.is_some(),
+                    mind.effort.learning_weights > 0,
+                    mind.effort.passes > 0 && !mind.asleep,
+                    !plain,
+                    mind.asleep,
+                    life.descent.generation > 0 && genome.temperament.clock_rate != 0.25,
+                ];
+                seen = std::array::from_fn(|rule| seen[rule] || signs[rule]);
+            });
+        }
+        seen
+    };
+    assert_eq!(run("seed=1"), [true; 12]);
+    let switches = "terrain.rock=0 terrain.mud=0 bodies.biting=false bodies.growth=false bodies.birth_noise=0 bodies.night=false \
+                    bodies.records=false bodies.slow_learning=false bodies.planning=false bodies.motor_noise=false \
+                    bodies.sleep=false bodies.mutation.on=false";
+    switches.split(' ').enumerate().for_each(|(rule, switch)| assert!(!run(switch)[rule], "{switch}"));
 }

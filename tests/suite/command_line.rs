@@ -85,6 +85,12 @@ fn bad_input_exits_with_2_and_names_its_cause() {
         ("run valley --ticks 1 --set bodies.max=10", "more than bodies.max"),
         ("run valley --ticks 1 --set bodies.genome=nobody", "nobody is not a built-in genome"),
         ("run valley --ticks 99999999 --png no/such/folder.png", "cannot write no/such/folder.png"),
+        ("run hollow --ticks 1 --chronicle story.json", "no [bodies]"),
+        ("run valley --ticks 1 --chronicle same --png same", "named twice"),
+        ("why Cargo.toml", "is not a chronicle"),
+        ("why tests/vectors/crawl.json", "it is not a chronicle"),
+        ("why nothing.json", "nothing.json"),
+        ("founders --out no/such/folder.toml", "cannot write"),
         ("bench everything", "everything"),
     ] {
         let Output { status, stdout, stderr } = patchvale(line).output().unwrap();

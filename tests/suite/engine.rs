@@ -111,7 +111,7 @@ impl Act for Stack {
 
     fn apply(self, world: &mut World) {
         world.resource_mut::<Stones>().0 += u64::from(self.stones);
-        world.resource_mut::<Ledger>().book(self.stones.into());
+        world.resource_mut::<Ledger>().book("stones", self.stones.into());
     }
 }
 

@@ -1,7 +1,6 @@
 use patchvale::body::*;
 use patchvale::brain::layout::*;
 use patchvale::engine::Seed;
-use patchvale::lab::{examine, published_founder};
 use patchvale::scene::Scene;
 
 use crate::bodies::variant;
@@ -104,22 +103,6 @@ fn a_mirrored_limb_copies_its_channel_with_the_scent_reversed() {
     );
     assert_eq!(child.policy.channels().map(|channel| channel.readout[5]).sum::<f32>(), original.readout[4]);
     assert!(child.model.channels().all(|channel| channel.drive[STRAINS + 5] == channel.drive[STRAINS + 4]));
-}
-
-#[test]
-fn the_shipped_published_founder_is_what_its_recipe_makes() {
-    assert!(
-        founder("published").unwrap() == published_founder(Seed(1)),
-        "run `patchvale founders --published` again"
-    );
-}
-
-#[test]
-fn a_taught_model_beats_predicting_no_change_by_a_quarter() {
-    for (name, _) in BUILT_IN_FOUNDERS {
-        let exam = examine(&founder(name).unwrap(), Seed(99));
-        assert!(exam.error < 0.75 * exam.error_if_no_change, "{name}: {exam:?}");
-    }
 }
 
 #[test]

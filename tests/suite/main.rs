@@ -5,9 +5,11 @@ mod bodies;
 mod brains;
 mod command_line;
 mod engine;
+mod founders;
 mod genomes;
 mod ground;
 mod herd;
+mod history;
 mod known_answers;
 #[cfg(feature = "view")]
 mod panels;
@@ -15,5 +17,6 @@ mod rain;
 mod replay;
 mod scenes;
 mod support;
+mod why;
 #[cfg(feature = "view")]
 mod window;

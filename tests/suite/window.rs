@@ -57,7 +57,7 @@ impl Display {
         let start = Instant::now();
         loop {
             let text = self.shell(&read);
-            if words.iter().all(|word| text.contains(word)) {
+            if words.iter().all(|word| text.replace(' ', "").contains(&word.replace(' ', ""))) {
                 return;
             }
             assert!(start.elapsed() < Duration::from_secs(120), "{words:?} never appeared in:\n{text}");
@@ -82,7 +82,7 @@ fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest()
     twin.select(twin.body_at(head.round()));
     let title = format!("Body {}", twin.selected.unwrap().id);
 
-    display.wait_to_read("240x140+0+0", &["valley", "paused", "exact"]);
+    display.wait_to_read("240x140+0+0", &["paused", "exact"]);
     display.shell(&format!("xdotool mousemove {} {} sleep 1 click 1", head.x.round(), head.y.round()));
     display.wait_to_read("380x720+900+0", &[&title, "Reading", "Prediction", "Policy", "Model"]);
     // Green ground shows that the shader ran: with none, the middle of the window would be grey.

@@ -145,11 +145,6 @@ fn model(ui: &mut Ui, body: &Portrait) {
 
 fn genes(ui: &mut Ui, body: &Portrait) {
     for gene in Gene::ALL {
-        let value = gene.of(&body.genome);
-        sides(
-            ui,
-            faint(gene.name()),
-            if gene == Gene::Sleep { ["no", "yes"][value as usize].into() } else { value.to_string() },
-        );
+        sides(ui, faint(gene.name()), gene.show(&body.genome));
     }
 }

@@ -1,0 +1,53 @@
+//! `patchvale why`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+
+use super::failure::{Failure, OutFile};
+use super::options::{CrewOptions, progress};
+use crate::engine::Crew;
+use crate::engine::files::read_text;
+use crate::history::Chronicle;
+use crate::lab::why::{Inquiry, Staging};
+
+/// Say which lineage took the world of a chronicle, and test why
+#[derive(Args)]
+pub(super) struct Why {
+    /// A file written by `run --chronicle`
+    chronicle: PathBuf,
+    /// Also write a report with charts
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Fresh worlds for each contest; more give narrower intervals
+    #[arg(long, value_name = "N", default_value_t = Staging::USUAL.seeds, value_parser = value_parser!(u32).range(2..=10_000))]
+    seeds: u32,
+    /// The length of each contest
+    #[arg(long, value_name = "N", default_value_t = Staging::USUAL.ticks, value_parser = value_parser!(u64).range(1..))]
+    ticks: u64,
+    #[command(flatten)]
+    crew: CrewOptions,
+}
+
+impl Why {
+    pub fn execute(self) -> Result<(), Failure> {
+        let bad = |problem: String| Failure::BadInput(format!("{}: {problem}", self.chronicle.display()));
+        let text = read_text(&self.chronicle).map_err(|error| bad(error.to_string()))?;
+        let chronicle = Chronicle::from_json(&text).map_err(|error| bad(error.to_string()))?;
+        let html = self.html.as_deref().map(|path| OutFile::check(path, &[&self.chronicle])).transpose()?;
+        let mut inquiry =
+            Inquiry::open(&chronicle, Staging { seeds: self.seeds, ticks: self.ticks }).map_err(bad)?;
+        let bar = progress(0, "worlds");
+        let report = |done, total| {
+            bar.set_length(total);
+            bar.set_position(done);
+        };
+        inquiry.conduct(&self.crew.crew_or(Crew::on_all_cores), report).map_err(bad)?;
+        drop(bar);
+        if let Some(html) = html {
+            html.write(inquiry.to_html().as_bytes())?;
+        }
+        Ok(write!(io::stdout(), "{inquiry}")?)
+    }
+}

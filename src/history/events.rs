@@ -1,0 +1,107 @@
+//! The notable things that happen to lineages.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Sample;
+use crate::body::Lineage;
+use crate::engine::Id;
+
+const MOST_EVENTS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub tick: u64,
+    #[serde(flatten)]
+    pub what: Happening,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "what", rename_all = "snake_case")]
+pub enum Happening {
+    TookTheLead {
+        lineage: Lineage,
+    },
+    PassedHalf {
+        lineage: Lineage,
+    },
+    StoodAlone {
+        lineage: Lineage,
+    },
+    /// Only of a lineage that once held a tenth of the world.
+    DiedOut {
+        lineage: Lineage,
+    },
+    FirstKill {
+        killer: Id,
+        victim: Id,
+    },
+    LifeEnded,
+}
+
+impl fmt::Display for Happening {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::TookTheLead { lineage } => write!(f, "lineage {lineage} took the lead"),
+            Self::PassedHalf { lineage } => write!(f, "lineage {lineage} passed half of the living"),
+            Self::StoodAlone { lineage } => write!(f, "lineage {lineage} was the only one left"),
+            Self::DiedOut { lineage } => write!(f, "lineage {lineage} died out"),
+            Self::FirstKill { killer, victim } => {
+                write!(f, "body {killer} made the first kill, of body {victim}")
+            }
+            Self::LifeEnded => write!(f, "the last body died"),
+        }
+    }
+}
+
+/// Watches the samples for events.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Herald {
+    pub events: Vec<Event>,
+    leader: Option<Lineage>,
+    holder_of_half: Option<Lineage>,
+    /// The living lineages that have held a tenth.
+    notable: BTreeSet<Lineage>,
+    lineages: usize,
+}
+
+impl Herald {
+    pub fn announce(&mut self, tick: u64, what: Happening) {
+        if self.events.len() == MOST_EVENTS {
+            let minor =
+                self.events.iter().position(|event| matches!(event.what, Happening::TookTheLead { .. }));
+            self.events.remove(minor.unwrap_or(0));
+        }
+        self.events.push(Event { tick, what });
+    }
+
+    pub fn watch(&mut self, sample: &Sample) {
+        let (tick, ranking) = (sample.tick, sample.ranking());
+        let gone: Vec<_> = self.notable.extract_if(.., |&lineage| sample.bodies(lineage) == 0).collect();
+        gone.into_iter().for_each(|lineage| self.announce(tick, Happening::DiedOut { lineage }));
+        self.notable.extend(ranking.iter().take_while(|&&lineage| sample.share(lineage) >= 0.1));
+
+        let lineages_before = std::mem::replace(&mut self.lineages, ranking.len());
+        let Some(&lineage) = ranking.first() else {
+            return if lineages_before > 0 {
+                self.announce(tick, Happening::LifeEnded)
+            };
+        };
+        // By a margin, so that two lineages neck and neck do not fill the chronicle.
+        if sample.share(lineage) >= self.leader.map_or(0.1, |leader| (1.2 * sample.share(leader)).max(0.1)) {
+            self.leader = Some(lineage);
+            self.announce(tick, Happening::TookTheLead { lineage });
+        }
+        if sample.share(lineage) > 0.5
+            && self.leader == Some(lineage)
+            && self.holder_of_half.replace(lineage) != Some(lineage)
+        {
+            self.announce(tick, Happening::PassedHalf { lineage });
+        }
+        if ranking.len() == 1 && lineages_before > 1 {
+            self.announce(tick, Happening::StoodAlone { lineage });
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The family tree of the living and their ancestors.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::body::{Genome, Life, Lineage, Spring};
+use crate::engine::Id;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Relative {
+    /// Its parent, or its nearest ancestor that is kept where the line has been thinned.
+    pub ancestor: Option<Id>,
+    pub lineage: Lineage,
+    pub generation: u32,
+    pub born: u64,
+    pub died: Option<u64>,
+    /// Its adult shape.
+    pub nodes: Vec<Vec2>,
+    pub springs: Vec<Spring>,
+    /// How many in the tree have it as their `ancestor`.
+    pub branches: u32,
+}
+
+#[derive(Clone, Debug, Default, Deref, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct FamilyTree(BTreeMap<Id, Relative>);
+
+impl FamilyTree {
+    pub fn enrol(&mut self, id: Id, life: &Life, genome: &Genome) {
+        if self.0.contains_key(&id) {
+            return;
+        }
+        let ancestor = life
+            .descent
+            .parent
+            .filter(|parent| self.0.get_mut(parent).map(|parent| parent.branches += 1).is_some());
+        let (nodes, springs) = (genome.nodes.iter().map(|node| node.at).collect(), genome.springs.clone());
+        let (lineage, generation) = (life.descent.lineage, life.descent.generation);
+        self.0.insert(
+            id,
+            Relative {
+                ancestor,
+                lineage,
+                generation,
+                born: life.born,
+                died: None,
+                nodes,
+                springs,
+                branches: 0,
+            },
+        );
+    }
+
+    /// Marks a death, and prunes whoever is then the ancestor of nobody living.
+    pub fn bury(&mut self, mut id: Id, tick: u64) {
+        let Some(dead) = self.0.get_mut(&id) else { return };
+        dead.died = Some(tick);
+        while self.0[&id].died.is_some() && self.0[&id].branches == 0 {
+            let Some(ancestor) = self.0.remove(&id).and_then(|pruned| pruned.ancestor) else { return };
+            self.0.entry(ancestor).and_modify(|ancestor| ancestor.branches -= 1);
+            id = ancestor;
+        }
+    }
+
+    /// Once the tree outgrows the living, skips every other one of the older dead who only pass a line on.
+    /// Founders and the points where lines part always stay.
+    pub fn thin(&mut self, living: u64) {
+        if self.0.len() as u64 <= 6 * living + 2000 {
+            return;
+        }
+        let only_passes_on = |relative: &Relative| {
+            relative.died.is_some() && relative.branches == 1 && relative.ancestor.is_some()
+        };
+        let links: Vec<_> =
+            self.0.iter().filter(|(_, relative)| only_passes_on(relative)).map(|(&id, _)| id).collect();
+        let doomed = &links[..links.len() * 3 / 4];
+        let mut skipped = BTreeMap::new();
+        // In order of id, so each ancestor comes before its descendants.
+        self.0.retain(|id, relative| {
+            let ancestor_skipped = relative.ancestor.and_then(|ancestor| skipped.remove(&ancestor));
+            relative.ancestor = ancestor_skipped.unwrap_or(relative.ancestor);
+            let skip = ancestor_skipped.is_none() && doomed.binary_search(id).is_ok();
+            if skip {
+                skipped.insert(*id, relative.ancestor);
+            }
+            !skip
+        });
+    }
+}

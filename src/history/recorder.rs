@@ -1,0 +1,146 @@
+//! The law that keeps the chronicle as a world runs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::ecs::system::RunSystemOnce;
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::chronicle::Founders;
+use super::events::Herald;
+use super::{Event, FamilyTree, Gathering, Happening, Sample, Tally, sample, specimens};
+use crate::body::{BodyLaw, Census, Fate, Frame, Heredity, Life, Lineage, Mind, Passages};
+use crate::engine::{Clock, Id, Law, LawError, Phase, Registrar};
+
+crate::settings! {
+    /// The keeping of a chronicle. Add it to a world with `Simulation::add`.
+    pub struct ChronicleLaw {
+        /// Ticks from one sample of the lineages to the next.
+        sample: u32 = 100, 1..=1_000_000;
+        /// Ticks from one gathering of the leaders' genomes to the next.
+        gather: u32 = 500, 1..=1_000_000;
+    }
+}
+
+impl Law for ChronicleLaw {
+    const NAME: &'static str = "chronicle";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        if !law.has::<BodyLaw>() {
+            return Err(law.refuse("", "a chronicle tells of bodies, and this scene has no [bodies]"));
+        }
+        let sampled = law.world().resource::<Clock>().tick;
+        law.derived(Recorder { sampled, ..default() });
+        law.world().run_system_once(enrol.pipe(close)).expect("the bodies' law is on");
+        let due = |clock: Res<Clock>, law: Res<Self>| clock.tick.is_multiple_of(law.sample.into());
+        law.systems(Phase::Record, (enrol, count, close.run_if(due)).chain());
+        Ok(())
+    }
+}
+
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+pub struct Recorder {
+    pub founders: Vec<Founders>,
+    pub samples: Vec<Sample>,
+    pub gatherings: Vec<Gathering>,
+    pub tree: FamilyTree,
+    herald: Herald,
+    /// The tallies since the tick last sampled.
+    open: BTreeMap<Lineage, Tally>,
+    sampled: u64,
+}
+
+impl Recorder {
+    pub fn events(&self) -> &[Event] {
+        &self.herald.events
+    }
+
+    fn tally(&mut self, lineage: Lineage) -> &mut Tally {
+        self.open.entry(lineage).or_default()
+    }
+
+    /// Ends the open stretch at this tick.
+    pub(super) fn close(&mut self, tick: u64, gather: bool, bodies: &[(&Id, &Life, &Heredity)]) {
+        if tick > self.sampled || self.samples.is_empty() {
+            bodies.iter().for_each(|(_, life, _)| self.tally(life.descent.lineage).bodies += 1);
+            let sample = Sample::new(
+                tick,
+                tick - std::mem::replace(&mut self.sampled, tick),
+                std::mem::take(&mut self.open),
+            );
+            self.herald.watch(&sample);
+            self.tree.thin(sample.living());
+            sample::append(&mut self.samples, sample);
+        }
+        let gathered = self.gatherings.last().is_some_and(|last| last.tick == tick);
+        if let Some(sample) = self.samples.last().filter(|_| gather && !gathered && !bodies.is_empty()) {
+            specimens::append(&mut self.gatherings, Gathering::new(sample, bodies));
+        }
+    }
+}
+
+fn enrol(mut recorder: ResMut<Recorder>, newcomers: Query<(&Id, &Life, &Heredity), Added<Life>>) {
+    for (&id, life, genome) in newcomers.iter().sort::<&Id>() {
+        if life.descent.parent.is_none() && !recorder.tree.contains_key(&id) {
+            let founders = &mut recorder.founders;
+            match founders
+                .iter_mut()
+                .find(|founders| Arc::ptr_eq(&founders.genome, genome) || founders.genome == genome.0)
+            {
+                Some(founders) => founders.lineages.push(life.descent.lineage),
+                None => {
+                    founders.push(Founders { lineages: vec![life.descent.lineage], genome: genome.0.clone() })
+                }
+            }
+        }
+        recorder.tree.enrol(id, life, genome);
+    }
+}
+
+fn count(
+    mut recorder: ResMut<Recorder>,
+    bodies: Query<(&Life, &Frame, &Mind)>,
+    passages: Res<Passages>,
+    census: Res<Census>,
+    clock: Res<Clock>,
+) {
+    for (life, frame, mind) in &bodies {
+        let tally = recorder.tally(life.descent.lineage);
+        if life.born == clock.tick {
+            tally.births += 1;
+        } else {
+            tally.count_deeds(life);
+            tally.count_form(frame, mind);
+        }
+    }
+    let kills = || passages.deaths.iter().filter_map(|death| Some((death.fate.killer()?, death.id)));
+    if let Some((killer, victim)) = kills().next().filter(|_| kills().count() as u64 == census.kills) {
+        recorder.herald.announce(clock.tick, Happening::FirstKill { killer, victim });
+    }
+    // Before any burial, since a killer may have died in the same tick.
+    for (killer, _) in kills() {
+        if let Some(lineage) = recorder.tree.get(&killer).map(|killer| killer.lineage) {
+            recorder.tally(lineage).kills += 1;
+        }
+    }
+    for death in &passages.deaths {
+        let tally = recorder.tally(death.life.descent.lineage);
+        tally.count_deeds(&death.life);
+        *if death.fate == Fate::Starved { &mut tally.starved } else { &mut tally.killed } += 1;
+        recorder.tree.bury(death.id, death.tick);
+    }
+}
+
+fn close(
+    mut recorder: ResMut<Recorder>,
+    bodies: Query<(&Id, &Life, &Heredity)>,
+    law: Res<ChronicleLaw>,
+    clock: Res<Clock>,
+) {
+    recorder.close(
+        clock.tick,
+        clock.tick.is_multiple_of(law.gather.into()),
+        &bodies.iter().collect::<Vec<_>>(),
+    );
+}

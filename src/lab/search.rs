@@ -1,0 +1,148 @@
+//! The search, outside any world, for a shape and a rhythm that crawl and turn toward food.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::published::untaught;
+use super::{Pen, teach};
+use crate::body::{BodyLaw, Gene, Genome, Grip, Ladders, MutationLaw, Node, Spring, mutate_shape};
+use crate::brain::layout::MUSCLES;
+use crate::engine::maths::direction;
+use crate::engine::{Crew, Place, Seed, Stream};
+
+const TRIAL_TICKS: u32 = 240;
+const FOOD_DISTANCE: f32 = 7.0;
+const MEAL_SCORE: f32 = 0.5;
+const NEWBORN_WEIGHT: f32 = 0.7;
+/// Wide enough that no scent comes round the torus.
+const PEN_SIDE: i32 = 40;
+
+/// Where the food lies in each trial, in radians from straight ahead.
+#[derive(Clone, Copy)]
+pub struct Bearings<'a> {
+    pub adult: &'a [f32],
+    pub newborn: &'a [f32],
+}
+
+impl Bearings<'static> {
+    /// Those of Patch World's search.
+    pub const PUBLISHED: Self = Self { adult: &[0.5, -0.5, 1.5, -1.5], newborn: &[0.5, -0.5] };
+    /// The only ones that this search sees. Without food behind it too, it finds bodies that cannot turn round.
+    const SEARCHED: Self =
+        Self { adult: &[0.5, -0.5, 1.5, -1.5, 2.8, -2.8], newborn: &[0.5, -0.5, 1.8, -1.8] };
+    /// For judging what a search found.
+    pub const UNSEEN: Self = Self { adult: &[0.0, 1.0, -1.0, 2.2, -2.2], newborn: &[0.2, -0.2, 1.0, -1.0] };
+}
+
+/// Patch World's score: the distance closed on a disc of food plus half a point a meal, as a weighted mean
+/// over the bearings and over `rounds` draws of the clock's phase and the noise.
+pub fn score(genome: &Genome, bearings: Bearings, rounds: u32, seed: Seed) -> f32 {
+    let (genome, mut stream) = (Arc::new(genome.clone()), seed.stream("trials"));
+    let adults = bearings.adult.iter().map(|&bearing| (bearing, false, 1.0));
+    let trials = adults.chain(bearings.newborn.iter().map(|&bearing| (bearing, true, NEWBORN_WEIGHT)));
+    let (mut total, mut weights) = (0.0, 0.0);
+    for (bearing, newborn, weight) in (0..rounds).flat_map(|_| trials.clone()) {
+        total += weight * trial(&genome, bearing, newborn, stream.seed());
+        weights += weight;
+    }
+    total / weights
+}
+
+fn trial(genome: &Arc<Genome>, bearing: f32, newborn: bool, seed: Seed) -> f32 {
+    let law = BodyLaw { growth: newborn, ..Pen::reflexes_only() };
+    let mut pen = Pen::new(PEN_SIDE, genome.clone(), law, seed.stream("body"));
+    let start = pen.body.frame.head();
+    let food = Place::centre(Place::new(start.cell, start.offset + direction(bearing) * FOOD_DISTANCE).cell);
+    pen.paint([food.cell]);
+    (0..TRIAL_TICKS).for_each(|_| pen.step());
+    let distance = |from| pen.space().between(from, food).length();
+    distance(start) - distance(pen.body.frame.head()) + MEAL_SCORE * pen.body.life.deeds.meals as f32
+}
+
+/// What the search varies.
+#[derive(Clone)]
+struct Candidate {
+    nodes: Vec<Node>,
+    springs: Vec<Spring>,
+    reflexes: [[f32; 6]; MUSCLES],
+    clock_rate: f32,
+    score: f32,
+}
+
+impl Candidate {
+    /// A triangle of muscles with random reflexes, changed a few times over.
+    fn random(stream: &mut Stream) -> Self {
+        let nodes = [Vec2::ZERO, Vec2::new(-1.0, 0.5), Vec2::new(-1.0, -0.5)]
+            .map(|at| Node { at, grip: Grip::RATCHET });
+        let springs = [(0, 1, 0), (0, 2, 1), (1, 2, 2)].map(|(a, b, port)| Spring { a, b, port: Some(port) });
+        let reflexes =
+            std::array::from_fn(|_| [2.0, 0.5, 1.5, 1.5, 0.5, 1.5].map(|size| size * stream.normal()));
+        let plain =
+            Self { nodes: nodes.into(), springs: springs.into(), reflexes, clock_rate: 0.25, score: 0.0 };
+        (0..stream.below(12)).fold(plain, |candidate, _| candidate.child(stream))
+    }
+
+    fn genome(&self, stream: &mut Stream) -> Genome {
+        let mut genome = untaught(self.nodes.clone(), self.springs.clone(), &self.reflexes, stream);
+        genome.temperament.clock_rate = self.clock_rate;
+        genome
+    }
+
+    fn child(&self, stream: &mut Stream) -> Self {
+        let mut genome = self.genome(stream);
+        if stream.chance(0.6) {
+            mutate_shape(&mut genome, &MutationLaw::default(), stream);
+        }
+        let size = [0.1, 0.3, 0.8][stream.below(3)];
+        let mut nudged =
+            |weight: f32| if stream.chance(0.25) { weight + size * stream.normal() } else { weight };
+        let reflexes = self.reflexes.map(|reflex| reflex.map(&mut nudged));
+        let stepped = Ladders::default().step(Gene::ClockRate, self.clock_rate, stream.chance(0.5));
+        let clock_rate = if stream.chance(0.08) { stepped } else { self.clock_rate };
+        Self { nodes: genome.nodes, springs: genome.springs, reflexes, clock_rate, score: 0.0 }
+    }
+}
+
+/// An evolution strategy: each generation keeps its best, and fills up with their children.
+#[derive(Clone, Copy)]
+pub struct Search {
+    pub seed: Seed,
+    pub generations: u32,
+    pub population: u32,
+}
+
+impl Search {
+    pub const GENERATIONS: u32 = 200;
+    pub const POPULATION: u32 = 96;
+
+    /// The best genome found, with its model taught. `progress` is given each generation's best score.
+    /// The result is the same on any number of threads.
+    pub fn run(self, crew: &Crew, mut progress: impl FnMut(f32)) -> Genome {
+        let mut stream = self.seed.stream("search");
+        let (population, parents) = (self.population as usize, (self.population as usize / 6).max(1));
+        let mut candidates: Vec<_> = (0..population).map(|_| Candidate::random(&mut stream)).collect();
+        for _ in 0..self.generations {
+            while candidates.len() < population {
+                candidates.push(candidates[stream.below(parents)].child(&mut stream));
+            }
+            // Parents are judged afresh with their children, so that one lucky round cannot hold a place.
+            rank(&mut candidates, 2, stream.seed(), crew);
+            candidates.truncate(parents);
+            progress(candidates[0].score);
+        }
+        rank(&mut candidates, 32, stream.seed(), crew);
+        let mut genome = candidates[0].genome(&mut stream);
+        teach(&mut genome, self.seed);
+        genome
+    }
+}
+
+/// Best first.
+fn rank(candidates: &mut [Candidate], rounds: u32, seed: Seed, crew: &Crew) {
+    crew.each(candidates.iter_mut(), |candidate| {
+        candidate.score =
+            score(&candidate.genome(&mut seed.stream("cortices")), Bearings::SEARCHED, rounds, seed);
+    });
+    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+}

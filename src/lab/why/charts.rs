@@ -1,0 +1,138 @@
+//! The report's pictures, as SVG.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use html_escape::encode_safe as escape;
+
+use super::Rise;
+use crate::body::Genome;
+use crate::engine::maths::Bounded;
+use crate::history::Sample;
+use crate::lab::Estimate;
+use crate::picture::palette;
+
+const WIDTH: f64 = 860.0;
+
+fn css(colour: Vec3) -> String {
+    let [r, g, b] = (colour * 255.0).to_array().map(|channel| channel as u8);
+    format!("#{r:02x}{g:02x}{b:02x}")
+}
+
+fn svg(width: f64, height: f64, label: &str, shapes: &str) -> String {
+    format!("<svg viewBox='0 0 {width} {height}' role='img' aria-label='{label}'>{shapes}</svg>")
+}
+
+fn text(x: f64, y: f64, anchor: &str, words: &str) -> String {
+    format!("<text x='{x:.1}' y='{y:.1}' text-anchor='{anchor}'>{}</text>", escape(words))
+}
+
+fn rule([x1, y1, x2, y2]: [f64; 4], class: &str) -> String {
+    format!("<line x1='{x1:.1}' y1='{y1:.1}' x2='{x2:.1}' y2='{y2:.1}' class='{class}'/>")
+}
+
+/// Round numbers from zero up to `most`.
+fn marks(most: f64) -> impl Iterator<Item = f64> {
+    let steps = (0..19).flat_map(|power| [1, 2, 5].map(|digit| (digit * 10u64.pow(power)) as f64));
+    let step = steps.into_iter().find(|step| most / step <= 6.0).unwrap_or(most);
+    (0..).map(move |mark| f64::from(mark) * step).take_while(move |&mark| mark <= most)
+}
+
+/// The bodies of the eight largest lineages, stacked over the run, with the rise marked.
+pub(super) fn lineages(samples: &[Sample], rise: &Rise) -> String {
+    let (left, right, top, bottom) = (48.0, WIDTH - 116.0, 24.0, 270.0);
+    let mut peaks = BTreeMap::new();
+    for sample in samples {
+        for lineage in sample.ranking().into_iter().take(8) {
+            let peak = peaks.entry(lineage).or_insert(0);
+            *peak = sample.bodies(lineage).max(*peak);
+        }
+    }
+    let mut shown: Vec<_> = peaks.keys().copied().collect();
+    shown.sort_by_key(|lineage| (*lineage != rise.lineage, std::cmp::Reverse(peaks[lineage])));
+    shown.truncate(8);
+
+    let ticks = samples.last().map_or(1, |sample| sample.tick.max(1)) as f64;
+    let most = samples.iter().map(Sample::living).max().unwrap_or(0).max(1) as f64;
+    let x = |tick: f64| left + (right - left) * tick / ticks;
+    let y = |bodies: f64| bottom - (bottom - top) * bodies / most;
+    let mut shapes = String::new();
+    // From the tallest stack down, each painted over the last.
+    for layer in (0..=shown.len()).rev() {
+        let (colour, name) = shown.get(layer).map_or((palette::ROCK * 0.55, "the rest".into()), |&lineage| {
+            (palette::lineage(lineage), format!("lineage {lineage}"))
+        });
+        let stack = |sample: &Sample| {
+            shown.get(..=layer).map_or(sample.living() as f64, |under| {
+                under.iter().map(|&lineage| sample.bodies(lineage) as f64).sum()
+            })
+        };
+        let outline: Vec<_> = samples
+            .iter()
+            .map(|sample| format!("{:.1},{:.1}", x(sample.tick as f64), y(stack(sample))))
+            .collect();
+        let (colour, key) = (css(colour), bottom - 12.0 - 20.0 * layer as f64);
+        shapes += &format!(
+            "<polygon points='{left},{bottom} {} {right},{bottom}' fill='{colour}' class='layer'/>",
+            outline.join(" ")
+        );
+        shapes +=
+            &format!("<rect x='{}' y='{key}' width='11' height='11' rx='2' fill='{colour}'/>", right + 14.0);
+        shapes += &text(right + 31.0, key + 10.0, "start", &name);
+    }
+    shapes.extend(marks(ticks).map(|tick| text(x(tick), bottom + 17.0, "middle", &tick.to_string())));
+    shapes.extend(marks(most).map(|bodies| text(left - 7.0, y(bodies) + 4.0, "end", &bodies.to_string())));
+    shapes +=
+        &(text(left - 7.0, 12.0, "end", "bodies") + &text(right + 31.0, bottom + 17.0, "start", "tick"));
+    let (from, to) = (x(rise.from.0 as f64), x(rise.to.0 as f64));
+    shapes.extend([from, to].map(|x| rule([x, top - 6.0, x, bottom], "mark")));
+    shapes += &text(from.midpoint(to), 12.0, "middle", "the rise");
+    svg(WIDTH, bottom + 24.0, "The largest lineages over time", &shapes)
+}
+
+/// Each contest's edge, with its 95% interval.
+pub(super) fn edges(edges: &[(String, Estimate)]) -> String {
+    if edges.is_empty() {
+        return String::new();
+    }
+    let (left, right, row) = (400.0, WIDTH - 20.0, 22.0);
+    let x = |edge: f64| left + (right - left) * (edge.clamp(-0.5, 0.5) + 0.5);
+    let bottom = row * edges.len() as f64 + 6.0;
+    let mut shapes = String::new();
+    for points in [-50, -25, 0, 25, 50] {
+        let x = x(f64::from(points) / 100.0);
+        shapes += &(rule([x, 0.0, x, bottom], if points == 0 { "mark" } else { "grid" })
+            + &text(x, bottom + 16.0, "middle", &format!("{points:+}")));
+    }
+    for (index, (name, edge)) in edges.iter().enumerate() {
+        let (y, margin) = (row * (index as f64 + 0.5), edge.margin(0.95));
+        let class = if edge.mean.abs() > margin { "clear" } else { "unclear" };
+        shapes += &(text(left - 14.0, y + 4.0, "end", name)
+            + &rule([x(edge.mean - margin), y, x(edge.mean + margin), y], class));
+        shapes += &format!("<circle cx='{:.1}' cy='{y}' r='4' class='{class}'/>", x(edge.mean));
+    }
+    svg(WIDTH, bottom + 22.0, "The edge in each contest, in points", &shapes)
+}
+
+/// A genome's adult shape.
+pub(super) fn body(genome: &Genome, colour: Vec3) -> String {
+    let size = Vec2::new(160.0, 120.0);
+    let bounds = genome.nodes.iter().fold(Rect::EMPTY, |bounds, node| bounds.union_point(node.at));
+    let scale = (size / (bounds.size() + 1.0)).min_element().at_most(36.0);
+    let at =
+        |node: u8| ((genome.nodes[usize::from(node)].at - bounds.center()) * scale + size / 2.0).as_dvec2();
+    let colour = css(colour);
+    let mut shapes = String::new();
+    for spring in &genome.springs {
+        let (a, b) = (at(spring.a), at(spring.b));
+        shapes += &rule([a.x, a.y, b.x, b.y], if spring.port.is_some() { "muscle" } else { "spring" });
+    }
+    for node in (0..genome.nodes.len() as u8).rev() {
+        let (at, radius) = (at(node), if node == 0 { 10 } else { 6 });
+        shapes += &format!("<circle cx='{:.1}' cy='{:.1}' r='{radius}' fill='{colour}'/>", at.x, at.y);
+    }
+    shapes.extend([-4.0, 4.0].map(|side| {
+        format!("<circle cx='{:.1}' cy='{:.1}' r='2' class='eye'/>", at(0).x + 4.0, at(0).y + side)
+    }));
+    svg(size.x.into(), size.y.into(), "A body", &shapes)
+}

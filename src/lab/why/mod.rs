@@ -1,0 +1,194 @@
+//! Why a lineage took the world: what its chronicle shows, and what contests in fresh worlds confirm.
+
+mod charts;
+mod contest;
+mod html;
+mod prose;
+mod rise;
+mod traits;
+
+use std::sync::Arc;
+
+pub use contest::Staging;
+pub use rise::{Habit, Rise};
+pub use traits::Trait;
+
+use super::Estimate;
+use crate::body::{Genome, Lineage};
+use crate::engine::Crew;
+use crate::history::{Chronicle, Specimen};
+use crate::scene::Scene;
+
+const MOST_FOUNDERS: usize = 4;
+
+/// Whom the winner is set against.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    /// Leading lineages at the time of its rise, which have this genome.
+    Rival(Vec<Lineage>),
+    OwnFounder,
+    /// The founders of this many other lineages.
+    OtherFounders(usize),
+    /// The winner itself, with one trait as it is in the opponent at this index.
+    PutBack(Trait, usize),
+}
+
+pub struct Opponent {
+    pub role: Role,
+    pub genome: Arc<Genome>,
+    /// The winner's share of the living above a half, at the end of each contest.
+    edges: Vec<f64>,
+}
+
+impl Opponent {
+    /// `None` if it has the winner's very genome, which leaves nothing to stage.
+    pub fn edge(&self) -> Option<Estimate> {
+        (!self.edges.is_empty()).then(|| Estimate::of(&self.edges))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// It beats the rivals that it rose against.
+    Advantage,
+    /// It beats founders, but not those rivals.
+    SharedAdvantage,
+    Drift,
+}
+
+/// The question, with its contests laid out and not yet run.
+pub struct Inquiry<'a> {
+    chronicle: &'a Chronicle,
+    scene: Scene,
+    staging: Staging,
+    pub rise: Rise,
+    /// The winner as it was gathered at this tick.
+    pub specimen: (u64, Specimen),
+    pub opponents: Vec<Opponent>,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn open(chronicle: &'a Chronicle, staging: Staging) -> Result<Self, String> {
+        let mut scene = Scene::default();
+        scene.read("its scene", &chronicle.scene).map_err(|error| error.to_string())?;
+        let rise = Rise::of(chronicle).ok_or("no body ever lived in it")?;
+        let (tick, specimen, rivals) =
+            rise.gathering(chronicle).ok_or("it has no genome of the largest lineage")?;
+
+        let mut opponents: Vec<Opponent> = Vec::new();
+        let opponent =
+            |role, genome: &Arc<Genome>| Opponent { role, genome: genome.clone(), edges: Vec::new() };
+        for rival in rivals {
+            match opponents.iter_mut().find(|known| known.genome == rival.genome) {
+                Some(Opponent { role: Role::Rival(lineages), .. }) => lineages.push(rival.lineage),
+                _ => opponents.push(opponent(Role::Rival(vec![rival.lineage]), &rival.genome)),
+            }
+        }
+        let own = chronicle.founder_of(rise.lineage);
+        opponents.extend(own.map(|genome| opponent(Role::OwnFounder, genome)));
+        let others =
+            chronicle.founders.iter().filter(|founders| Some(&founders.genome) != own).take(MOST_FOUNDERS);
+        opponents.extend(
+            others.map(|founders| opponent(Role::OtherFounders(founders.lineages.len()), &founders.genome)),
+        );
+        Ok(Self { chronicle, scene, staging, rise, specimen: (tick, specimen.clone()), opponents })
+    }
+
+    pub fn winner(&self) -> &Arc<Genome> {
+        &self.specimen.1.genome
+    }
+
+    /// Runs the contests. `progress` is told how many worlds are done, of how many are known to be needed.
+    pub fn conduct(&mut self, crew: &Crew, progress: impl Fn(u64, u64) + Sync) -> Result<(), String> {
+        let first_round = self.stage(0, crew, &progress)?;
+        // Each trait goes back to what its founder had, or else to what the most beaten opponent has.
+        let mut donors: Vec<_> = (0..self.opponents.len()).collect();
+        let edge = |&index: &usize| self.opponents[index].edge().map_or(0.0, |edge| edge.mean);
+        let own = |&index: &usize| self.opponents[index].role == Role::OwnFounder;
+        donors.sort_by(|a, b| own(b).cmp(&own(a)).then(edge(b).total_cmp(&edge(a))));
+        donors.truncate(2);
+        for feature in Trait::all() {
+            let differs =
+                |&&donor: &&usize| feature.describe(self.winner(), &self.opponents[donor].genome).is_some();
+            if let Some(&donor) = donors.iter().find(differs) {
+                let genome = Arc::new(feature.put_back(self.winner(), &self.opponents[donor].genome));
+                self.opponents.push(Opponent {
+                    role: Role::PutBack(feature, donor),
+                    genome,
+                    edges: Vec::new(),
+                });
+            }
+        }
+        self.stage(first_round, crew, &progress).map(drop)
+    }
+
+    /// Stages the opponents that have not been yet, and gives the number of worlds run in all.
+    fn stage(
+        &mut self,
+        done: u64,
+        crew: &Crew,
+        progress: &(impl Fn(u64, u64) + Sync),
+    ) -> Result<u64, String> {
+        let winner = self.winner().clone();
+        let waiting: Vec<_> = self
+            .opponents
+            .iter_mut()
+            .filter(|other| other.edges.is_empty() && other.genome != winner)
+            .collect();
+        let genomes: Vec<_> = waiting.iter().map(|other| other.genome.clone()).collect();
+        let total = done + genomes.len() as u64 * u64::from(self.staging.seeds);
+        let edges = self
+            .staging
+            .run(&self.scene, &winner, &genomes, crew, |finished| progress(done + finished, total))?;
+        waiting.into_iter().zip(edges).for_each(|(other, edges)| other.edges = edges);
+        Ok(total)
+    }
+
+    /// The winner's edge over its rivals as a field, seed by seed. One with its own genome counts as no edge.
+    pub fn edge_over_rivals(&self) -> Option<Estimate> {
+        let weighted = |other: &'_ Opponent| {
+            if let Role::Rival(lineages) = &other.role { lineages.len() as f64 } else { 0.0 }
+        };
+        let rivals: f64 = self.opponents.iter().map(weighted).sum();
+        let of_seed = |seed| {
+            self.opponents
+                .iter()
+                .map(|other| weighted(other) * other.edges.get(seed).unwrap_or(&0.0))
+                .sum::<f64>()
+                / rivals
+        };
+        let staged = self.opponents.iter().any(|other| weighted(other) > 0.0 && !other.edges.is_empty());
+        staged.then(|| Estimate::of(&(0..self.staging.seeds as usize).map(of_seed).collect::<Vec<_>>()))
+    }
+
+    /// The opponents of one kind that the winner beats, allowing for how many of that kind were tried. Greatest edge first.
+    fn beaten(&self, kind: fn(&Role) -> bool) -> Vec<(&Opponent, Estimate)> {
+        let mut tried: Vec<_> = self
+            .opponents
+            .iter()
+            .filter(|other| kind(&other.role))
+            .filter_map(|other| Some((other, other.edge()?)))
+            .collect();
+        let confidence = 1.0 - 0.05 / tried.len() as f64;
+        tried.retain(|(_, edge)| edge.mean > edge.margin(confidence));
+        tried.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
+        tried
+    }
+
+    /// The traits without which the winner does worse.
+    pub fn traits_that_pay(&self) -> Vec<(&Opponent, Estimate)> {
+        self.beaten(|role| matches!(role, Role::PutBack(..)))
+    }
+
+    pub fn founders_beaten(&self) -> Vec<(&Opponent, Estimate)> {
+        self.beaten(|role| matches!(role, Role::OwnFounder | Role::OtherFounders(_)))
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self.edge_over_rivals() {
+            Some(edge) if edge.mean > edge.margin(0.95) => Verdict::Advantage,
+            _ if !self.founders_beaten().is_empty() => Verdict::SharedAdvantage,
+            _ => Verdict::Drift,
+        }
+    }
+}
