@@ -10,17 +10,21 @@ const SHALLOWS = 6;
 const DEEPS = 7;
 const TAINT = 8;
 const MOONLIGHT = 9;
+const ASH = 10;
+const EMBER = 11;
+const FLAME = 12;
 
 // The layers of the sheets.
 const KINDS = 0; // rock, water, mud, food
 const STATES = 1; // relief, depth, wet, taint
 const LIGHT = 2; // daylight in rgb, lushness
+const FIRE = 3; // flame, ember, ash
 
 const TAU = 6.2831853;
 const TO_SUN = vec2(-0.6, -0.8);
 
 struct Framing {
-    palette: array<vec4<f32>, 10>,
+    palette: array<vec4<f32>, 13>,
     // The least and the most pixel that the world covers.
     world_rect: vec4<f32>,
     screen: vec2<f32>,
@@ -133,6 +137,29 @@ fn rock(at: vec2<f32>, mask: f32, sunward: f32, relief: f32, grain: vec4<f32>) -
     return paint(ROCK) * (1.0 + light * vec3(1.0, 0.95, 0.8));
 }
 
+// How much fire there is within a couple of cells.
+fn heat(at: vec2<f32>) -> f32 {
+    let a = vec2(1.3, 0.5);
+    let b = vec2(-0.5, 1.3);
+    let near = sheet(FIRE, at) + sheet(FIRE, at + a) + sheet(FIRE, at - a) + sheet(FIRE, at + b) + sheet(FIRE, at - b);
+    return 0.2 * near.r + 0.08 * near.g;
+}
+
+// Tongues of flame lick up the picture from burning cells, and embers breathe among the ash.
+fn blaze(under: vec3<f32>, at: vec2<f32>, fire: vec4<f32>, heat: f32) -> vec3<f32> {
+    let close = smoothstep(5.0, 18.0, framing.zoom);
+    let coarse = noise(at, 1.0, framing.time * vec2(2.0, 17.0));
+    let fine = noise(at, 3.0, framing.time * vec2(-5.0, 52.0));
+    let lick = 0.75 * coarse.x + 0.7 * fine.x * close;
+    let source = sheet(FIRE, at + vec2(0.35 * coarse.y, 0.3 + 0.6 * lick));
+    let strength = (source.r + 0.27 * source.g) * (0.85 + 0.9 * lick);
+    var colour = under + (0.25 + under) * paint(EMBER) * vec3(1.0, 1.5, 1.0) * 0.75 * heat;
+    colour = mix(colour, paint(EMBER), fire.g * mix(0.1, smoothstep(0.1, 0.45, noise(at, 4.0, framing.time * vec2(2.0, -3.0)).w), close));
+    colour = mix(colour, paint(EMBER), smoothstep(0.26, 0.36, strength));
+    colour = mix(colour, paint(FLAME), smoothstep(0.42, 0.85, strength));
+    return mix(colour, vec3(1.0, 0.97, 0.8), smoothstep(0.95, 1.35, strength));
+}
+
 @fragment
 fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     if any(pixel.on_screen < framing.world_rect.xy) || any(pixel.on_screen > framing.world_rect.zw) {
@@ -148,6 +175,9 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     let rock_sunward = sheet(KINDS, warped + 0.55 * TO_SUN).r;
 
     var colour = earth(at, kinds, states, light.a, grain);
+    let fire = sheet(FIRE, warped);
+    let burnt = smoothstep(0.05, 0.9, fire.r + fire.g + fire.b * (1.0 + 0.4 * grain.x));
+    colour = mix(colour, paint(ASH) * (0.7 + 0.7 * states.r + 0.3 * grain.y), 0.9 * burnt);
     if kinds.g > 0.05 {
         let shore = colour * (1.0 - 0.3 * smoothstep(0.1, 0.5, kinds.g));
         colour = mix(shore, water(at, kinds.g + kinds.r, states.g), edge(kinds.g + kinds.r * min(kinds.g * 4.0, 1.0)));
@@ -157,5 +187,9 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
         colour = mix(colour, rock(at, kinds.r, rock_sunward, states.r, grain), edge(kinds.r));
     }
     colour = colour * light.rgb + paint(MOONLIGHT) * (1.0 - light.r);
+    let warmth = heat(at);
+    if warmth > 0.0 {
+        colour = blaze(colour, at, fire, warmth);
+    }
     return vec4(linear_from_srgb(colour), 1.0);
 }

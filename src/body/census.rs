@@ -44,6 +44,7 @@ impl Census {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
     Starved,
+    Burnt,
     KilledBy(Id),
 }
 
@@ -83,6 +84,7 @@ pub(super) fn register_readings(law: &mut Registrar) {
             lives.iter().map(|life| life.descent.lineage).collect::<BTreeSet<_>>().len()
         })
         .reading("sleepers", with_gene(|genes| genes.sleep))
+        .reading("dreamers", with_gene(Temperament::sleeps))
         .reading("learners", with_gene(Temperament::learns))
         .reading("recorders", with_gene(|genes| genes.record_cells > 0))
         .reading("planners", with_gene(|genes| genes.horizon > 0))

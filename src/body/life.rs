@@ -29,12 +29,25 @@ pub struct Deeds {
     pub children: u32,
 }
 
+/// How other laws bear on a body this tick. They add to it in `Phase::Act`, and it is cleared when the body pays.
+#[derive(Component, Default)]
+pub struct Exposure {
+    /// Something that is not a body is just ahead, and is sensed as one.
+    pub stranger_ahead: bool,
+    /// Added to its price.
+    pub surcharge: f32,
+}
+
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
-#[require(Encounter)]
+#[require(Encounter, Exposure)]
 pub struct Life {
     pub energy: u32,
     /// Ticks of pain left.
     pub pain: u8,
+    /// Whether that pain is from fire.
+    pub scorched: bool,
+    /// What other laws added to its price in the last tick.
+    pub surcharge: f32,
     /// What its own meals, bites and price did to its energy in the last tick.
     pub gain: i8,
     /// Whether it ate, tried to bite and landed a bite in the last tick.
@@ -61,6 +74,7 @@ impl Life {
         self.gain = i8::from(ate) - i8::from(pays);
         self.deeds.meals += u32::from(ate);
         (self.ate, self.bit, self.killer) = (ate, false, None);
+        self.scorched &= self.pain > 0;
         self.pain = self.pain.saturating_sub(1);
         pays
     }
@@ -71,7 +85,7 @@ impl Life {
 }
 
 pub(super) fn eat_and_pay(
-    mut bodies: Query<(&Frame, &Mind, &Encounter, &mut Life, &mut Stream)>,
+    mut bodies: Query<(&Frame, &Mind, &Encounter, &mut Exposure, &mut Life, &mut Stream)>,
     mut food: ResMut<Food>,
     mut soil: ResMut<Soil>,
     mut census: ResMut<Census>,
@@ -79,11 +93,14 @@ pub(super) fn eat_and_pay(
     law: Res<BodyLaw>,
 ) {
     for body in crowd.turns() {
-        let Ok((frame, mind, encounter, mut life, mut stream)) = bodies.get_mut(body) else { continue };
+        let Ok((frame, mind, encounter, mut exposure, mut life, mut stream)) = bodies.get_mut(body) else {
+            continue;
+        };
         let cell = frame.head().cell;
         let ate = food.take(cell);
         life.biting = law.biting && encounter.ahead.is_some() && mind.motor()[MOUTH] > law.bite_threshold;
-        let price = law.prices.bill(frame, &mind.effort, life.biting).total();
+        life.surcharge = std::mem::take(&mut *exposure).surcharge;
+        let price = law.prices.bill(frame, &mind.effort, &life).total();
         if life.eat_and_pay(ate, price, &mut stream) {
             soil.add(cell);
         }
@@ -149,7 +166,8 @@ pub(super) fn die(
         remains.for_each(|cell| drop_food(cell, &mut food, &mut soil, &food_law));
         census.deaths += 1;
         census.kills += u64::from(life.killer.is_some());
-        let fate = life.killer.map_or(Fate::Starved, Fate::KilledBy);
+        let fate =
+            life.killer.map_or(if life.scorched { Fate::Burnt } else { Fate::Starved }, Fate::KilledBy);
         let (life, genome, surprise) = (life.clone(), genome.clone(), mind.surprise);
         passages.deaths.push(Death {
             id,

@@ -26,7 +26,7 @@ pub use genes::{Gene, Ladders};
 pub use genome::{Genome, Grip, MOST_NODES, MOST_SPRINGS, Node, Spring};
 pub use genome_file::GenomeError;
 pub use law::BodyLaw;
-pub use life::{Deeds, Life, Lineage};
+pub use life::{Deeds, Exposure, Life, Lineage};
 pub use mutation::{MutationLaw, mutate, mutate_shape};
 pub use prices::{Bill, Prices};
 pub use senses::{SenseLaw, Surroundings};

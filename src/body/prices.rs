@@ -1,6 +1,6 @@
 //! Living has a price: each tick a body drops a unit with a chance that is the sum of its bill.
 
-use super::Frame;
+use super::{Frame, Life};
 use crate::brain::Effort;
 
 crate::settings! {
@@ -32,16 +32,16 @@ crate::settings! {
 }
 
 /// One tick's price, item by item.
-pub struct Bill(pub [(&'static str, f32); 11]);
+pub struct Bill(pub [(&'static str, f32); 12]);
 
 impl Prices {
     #[inline]
-    pub fn bill(&self, frame: &Frame, effort: &Effort, biting: bool) -> Bill {
+    pub fn bill(&self, frame: &Frame, effort: &Effort, life: &Life) -> Bill {
         Bill([
             ("being alive", self.alive),
             ("nodes", self.node * frame.nodes().len() as f32),
             ("muscle work", self.work * frame.work),
-            ("biting", if biting { self.bite } else { 0.0 }),
+            ("biting", if life.biting { self.bite } else { 0.0 }),
             ("inputs read", self.input * effort.inputs_read as f32),
             ("channels", self.channel * effort.channels as f32),
             ("record cells", self.records * effort.record_cells as f32 / 256.0),
@@ -49,6 +49,7 @@ impl Prices {
             ("slow learning", self.weight * effort.learning_weights as f32),
             ("plans and dreams", self.pass * effort.passes as f32),
             ("cues", self.cues * effort.kept_moments as f32 / 256.0),
+            ("ill health", life.surcharge),
         ])
     }
 }

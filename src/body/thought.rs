@@ -8,7 +8,7 @@ use fearless_simd::dispatch;
 use serde::{Deserialize, Serialize};
 
 use super::crowd::{Crowd, Encounter};
-use super::{BodyLaw, Frame, Genome, Life, Surroundings};
+use super::{BodyLaw, Exposure, Frame, Genome, Life, Surroundings};
 use crate::brain::{Brain, Scratch};
 use crate::engine::{Crew, Stream};
 use crate::ground::{Food, Light, Scent, Terrain};
@@ -25,7 +25,7 @@ thread_local! {
 }
 
 pub(super) fn think(
-    mut bodies: Query<(&Frame, &Life, &Heredity, &mut Mind, &mut Stream, &mut Encounter)>,
+    mut bodies: Query<(&Frame, &Life, &Exposure, &Heredity, &mut Mind, &mut Stream, &mut Encounter)>,
     crowd: Res<Crowd>,
     terrain: Res<Terrain>,
     food: Res<Food>,
@@ -38,7 +38,7 @@ pub(super) fn think(
     let (crowd, law) = (&*crowd, &*law);
     let around = Surroundings { terrain: &terrain, food: &food, scent: &scent, light: &light };
     for table in bodies.contiguous_iter_mut().expect("bodies are stored in tables") {
-        let (frames, lives, genomes, mut minds, mut streams, mut encounters) = table;
+        let (frames, lives, exposures, genomes, mut minds, mut streams, mut encounters) = table;
         let batches =
             minds.chunks_mut(BATCH).zip(streams.chunks_mut(BATCH)).zip(encounters.chunks_mut(BATCH));
         crew.each(batches.enumerate(), |(job, ((minds, streams), encounters))| {
@@ -51,7 +51,8 @@ pub(super) fn think(
                     }
                     let (frame, feeler) = (&frames[row], law.senses.feeler_of(&frames[row]));
                     encounter.ahead = crowd.body_near(simd, frame, encounter.turn, feeler, law.senses.body_radius);
-                    let percept = around.sense(frame, &lives[row], &genomes[row], encounter.ahead.is_some(), law);
+                    let body_ahead = encounter.ahead.is_some() || exposures[row].stranger_ahead;
+                    let percept = around.sense(frame, &lives[row], &genomes[row], body_ahead, law);
                     if let Some(next) = minds.get(index + 1) {
                         next.prefetch_model(simd);
                     }

@@ -9,7 +9,7 @@ use super::failure::{Failure, OutFile};
 use super::options::{CrewOptions, SceneOptions, progress};
 use crate::engine::{Crew, Ledger, Simulation};
 use crate::history::{Chronicle, ChronicleLaw};
-use crate::picture::snapshot;
+use crate::picture::{snapshot, text_map};
 
 /// Run a world with no window, and report on it
 #[derive(Args)]
@@ -27,6 +27,9 @@ pub(super) struct Run {
     /// Report as one JSON object a line
     #[arg(long)]
     json: bool,
+    /// Print the world as text with each report; up to 256 cells a side
+    #[arg(long)]
+    map: bool,
     /// Write what each lineage did to a JSON file, for `patchvale why`
     #[arg(long, value_name = "FILE")]
     chronicle: Option<PathBuf>,
@@ -40,6 +43,12 @@ pub(super) struct Run {
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
         let scene = self.scene.open(&self.world)?;
+        if self.map && scene.space.size().max_element() > text_map::LARGEST_SIDE {
+            return Err(Failure::BadInput(format!(
+                "--map prints worlds of up to {} cells a side; try --png",
+                text_map::LARGEST_SIDE
+            )));
+        }
         let mut named = vec![Path::new(&self.world)];
         let [png, chronicle] = [&self.png, &self.chronicle].map(|path| {
             let file = path.as_deref().map(|path| OutFile::check(path, &named)).transpose();
@@ -85,7 +94,9 @@ impl Run {
     fn report(&self, world: &mut Simulation, first: bool) -> io::Result<()> {
         let mut out = io::stdout().lock();
         if self.json {
-            return writeln!(out, "{}", serde_json::Value::from(world.report()));
+            let mut report = world.report();
+            report.extend(self.map.then(|| ("map".into(), text_map::rows(world).into())));
+            return writeln!(out, "{}", serde_json::Value::from(report));
         }
         let mut columns =
             vec![("tick", world.tick().to_string()), ("digest", format!("{:.12}", world.digest()))];
@@ -98,9 +109,13 @@ impl Run {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
-        if first {
+        if first && self.map {
+            writeln!(out, "{}\n", text_map::KEY)?;
+        }
+        if first || self.map {
             writeln!(out, "{}", row(|(key, _)| key.to_string()))?;
         }
-        writeln!(out, "{}", row(|(_, value)| value.clone()))
+        writeln!(out, "{}", row(|(_, value)| value.clone()))?;
+        if self.map { writeln!(out, "{}\n", text_map::rows(world).join("\n")) } else { Ok(()) }
     }
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::Clock;
+use super::{Cell, Clock, Place, Space};
 
 /// One kind of thing that a player can do.
 pub trait Act: DeserializeOwned + Send + Sync + 'static {
@@ -18,6 +18,36 @@ pub trait Act: DeserializeOwned + Send + Sync + 'static {
 
     /// Runs at the start of the next tick.
     fn apply(self, world: &mut World);
+}
+
+/// Where an act is done: the cells within `radius` of a cell.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Disc {
+    pub x: i32,
+    pub y: i32,
+    #[serde(default)]
+    pub radius: u8,
+}
+
+impl Disc {
+    pub fn centre(self) -> Cell {
+        Cell::new(self.x, self.y)
+    }
+
+    pub fn check(self, world: &World) -> Result<(), String> {
+        let space @ Space { width, height, .. } = *world.resource();
+        let outside = || format!("cell ({}, {}) is outside the world of {width} x {height}", self.x, self.y);
+        space.contains(self.centre()).then_some(()).ok_or_else(outside)
+    }
+
+    pub fn cells(self, world: &World) -> impl Iterator<Item = Cell> + use<> {
+        world.resource::<Space>().disc(self.centre(), self.radius.into())
+    }
+
+    pub fn holds(self, cell: Cell, space: Space) -> bool {
+        space.between(Place::centre(self.centre()), Place::centre(cell)).length() <= self.radius.into()
+    }
 }
 
 /// An act, and the tick that the world stood at when it was made.
@@ -40,6 +70,8 @@ type Deed = Box<dyn FnOnce(&mut World) + Send + Sync>;
 #[derive(Default)]
 pub(super) struct Acts {
     kinds: BTreeMap<&'static str, fn(Value, &World) -> Result<Deed, String>>,
+    /// A scene's acts, by the tick that the world stands at when they are made.
+    scheduled: BTreeMap<u64, Vec<Deed>>,
     pending: Vec<Deed>,
     history: Vec<StampedAct>,
 }
@@ -53,23 +85,35 @@ impl Acts {
         });
     }
 
-    pub fn submit(&mut self, act: Value, world: &World) -> Result<(), ActError> {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.kinds.keys().copied()
+    }
+
+    fn prepare(&self, act: &Value, world: &World) -> Result<Deed, ActError> {
         let mut fields = act.as_object().cloned().unwrap_or_default();
         let kind = fields.shift_remove("act");
         let Some((&name, prepare)) = kind.as_ref().and_then(|kind| self.kinds.get_key_value(kind.as_str()?))
         else {
-            return Err(ActError::Unknown {
-                allowed: self.kinds.keys().copied().collect::<Vec<_>>().join(", "),
-            });
+            return Err(ActError::Unknown { allowed: self.names().collect::<Vec<_>>().join(", ") });
         };
-        self.pending
-            .push(prepare(fields.into(), world).map_err(|problem| ActError::Refused { name, problem })?);
+        prepare(fields.into(), world).map_err(|problem| ActError::Refused { name, problem })
+    }
+
+    pub fn submit(&mut self, act: Value, world: &World) -> Result<(), ActError> {
+        self.pending.push(self.prepare(&act, world)?);
         self.history.push(StampedAct { tick: world.resource::<Clock>().tick, act });
         Ok(())
     }
 
-    pub fn apply_pending(&mut self, world: &mut World) {
-        self.pending.drain(..).for_each(|deed| deed(world));
+    pub fn schedule(&mut self, stamped: &StampedAct, world: &World) -> Result<(), ActError> {
+        let deed = self.prepare(&stamped.act, world)?;
+        self.scheduled.entry(stamped.tick).or_default().push(deed);
+        Ok(())
+    }
+
+    pub fn apply_due(&mut self, world: &mut World) {
+        let scheduled = self.scheduled.remove(&world.resource::<Clock>().tick).unwrap_or_default();
+        scheduled.into_iter().chain(self.pending.drain(..)).for_each(|deed| deed(world));
     }
 
     pub fn history(&self) -> &[StampedAct] {

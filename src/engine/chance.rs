@@ -84,6 +84,12 @@ impl Stream {
         self.0.random()
     }
 
+    /// The same with 53 bits.
+    #[inline]
+    pub fn fine_unit(&mut self) -> f64 {
+        self.0.random()
+    }
+
     #[inline]
     pub fn chance(&mut self, chance: f32) -> bool {
         self.unit() < chance

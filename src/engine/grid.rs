@@ -61,6 +61,27 @@ impl<T: Copy> Grid<T> {
         self.cells.iter().filter(|&&value| matches(value)).count()
     }
 
+    /// The cells that match, in row order. It is quick where few do.
+    pub fn find(&self, matches: impl Fn(T) -> bool + Copy) -> impl Iterator<Item = Cell> {
+        const RUN: usize = 32;
+        let width = self.space.width as usize;
+        let runs = self.cells.chunks(RUN).enumerate().filter(move |(_, run)| any_of(run, matches));
+        let cells = runs.flat_map(|(number, run)| run.iter().zip(number * RUN..));
+        cells
+            .filter(move |(value, _)| matches(**value))
+            .map(move |(_, index)| Cell::new((index % width) as i32, (index / width) as i32))
+    }
+
+    /// Whether any cell matches in the square that reaches this far from a cell of the world.
+    pub fn any_near(&self, centre: Cell, reach: i32, matches: impl Fn(T) -> bool + Copy) -> bool {
+        let (least, most) = (centre - reach, centre + reach);
+        if self.space.contains(least) && self.space.contains(most) {
+            return (least.y..=most.y)
+                .any(|y| any_of(&self.row(y)[least.x as usize..=most.x as usize], matches));
+        }
+        (least.y..=most.y).any(|y| (least.x..=most.x).any(|x| self.at(Cell::new(x, y)).is_some_and(matches)))
+    }
+
     pub fn total(&self, crew: &Crew) -> u64
     where
         T: Into<u64>,
@@ -102,4 +123,10 @@ impl<T: Copy> Grid<T> {
         };
         along(near.y) * (1.0 - offset.y) + along(far.y) * offset.y
     }
+}
+
+/// Unlike `Iterator::any` this does not stop early, and so it vectorises.
+#[inline(always)]
+pub(super) fn any_of<T: Copy>(values: &[T], matches: impl Fn(T) -> bool) -> bool {
+    values.iter().fold(false, |any, &value| any | matches(value))
 }

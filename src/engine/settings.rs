@@ -187,20 +187,25 @@ impl Value for String {
     }
 }
 
-impl Value for f32 {
-    fn read(&self) -> toml::Value {
-        // Through text, so that 0.1 does not print as 0.10000000149.
-        self.to_string().parse::<f64>().expect("a number parses as it prints").into()
-    }
+macro_rules! real_numbers {
+    ($($kind:ty),+) => {$(
+        impl Value for $kind {
+            fn read(&self) -> toml::Value {
+                // Through text, so that 0.1 does not print as 0.10000000149.
+                self.to_string().parse::<f64>().expect("a number parses as it prints").into()
+            }
 
-    fn write(&mut self, value: &toml::Value, limits: Limits) -> Option<()> {
-        limits.admit(value).map(|number| *self = number as f32)
-    }
+            fn write(&mut self, value: &toml::Value, limits: Limits) -> Option<()> {
+                limits.admit(value).map(|number| *self = number as Self)
+            }
 
-    fn allowed(&self, limits: Limits) -> String {
-        format!("a number from {} to {}", limits.least, limits.most)
-    }
+            fn allowed(&self, limits: Limits) -> String {
+                format!("a number from {} to {}", limits.least, limits.most)
+            }
+        }
+    )+};
 }
+real_numbers!(f32, f64);
 
 macro_rules! whole_numbers {
     ($($kind:ty),+) => {$(

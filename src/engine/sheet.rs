@@ -1,14 +1,15 @@
 //! The double-buffered grid. A rule is lent the front to read, and its answers go to the back.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::grid::any_of;
 use super::{Cell, Crew, Grid, Space};
 
 /// The side of the square regions that rest and wake together.
-const REGION: i32 = 16;
+const REGION: usize = 16;
 
 /// Reads as its front [`Grid`].
 #[derive(Clone)]
@@ -17,15 +18,16 @@ pub struct Sheet<T> {
     back: Grid<T>,
     /// The regions that changed in or since the last sweep. In every other, both buffers agree.
     stirred: Grid<bool>,
-    stirred_next: Grid<bool>,
+    /// Those and their neighbours, during a sweep.
+    awake: Grid<bool>,
 }
 
 impl<T: Copy> From<Grid<T>> for Sheet<T> {
     fn from(front: Grid<T>) -> Self {
         let space = front.space();
-        let regions = (space.size() + REGION - 1) / REGION;
+        let regions = (space.size() - 1) / REGION as i32 + 1;
         let stirred = Grid::filled(Space { width: regions.x, height: regions.y, ..space }, true);
-        Self { back: front.clone(), front, stirred_next: stirred.clone(), stirred }
+        Self { back: front.clone(), front, awake: stirred.clone(), stirred }
     }
 }
 
@@ -38,12 +40,29 @@ impl<T> Deref for Sheet<T> {
 }
 
 impl<T: Copy + PartialEq + Send + Sync> Sheet<T> {
+    /// A sheet that its law would leave as it is, so that no region needs sweeping until a cell is touched.
+    pub fn at_rest(front: Grid<T>) -> Self {
+        let mut sheet = Self::from(front);
+        sheet.stirred.cells.fill(false);
+        sheet
+    }
+
     /// A cell to write to between sweeps, which wakes its region. `None` past a wall.
     #[inline]
     pub fn touch(&mut self, cell: Cell) -> Option<&mut T> {
         let cell = self.front.space().wrap(cell)?;
-        *self.stirred.at_mut(cell / REGION)? = true;
+        *self.stirred.at_mut(cell / REGION as i32)? = true;
         self.front.at_mut(cell)
+    }
+
+    /// Makes the next sweep a full one.
+    pub fn stir(&mut self) {
+        self.stirred.cells.fill(true);
+    }
+
+    /// Whether any cell changed in or since the last sweep.
+    pub fn is_stirred(&self) -> bool {
+        any_of(&self.stirred.cells, |stirred| stirred)
     }
 
     /// Lets every cell decide its next value.
@@ -70,35 +89,77 @@ impl<T: Copy + PartialEq + Send + Sync> Sheet<T> {
         self.swap_all();
     }
 
-    /// A sweep that skips the regions where nothing is happening, and says whether any cell changed.
+    /// A sweep in row order that skips the regions where nothing is happening.
     ///
-    /// It equals the full sweep for a rule that reads only the four neighbours, and that leaves a cell
+    /// It equals the full sweep for a rule that reads only the eight neighbours, and that leaves a cell
     /// alone for as long as they and it stay as they were when it last left it alone.
-    pub fn sweep_stirred(&mut self, mut rule: impl FnMut(&Grid<T>, Cell) -> T) -> bool {
-        let Self { front, back, stirred, stirred_next } = self;
-        let space = front.space();
-        for (region, changed) in stirred.space().cells().zip(&mut stirred_next.cells) {
-            *changed = false;
-            if stirred.at(region) != Some(true) && !stirred.around(region).any(|(_, stirred)| stirred) {
-                continue;
+    pub fn sweep_stirred(&mut self, mut rule: impl FnMut(&Grid<T>, Cell) -> T) {
+        self.sweep_runs(|front, y, columns, next| {
+            for (next, x) in next.iter_mut().zip(columns) {
+                *next = rule(front, Cell::new(x as i32, y));
             }
-            let (start, end) = (region * REGION, ((region + 1) * REGION).min(space.size()));
-            for y in start.y..end.y {
-                for x in start.x..end.x {
-                    let index = y as usize * space.width as usize + x as usize;
-                    back.cells[index] = rule(front, Cell::new(x, y));
-                    *changed |= back.cells[index] != front.cells[index];
+        });
+    }
+
+    /// The same a run of cells at a time. `rule` is given the front, a row and some of its columns, and a copy of
+    /// those cells to change.
+    #[inline(always)]
+    pub fn sweep_runs(&mut self, mut rule: impl FnMut(&Grid<T>, i32, Range<usize>, &mut [T])) {
+        if !self.is_stirred() {
+            return;
+        }
+        self.wake();
+        let Self { front, back, stirred, awake } = self;
+        let (width, regions) = (front.space().width as usize, awake.space().width as usize);
+        for (band, (awake, stirred)) in
+            awake.cells.chunks(regions).zip(stirred.cells.chunks_mut(regions)).enumerate()
+        {
+            let (Some(first), Some(last)) =
+                (awake.iter().position(|&awake| awake), awake.iter().rposition(|&awake| awake))
+            else {
+                continue;
+            };
+            for y in band * REGION..((band + 1) * REGION).min(front.space().height as usize) {
+                let mut end = first;
+                for run in awake[first..=last].chunk_by(|a, b| a == b) {
+                    let start = end;
+                    end += run.len();
+                    if !run[0] {
+                        continue;
+                    }
+                    let columns = start * REGION..(end * REGION).min(width);
+                    let (now, next) = (
+                        &front.row(y as i32)[columns.clone()],
+                        &mut back.cells[y * width..][columns.clone()],
+                    );
+                    next.copy_from_slice(now);
+                    rule(front, y as i32, columns, next);
+                    for ((stirred, now), next) in
+                        stirred[start..end].iter_mut().zip(now.chunks(REGION)).zip(next.chunks(REGION))
+                    {
+                        *stirred = *stirred
+                            || now.iter().zip(next).fold(false, |differ, (now, next)| differ | (now != next));
+                    }
                 }
             }
         }
         std::mem::swap(front, back);
-        std::mem::swap(stirred, stirred_next);
-        stirred.cells.contains(&true)
+    }
+
+    /// Wakes the stirred regions and their neighbours, and takes them all to be still until they change.
+    fn wake(&mut self) {
+        self.awake.cells.fill(false);
+        for region in self.stirred.find(|stirred| stirred) {
+            for near in (-1..=1).flat_map(|y| (-1..=1).map(move |x| region + Cell::new(x, y))) {
+                self.awake.at_mut(near).into_iter().for_each(|awake| *awake = true);
+            }
+        }
+        self.stirred.cells.fill(false);
     }
 
     fn swap_all(&mut self) {
         std::mem::swap(&mut self.front, &mut self.back);
-        self.stirred.cells.fill(true);
+        self.stir();
     }
 }
 

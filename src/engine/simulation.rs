@@ -43,7 +43,7 @@ impl Simulation {
 
     /// Runs one tick.
     pub fn step(&mut self) {
-        self.acts.apply_pending(&mut self.world);
+        self.acts.apply_due(&mut self.world);
         self.world.resource_mut::<Clock>().tick += 1;
         self.schedule.run(&mut self.world);
         let tick = self.tick();
@@ -65,7 +65,17 @@ impl Simulation {
         self.acts.submit(act, &self.world)
     }
 
-    /// Every act so far. With the scene and the seed, they replay this world.
+    /// Checks an act of the scene's own, and keeps it until the world stands at its tick.
+    pub fn schedule(&mut self, act: &StampedAct) -> Result<(), ActError> {
+        self.acts.schedule(act, &self.world)
+    }
+
+    /// The kinds of act that this world's laws allow.
+    pub fn act_names(&self) -> impl Iterator<Item = &'static str> {
+        self.acts.names()
+    }
+
+    /// Every act of the player's so far. With the scene and the seed, they replay this world.
     pub fn acts(&self) -> &[StampedAct] {
         self.acts.history()
     }

@@ -50,13 +50,6 @@ impl Space {
         (cell.x as u32) < self.width as u32 && (cell.y as u32) < self.height as u32
     }
 
-    /// Says so if a cell that a player named is not in the world.
-    pub fn check(self, cell: Cell) -> Result<(), String> {
-        let Self { width, height, .. } = self;
-        let outside = || format!("cell ({}, {}) is outside the world of {width} x {height}", cell.x, cell.y);
-        self.contains(cell).then_some(()).ok_or_else(outside)
-    }
-
     /// The cell's name within the world, or `None` past a wall.
     #[inline]
     pub fn wrap(self, cell: Cell) -> Option<Cell> {

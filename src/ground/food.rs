@@ -7,8 +7,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Light, SunLaw, Terrain, TerrainLaw};
-use crate::engine::{Act, Cell, Clock, Crew, Dice, Grid, Halo, Law, LawError, Ledger, Phase, Registrar};
-use crate::engine::{STEPS, Sheet, Space};
+use crate::engine::{
+    Act, Cell, Clock, Crew, Dice, Disc, Grid, Halo, Influence, Law, LawError, Ledger, Phase, Registrar,
+};
+use crate::engine::{STEPS, Sheet};
 
 crate::settings! {
     /// The cycle of soil and food.
@@ -36,6 +38,10 @@ pub struct Soil(pub Sheet<u32>);
 #[derive(Resource, Deref, DerefMut, Serialize, Deserialize)]
 pub struct Food(pub Sheet<u8>);
 
+/// What each cell's chance of growing food is multiplied by this tick. Other laws scale it in [`Phase::Act`].
+#[derive(Resource, Deref, DerefMut)]
+pub struct Fertility(pub Influence);
+
 impl Law for FoodLaw {
     const NAME: &'static str = "food";
 
@@ -43,15 +49,16 @@ impl Law for FoodLaw {
         law.needs::<TerrainLaw>()?;
         law.needs::<SunLaw>()?;
         let space = law.space();
-        let mut cycle = Cycle {
-            dice: ["growth", "decay", "diffusion"].map(|name| law.seed().dice(name)),
-            posts: Halo::new(space, 1),
-            openings: Grid::filled(space, 0),
-            revision: None,
-        };
+        let (dice, fertility) = (
+            ["growth", "decay", "diffusion"].map(|name| law.seed().dice(name)),
+            Fertility(Influence::new(space)),
+        );
         let world = law.world();
         let (terrain, sun, crew) =
             (world.resource::<Terrain>(), world.resource::<SunLaw>(), world.resource());
+        let exits =
+            |cell: Cell| (0..4).map(|way| u8::from(!terrain.tile(cell + STEPS[way]).is_rock()) << way).sum();
+        let mut cycle = Cycle { dice, posts: Halo::new(space, 1), exits: Grid::from_fn(space, exits) };
         let mut soil = Soil(
             Grid::from_fn(space, |cell| if terrain.tile(cell).is_rock() { 0 } else { self.soil }).into(),
         );
@@ -59,12 +66,15 @@ impl Law for FoodLaw {
         let mut light = Light::new(sun, space.width);
         for tick in 1 - i64::from(self.settling)..=0 {
             light.set(sun, tick);
-            cycle.turn(self, &mut soil, &mut food, terrain, &light, tick as u64, crew);
+            cycle.post(self, (&soil, &food), terrain, (&light, &fertility), tick as u64, crew);
+            cycle.collect(&mut soil, &mut food, crew);
         }
 
         let count_soil = |soil: Res<Soil>, crew: Res<Crew>| soil.total(&crew);
         let count_food = |food: Res<Food>, crew: Res<Crew>| food.total(&crew);
-        law.state(soil).state(food).derived(cycle).systems(Phase::Sweep, turn).act::<Feed>();
+        law.state(soil).state(food).derived(cycle).derived(fertility).act::<Feed>();
+        law.systems(Phase::Act, |mut fertility: ResMut<Fertility>| fertility.reset())
+            .systems(Phase::Sweep, turn);
         law.mass("soil", count_soil)
             .mass("food", count_food)
             .reading("soil", count_soil)
@@ -82,6 +92,13 @@ pub fn drop_food(cell: Cell, food: &mut Food, soil: &mut Soil, law: &FoodLaw) {
 }
 
 impl Food {
+    /// Turns all of a cell's food into soil.
+    pub fn rot(&mut self, cell: Cell, soil: &mut Soil) {
+        if let Some((food, soil)) = self.touch(cell).zip(soil.touch(cell)) {
+            *soil += u32::from(std::mem::take(food));
+        }
+    }
+
     /// Takes a unit from a cell, if it has one.
     pub fn take(&mut self, cell: Cell) -> bool {
         self.touch(cell).is_some_and(|units| std::mem::replace(units, units.saturating_sub(1)) > 0)
@@ -95,7 +112,7 @@ impl Soil {
     }
 }
 
-/// In a post, the low four bits say which of [`STEPS`] a unit of soil leaves by; in an opening, which it may.
+/// In a post, the low four bits say which of [`STEPS`] a unit of soil leaves by.
 const GROWS: u8 = 1 << 4;
 const DECAYS: u8 = 1 << 5;
 
@@ -103,9 +120,8 @@ const DECAYS: u8 = 1 << 5;
 struct Cycle {
     dice: [Dice; 3],
     posts: Halo<u8>,
-    /// What the terrain allows in each cell, as of `revision`.
-    openings: Grid<u8>,
-    revision: Option<u64>,
+    /// For each cell, a bit for each way that does not lead to rock.
+    exits: Grid<u8>,
 }
 
 fn turn(
@@ -115,67 +131,47 @@ fn turn(
     law: Res<FoodLaw>,
     terrain: Res<Terrain>,
     light: Res<Light>,
+    fertility: Res<Fertility>,
     clock: Res<Clock>,
     crew: Res<Crew>,
 ) {
-    cycle.turn(&law, &mut soil, &mut food, &terrain, &light, clock.tick, &crew);
+    cycle.post(&law, (&soil, &food), &terrain, (&light, &fertility), clock.tick, &crew);
+    cycle.collect(&mut soil, &mut food, &crew);
 }
 
 impl Cycle {
-    fn turn(
+    /// Growth, decay and diffusion, each on the last one's result.
+    fn post(
         &mut self,
         law: &FoodLaw,
-        soil: &mut Soil,
-        food: &mut Food,
+        (soil, food): (&Soil, &Food),
         terrain: &Terrain,
-        light: &Light,
+        (light, fertility): (&Light, &Fertility),
         tick: u64,
         crew: &Crew,
     ) {
-        if self.revision.replace(terrain.revision()) != Some(terrain.revision()) {
-            self.survey(terrain, crew);
-        }
-        self.post(law, soil, food, light, tick, crew);
-        self.collect(soil, food, crew);
-    }
-
-    fn survey(&mut self, terrain: &Terrain, crew: &Crew) {
-        let opening = |cell: Cell| {
-            let exits = (0..4).map(|way| u8::from(!terrain.tile(cell + STEPS[way]).is_rock()) << way);
-            exits.sum::<u8>() | if terrain.tile(cell).is_land() { GROWS } else { 0 }
-        };
-        let width = self.openings.space().width;
-        self.openings.fill(crew, |y| (0..width).map(move |x| opening(Cell::new(x, y))));
-    }
-
-    /// Growth, decay and diffusion, each on the last one's result.
-    fn post(&mut self, law: &FoodLaw, soil: &Soil, food: &Food, light: &Light, tick: u64, crew: &Crew) {
         let [growing, decaying, moving] = self.dice.map(|dice| dice.roll(tick));
         let FoodLaw { fertile, most, decay, diffusion, .. } = *law;
         let growth = law.growth / fertile as f32;
-        let (openings, width) = (&self.openings, soil.space().width as u32);
+        let (exits, width) = (&self.exits, soil.space().width as u32);
         self.posts.fill(
             crew,
             #[inline(always)]
             |y| {
-                let cells =
-                    (y as u32 * width..(y as u32 + 1) * width).zip(light.columns()).zip(openings.row(y));
-                cells.zip(soil.row(y)).zip(food.row(y)).map(
+                let sky = light.columns().iter().zip(fertility.row(y));
+                let (ground, holdings) =
+                    (terrain.tiles().row(y).iter().zip(exits.row(y)), soil.row(y).iter().zip(food.row(y)));
+                (y as u32 * width..(y as u32 + 1) * width).zip(sky).zip(ground).zip(holdings).map(
                     #[inline(always)]
-                    move |((((cell, &light), &open), &soil), &food)| {
-                        let (open, food) = (u32::from(open), u32::from(food));
-                        let chance = growth * light * soil.min(fertile) as i32 as f32;
-                        let grows = (open & u32::from(GROWS) != 0)
-                            & (food < most.into())
-                            & (growing.unit(cell) < chance);
+                    move |(((cell, (light, fertility)), (tile, &exits)), (&soil, &food))| {
+                        let chance = growth * light * soil.min(fertile) as i32 as f32 * fertility;
+                        let grows = tile.is_land() & (food < most) & (growing.unit(cell) < chance);
                         let decays = (grows | (food > 0)) & (decaying.unit(cell) < decay);
                         let leaves =
                             (soil + u32::from(decays) > u32::from(grows)) & (moving.unit(cell) < diffusion);
                         // `unit` takes the high bits, which leaves the low ones to choose the way.
-                        let exit = (u32::from(leaves) << (moving.bits(cell) & 3)) & open;
-                        (exit
-                            | (u32::from(grows) * u32::from(GROWS))
-                            | (u32::from(decays) * u32::from(DECAYS))) as u8
+                        let exit = (u32::from(leaves) << (moving.bits(cell) & 3)) as u8 & exits;
+                        exit | (u8::from(grows) * GROWS) | (u8::from(decays) * DECAYS)
                     },
                 )
             },
@@ -209,24 +205,18 @@ impl Cycle {
 
 /// Fills the land within a disc with food.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Feed {
-    x: i32,
-    y: i32,
-    #[serde(default)]
-    radius: u8,
-}
+struct Feed(Disc);
 
 impl Act for Feed {
     const NAME: &'static str = "food";
 
     fn check(&self, world: &World) -> Result<(), String> {
-        world.resource::<Space>().check(Cell::new(self.x, self.y))
+        self.0.check(world)
     }
 
     fn apply(self, world: &mut World) {
         let most = world.resource::<FoodLaw>().most;
-        for cell in world.resource::<Space>().disc(Cell::new(self.x, self.y), self.radius.into()) {
+        for cell in self.0.cells(world) {
             if world.resource::<Terrain>().tile(cell).is_land() {
                 let before =
                     world.resource_mut::<Food>().touch(cell).map(|food| std::mem::replace(food, most));

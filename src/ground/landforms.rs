@@ -9,6 +9,7 @@ use crate::engine::{Cell, Edges, Grid, Place, Space, Stream};
 pub(super) fn generate(law: &TerrainLaw, space: Space, stream: &mut Stream) -> (Grid<Ground>, Grid<f32>) {
     match law.shape {
         Shape::Valley => valley(law, space, stream),
+        Shape::Speckle => (speckle(law, space, stream), Grid::filled(space, 0.0)),
         Shape::Blobs => (blobs(law, space, stream), Grid::filled(space, 0.0)),
     }
 }
@@ -51,14 +52,14 @@ fn valley(law: &TerrainLaw, space: Space, stream: &mut Stream) -> (Grid<Ground>,
 }
 
 /// Gradient noise on a lattice that divides the world evenly, so that it meets itself at the seam.
-struct Noise {
+pub(super) struct Noise {
     slopes: Grid<Vec2>,
     per_cell: Vec2,
     shift: Vec2,
 }
 
 impl Noise {
-    fn new(space: Space, width: f32, stream: &mut Stream) -> Self {
+    pub fn new(space: Space, width: f32, stream: &mut Stream) -> Self {
         let size = space.size().as_vec2();
         let lattice = floor(size / width + 0.5).clamp(IVec2::ONE, space.size());
         let lattice_space = Space { width: lattice.x, height: lattice.y, edges: Edges::Torus };
@@ -66,7 +67,7 @@ impl Noise {
         Self { slopes, per_cell: lattice.as_vec2() / size, shift: stream.in_square() }
     }
 
-    fn at(&self, cell: Cell) -> f32 {
+    pub fn at(&self, cell: Cell) -> f32 {
         let Place { cell, offset } = Place::new(Cell::ZERO, cell.as_vec2() * self.per_cell + self.shift);
         let ease = offset * offset * offset * (offset * (offset * 6.0 - 15.0) + 10.0);
         let corner = |x, y| {
@@ -99,4 +100,13 @@ fn blobs(law: &TerrainLaw, space: Space, stream: &mut Stream) -> Grid<Ground> {
         }
     }
     ground
+}
+
+fn speckle(law: &TerrainLaw, space: Space, stream: &mut Stream) -> Grid<Ground> {
+    Grid::from_fn(space, |_| match stream.unit() {
+        draw if draw < law.rock => Ground::Rock,
+        draw if draw < law.rock + law.mud => Ground::Mud,
+        draw if draw < law.rock + law.mud + law.ponds => Ground::Pond,
+        _ => Ground::Soil,
+    })
 }

@@ -1,5 +1,6 @@
 //! The laws of the ground, and of the light and air over it.
 
+mod fire;
 mod food;
 mod landforms;
 mod map;
@@ -11,12 +12,14 @@ mod terrain;
 mod water;
 mod wind;
 
-pub use food::{Food, FoodLaw, Soil, drop_food};
+pub use fire::{Burn, Conditions, Fire, FireLaw, FireModel, FuelLaw, Fuels, MessageLaw, Tinder};
+pub use food::{Fertility, Food, FoodLaw, Soil, drop_food};
 pub use moisture::{Moisture, MoistureLaw};
 pub use scent::{Scent, ScentLaw};
 pub use sun::{Light, SunLaw};
 pub use taint::{Taint, TaintLaw};
 pub use terrain::{Ground, Shape, Terrain, TerrainLaw, Tile};
+pub use water::Spring;
 pub use wind::{Wind, WindLaw};
 
 pub(crate) use map::map_size;

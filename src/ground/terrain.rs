@@ -13,6 +13,8 @@ crate::choice! {
         Valley = "valley",
         /// Flat ground with winding blobs of rock, mud and water.
         Blobs = "blobs",
+        /// Flat ground with each cell drawn by itself.
+        Speckle = "speckle",
     }
 }
 
@@ -21,7 +23,7 @@ crate::settings! {
     pub struct TerrainLaw {
         /// The world as text, a row a line: . soil, : mud, # rock, ~ water. If empty, terrain is generated.
         map: String = String::new();
-        /// What to generate: hills with ponds, or flat ground with winding blobs.
+        /// What to generate: hills with ponds, or flat ground with winding blobs or with a speckle.
         shape: Shape = Shape::Valley;
         /// The share of generated cells that is rock.
         rock: f32 = 0.07, 0.0..=1.0;
@@ -35,6 +37,12 @@ crate::settings! {
         mud_footing: f32 = 0.45, 0.01..=1.0;
         /// Whether water spreads to any neighbour, and not only downhill.
         flat: bool = false;
+        /// Ticks from one sweep of the water to the next.
+        every: u32 = 1, 1..=10_000;
+        /// Ticks that a spring runs for. At 0 it runs for good.
+        spring: u32 = 0, 0..=1_000_000_000;
+        /// Flood water that nothing feeds dries after 1 / drain sweeps, 255 at most. At 0 it stays.
+        drain: f32 = 0.0, 0.0..=1.0;
     }
 }
 
@@ -50,7 +58,11 @@ impl Law for TerrainLaw {
         } else {
             landforms::generate(self, space, &mut law.stream())
         };
-        law.state(Terrain::new(&ground, heights, self.mud_footing))
+        let mut terrain = Terrain::new(&ground, heights, self.mud_footing);
+        if self.flat {
+            terrain.stir();
+        }
+        law.state(terrain)
             .systems(Phase::Sweep, water::flow)
             .act::<water::OpenSpring>()
             .reading("water", |terrain: Res<Terrain>| terrain.tiles.count(Tile::is_water));
@@ -70,12 +82,23 @@ pub enum Ground {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tile {
     pub ground: Ground,
-    /// Water stands on this soil or mud.
-    pub flooded: bool,
+    /// Above 0 while water stands on this soil or mud. It counts down once nothing feeds it.
+    pub flood: u8,
 }
 
 impl Tile {
-    const WALL: Self = Self { ground: Ground::Rock, flooded: false };
+    const WALL: Self = Self { ground: Ground::Rock, flood: 0 };
+
+    #[inline]
+    pub fn is_flooded(self) -> bool {
+        self.flood > 0
+    }
+
+    /// Soil or mud, whether or not it is under water now.
+    #[inline]
+    pub fn can_flood(self) -> bool {
+        matches!(self.ground, Ground::Soil | Ground::Mud)
+    }
 
     #[inline]
     pub fn is_rock(self) -> bool {
@@ -84,13 +107,13 @@ impl Tile {
 
     #[inline]
     pub fn is_water(self) -> bool {
-        self.ground == Ground::Pond || self.flooded
+        self.ground == Ground::Pond || self.is_flooded()
     }
 
     /// Neither rock nor water.
     #[inline]
     pub fn is_land(self) -> bool {
-        !self.is_rock() && !self.is_water()
+        self.can_flood() & !self.is_flooded()
     }
 }
 
@@ -99,14 +122,28 @@ pub struct Terrain {
     pub(super) tiles: Sheet<Tile>,
     pub(super) heights: Grid<f32>,
     mud_footing: f32,
-    #[serde(skip)]
-    pub(super) revision: u64,
+    pub(super) springs: Vec<water::Spring>,
 }
 
 impl Terrain {
+    /// No pond may stand higher than the land beside it.
     pub fn new(ground: &Grid<Ground>, heights: Grid<f32>, mud_footing: f32) -> Self {
-        let tile = |cell| ground.at(cell).map_or(Tile::WALL, |ground| Tile { ground, flooded: false });
-        Self { tiles: Grid::from_fn(ground.space(), tile).into(), heights, mud_footing, revision: 0 }
+        let tile = |cell| ground.at(cell).map_or(Tile::WALL, |ground| Tile { ground, flood: 0 });
+        Self {
+            tiles: Sheet::at_rest(Grid::from_fn(ground.space(), tile)),
+            heights,
+            mud_footing,
+            springs: Vec::new(),
+        }
+    }
+
+    /// Makes the next sweep visit every cell.
+    pub fn stir(&mut self) {
+        self.tiles.stir();
+    }
+
+    pub fn springs(&self) -> &[water::Spring] {
+        &self.springs
     }
 
     pub fn tiles(&self) -> &Grid<Tile> {
@@ -128,12 +165,7 @@ impl Terrain {
     pub fn footing(&self, cell: Cell) -> f32 {
         let tile = self.tile(cell);
         let by_ground = [1.0, self.mud_footing, 0.0, self.mud_footing];
-        by_ground[tile.ground as usize | usize::from(tile.flooded)]
-    }
-
-    /// Goes up whenever a tile changes, so that what is derived from the tiles knows to follow.
-    pub fn revision(&self) -> u64 {
-        self.revision
+        by_ground[tile.ground as usize | usize::from(tile.is_flooded())]
     }
 
     /// The cells that are neither rock nor water, in row order.

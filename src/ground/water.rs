@@ -1,43 +1,73 @@
-//! Water runs downhill: land goes under when a neighbour is water and stands higher.
+//! Water runs downhill: land goes under when a neighbour is water and stands higher. A flood that nothing feeds drains.
 
 use bevy::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Terrain, TerrainLaw, Tile};
-use crate::engine::{Act, Cell, Space};
+use crate::engine::{Act, Cell, Clock, Disc};
 
-pub(super) fn flow(mut terrain: ResMut<Terrain>, law: Res<TerrainLaw>) {
-    let Terrain { tiles, heights, revision, .. } = &mut *terrain;
-    let changed = tiles.sweep_stirred(|tiles, cell| {
+/// A cell that water wells up in.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Spring {
+    pub cell: Cell,
+    /// The last tick that it runs on.
+    pub until: u64,
+}
+
+impl TerrainLaw {
+    /// What a fed cell's countdown is set to.
+    fn full_flood(&self) -> u8 {
+        if self.drain > 0.0 { ((1.0 / self.drain).round() as u8).max(1) } else { 1 }
+    }
+}
+
+impl Terrain {
+    /// Starts a spring, unless the cell is rock or pond.
+    pub fn open_spring(&mut self, cell: Cell, now: u64, law: &TerrainLaw) {
+        let Some(cell) = self.tiles.space().wrap(cell).filter(|&cell| self.tile(cell).can_flood()) else {
+            return;
+        };
+        let until = if law.spring == 0 { u64::MAX } else { now + u64::from(law.spring) };
+        self.springs.push(Spring { cell, until });
+    }
+}
+
+pub(super) fn flow(terrain: ResMut<Terrain>, law: Res<TerrainLaw>, clock: Res<Clock>) {
+    let (Terrain { tiles, heights, springs, .. }, full) = (terrain.into_inner(), law.full_flood());
+    let draining = u8::from(law.drain > 0.0);
+    springs.retain(|spring| clock.tick <= spring.until);
+    for spring in springs.iter() {
+        // One more than full, since this sweep takes one off.
+        tiles.touch(spring.cell).into_iter().for_each(|tile| tile.flood = full.saturating_add(draining));
+    }
+    if !clock.tick.is_multiple_of(law.every.into()) {
+        return;
+    }
+    tiles.sweep_stirred(|tiles, cell| {
         let tile = tiles.at(cell).expect("a sweep stays in the world");
         let feeds = |(beside, other): (Cell, Tile)| {
             other.is_water() && (law.flat || heights.at(beside) > heights.at(cell))
         };
-        if tile.is_land() && tiles.around(cell).any(feeds) { Tile { flooded: true, ..tile } } else { tile }
+        let fed = tile.can_flood() && tiles.around(cell).any(feeds);
+        Tile { flood: if fed { full } else { tile.flood.saturating_sub(draining) }, ..tile }
     });
-    *revision += u64::from(changed);
 }
 
-/// Water wells up in a cell.
+/// Opens a spring in each cell of a disc.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct OpenSpring {
-    x: i32,
-    y: i32,
-}
+pub(super) struct OpenSpring(Disc);
 
 impl Act for OpenSpring {
     const NAME: &'static str = "spring";
 
     fn check(&self, world: &World) -> Result<(), String> {
-        world.resource::<Space>().check(Cell::new(self.x, self.y))
+        self.0.check(world)
     }
 
     fn apply(self, world: &mut World) {
+        let (cells, now, law) =
+            (self.0.cells(world), world.resource::<Clock>().tick, world.resource::<TerrainLaw>().clone());
         let mut terrain = world.resource_mut::<Terrain>();
-        terrain.revision += 1;
-        if let Some(tile) = terrain.tiles.touch(Cell::new(self.x, self.y)).filter(|tile| tile.is_land()) {
-            tile.flooded = true;
-        }
+        cells.for_each(|cell| terrain.open_spring(cell, now, &law));
     }
 }

@@ -35,12 +35,7 @@ impl Law for WindLaw {
         law.needs::<TerrainLaw>()?;
         let dice = law.seed().dice(Self::NAME);
         let terrain = law.world().resource::<Terrain>();
-        let wind = Wind {
-            prevailing: self.prevailing(dice, 0),
-            lie: self.lie(terrain),
-            revision: terrain.revision(),
-            dice,
-        };
+        let wind = Wind { prevailing: self.prevailing(dice, 0), lie: self.lie(terrain), dice };
         law.derived(wind).systems(Phase::Act, blow);
         Ok(())
     }
@@ -80,7 +75,6 @@ pub struct Wind {
     pub prevailing: Vec2,
     /// Each cell's spill in x and y, and in z the share of the prevailing wind that it lets past.
     lie: Grid<Vec4>,
-    revision: u64,
     dice: Dice,
 }
 
@@ -102,9 +96,6 @@ impl Wind {
     }
 }
 
-fn blow(mut wind: ResMut<Wind>, law: Res<WindLaw>, terrain: Res<Terrain>, clock: Res<Clock>) {
+fn blow(mut wind: ResMut<Wind>, law: Res<WindLaw>, clock: Res<Clock>) {
     wind.prevailing = law.prevailing(wind.dice, clock.tick);
-    if wind.revision != terrain.revision() {
-        (wind.lie, wind.revision) = (law.lie(&terrain), terrain.revision());
-    }
 }

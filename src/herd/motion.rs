@@ -11,7 +11,7 @@ use crate::ground::Terrain;
 #[inline]
 pub(super) fn can_walk(terrain: &Terrain, from: Cell, to: Cell) -> bool {
     let tile = terrain.tile(to);
-    tile.is_land() || (tile.flooded && terrain.tile(from).flooded)
+    tile.is_land() || (tile.is_flooded() && terrain.tile(from).is_flooded())
 }
 
 pub(super) fn walk(

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::motion::can_walk;
 use super::{Company, HerdLaw, Walker};
 use crate::engine::maths::{Bounded, capped, direction};
-use crate::engine::{Act, Cell, Edges, Force, Place, STEPS, Space, Stream, Velocity};
+use crate::engine::{Act, Cell, Disc, Edges, Force, Place, STEPS, Space, Stream, Velocity};
 use crate::ground::Terrain;
 
 impl HerdLaw {
@@ -80,10 +80,10 @@ pub(super) fn wade(
     const SIGHT: i32 = 8;
     let Some(terrain) = terrain else { return };
     for (place, mut walker, mut force) in
-        walkers.iter_mut().filter(|(place, ..)| terrain.tile(place.cell).flooded)
+        walkers.iter_mut().filter(|(place, ..)| terrain.tile(place.cell).is_flooded())
     {
         let cells_to_land = |way: Cell| {
-            let dry = (1..=SIGHT).find(|&steps| !terrain.tile(place.cell + way * steps).flooded)?;
+            let dry = (1..=SIGHT).find(|&steps| !terrain.tile(place.cell + way * steps).is_flooded())?;
             terrain.tile(place.cell + way * dry).is_land().then_some((dry, way))
         };
         if let Some((_, way)) = STEPS.into_iter().filter_map(cells_to_land).min_by_key(|&(steps, _)| steps) {
@@ -106,26 +106,20 @@ pub(super) fn drag(mut walkers: Query<(&Velocity, &mut Force), With<Walker>>, la
 
 /// Frightens the walkers within a disc away from its middle.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Startle {
-    x: i32,
-    y: i32,
-    radius: u16,
-}
+pub(super) struct Startle(Disc);
 
 impl Act for Startle {
     const NAME: &'static str = "startle";
 
     fn check(&self, world: &World) -> Result<(), String> {
-        world.resource::<Space>().check(Cell::new(self.x, self.y))
+        self.0.check(world)
     }
 
     fn apply(self, world: &mut World) {
-        let (space, source) = (*world.resource::<Space>(), Place::centre(Cell::new(self.x, self.y)));
+        let (space, source) = (*world.resource::<Space>(), Place::centre(self.0.centre()));
         for (&place, mut walker) in world.query::<(&Place, &mut Walker)>().iter_mut(world) {
-            let away = space.between(source, place);
-            if away.length() <= self.radius.into() {
-                walker.fright = away.normalize_or(walker.whim);
+            if self.0.holds(place.cell, space) {
+                walker.fright = space.between(source, place).normalize_or(walker.whim);
             }
         }
     }

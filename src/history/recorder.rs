@@ -127,7 +127,11 @@ fn count(
     for death in &passages.deaths {
         let tally = recorder.tally(death.life.descent.lineage);
         tally.count_deeds(&death.life);
-        *if death.fate == Fate::Starved { &mut tally.starved } else { &mut tally.killed } += 1;
+        *match death.fate {
+            Fate::Starved => &mut tally.starved,
+            Fate::Burnt => &mut tally.burnt,
+            Fate::KilledBy(_) => &mut tally.killed,
+        } += 1;
         recorder.tree.bury(death.id, death.tick);
     }
 }

@@ -31,6 +31,7 @@ macro_rules! tally {
 tally! {
     births,
     starved,
+    burnt,
     killed,
     meals,
     /// Bites that landed.
@@ -58,7 +59,7 @@ fn is_zero(sum: &u64) -> bool {
 impl Tally {
     /// What a sum is divided by to give a mean.
     pub fn ticks_survived(&self) -> u64 {
-        self.body_ticks.saturating_sub(self.starved).saturating_sub(self.killed)
+        self.body_ticks.saturating_sub(self.starved).saturating_sub(self.burnt).saturating_sub(self.killed)
     }
 
     /// Adds a body's meals and bites of one tick.

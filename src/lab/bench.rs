@@ -2,7 +2,8 @@
 
 use bevy::platform::time::Instant;
 
-use crate::engine::{Crew, Id, Ledger, Place, Simulation, Space};
+use crate::engine::{Cell, Crew, Id, Ledger, Place, Seed, Simulation, Space};
+use crate::ground::{Burn, Fire};
 use crate::herd::{Company, HerdLaw};
 use crate::scene::Scene;
 
@@ -19,9 +20,12 @@ pub struct Benchmark {
     pub peer: Option<Peer>,
     scene: &'static str,
     ticks: u64,
+    prepare: fn(&mut Simulation),
     /// Checks the finished world, and says how many units of work were done.
     verify: fn(&mut Simulation) -> Result<f64, String>,
 }
+
+const SPECKLED_FUEL: &str = "world = { width = 4096, height = 4096 }\nterrain = { shape = 'speckle', rock = 0.1, ponds = 0.1, mud = 0 }\nfire = {}";
 
 pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
@@ -30,6 +34,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
         peer: Some(Peer { name: "Patch World on Node 20", per_second: 26_000.0 }),
         scene: "extends = 'patchworld'\nbodies = { genome = 'published', night = false, sleep = false }",
         ticks: 2000,
+        prepare: |_| {},
         verify: body_ticks,
     },
     Benchmark {
@@ -38,6 +43,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
         peer: Some(Peer { name: "krABMaga 0.6.2 flockers", per_second: 2_800_000.0 }),
         scene: "world = { width = 316, height = 316 }\nherd = { count = 10_000, radius = 10, room = 5, speed = 0.7, steering = 0.04 }",
         ticks: 200,
+        prepare: |_| {},
         verify: walker_ticks,
     },
     Benchmark {
@@ -46,7 +52,33 @@ pub const BENCHMARKS: &[Benchmark] = &[
         peer: Some(Peer { name: "krABMaga 0.6.2 flockers", per_second: 2_100_000.0 }),
         scene: "world = { width = 1000, height = 1000 }\nherd = { count = 100_000, radius = 10, room = 5, speed = 0.7, steering = 0.04 }",
         ticks: 200,
+        prepare: |_| {},
         verify: walker_ticks,
+    },
+    Benchmark {
+        name: "fire-front",
+        unit: "cells",
+        peer: Some(Peer { name: "a plain sweep", per_second: 330e6 }),
+        scene: SPECKLED_FUEL,
+        ticks: 40,
+        prepare: |world| {
+            let mut fire = world.world_mut().resource_mut::<Fire>();
+            (2048..).find(|&x| fire.light(Cell::new(x, 2048)));
+        },
+        verify: |world| cells_swept(world, 300.0),
+    },
+    Benchmark {
+        name: "fire-dense",
+        unit: "cells",
+        peer: Some(Peer { name: "a plain sweep", per_second: 250e6 }),
+        scene: SPECKLED_FUEL,
+        ticks: 10,
+        prepare: |world| {
+            let (space, mut stream) = (*world.resource::<Space>(), Seed(1).stream("sparks"));
+            let mut fire = world.world_mut().resource_mut::<Fire>();
+            space.cells().filter(|_| stream.chance(0.01)).for_each(|cell| fire.set(cell, Burn::Flame));
+        },
+        verify: |world| cells_swept(world, 3e6),
     },
     Benchmark {
         name: "valley",
@@ -54,6 +86,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
         peer: None,
         scene: "extends = 'valley'",
         ticks: 2000,
+        prepare: |_| {},
         verify: |world| body_ticks(world).map(|_| world.tick() as f64),
     },
     Benchmark {
@@ -62,6 +95,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
         peer: None,
         scene: "terrain = {}\nsun = {}\nwind = {}\nmoisture = {}\nwindage = {}\nrain = { drops = 100_000, storms = 1, duration = 10_000 }",
         ticks: 2000,
+        prepare: |_| {},
         verify: |world| match reading(world, "drops") {
             90_000.0.. => Ok(world.tick() as f64),
             drops => Err(format!("only {drops} drops were falling")),
@@ -77,6 +111,7 @@ impl Benchmark {
             .read(self.name, self.scene)
             .and_then(|()| scene.start(crew))
             .map_err(|error| error.to_string())?;
+        (self.prepare)(&mut world);
         let start = Instant::now();
         world.run(self.ticks);
         let seconds = start.elapsed().as_secs_f64();
@@ -96,6 +131,15 @@ fn body_ticks(world: &mut Simulation) -> Result<f64, String> {
         return Err("life did not thrive".into());
     }
     Ok(reading(world, "body_ticks"))
+}
+
+/// Checks that the fire is still going, and that it has burnt a fair amount.
+fn cells_swept(world: &mut Simulation, least_ash: f64) -> Result<f64, String> {
+    let [alight, ash] = ["alight", "ash"].map(|key| reading(world, key));
+    if alight == 0.0 || ash < least_ash {
+        return Err(format!("the fire left {alight} cells alight and {ash} of ash"));
+    }
+    Ok((world.resource::<Space>().area() * world.tick()) as f64)
 }
 
 /// Runs one more tick, and compares the company that a hundred walkers saw with a search of the whole herd.

@@ -88,7 +88,8 @@ impl Pen {
 
         let meal = food.at_mut(frame.head().cell).filter(|units| **units > 0).map(|units| *units -= 1);
         self.scent_is_stale = meal.is_some();
-        life.eat_and_pay(meal.is_some(), law.prices.bill(frame, &mind.effort, false).total(), stream);
+        let price = law.prices.bill(frame, &mind.effort, life).total();
+        life.eat_and_pay(meal.is_some(), price, stream);
         if life.energy == 0 || life.energy >= genome.split_at {
             life.energy = genome.split_at / 2;
         }

@@ -1,7 +1,21 @@
 //! Small systems that join two laws, neither of which knows about the other.
 
+mod burning;
+mod flooding;
+mod fuel;
+mod jostling;
+mod lightning;
 mod sickness;
+mod soaking;
+mod springs;
 mod windage;
 
+pub use burning::BurningLaw;
+pub use flooding::FloodingLaw;
+pub use fuel::FuellingLaw;
+pub use jostling::JostlingLaw;
+pub use lightning::{Lightning, LightningLaw};
 pub use sickness::{Health, SicknessLaw};
+pub use soaking::SoakingLaw;
+pub use springs::SpringsLaw;
 pub use windage::WindageLaw;

@@ -1,9 +1,11 @@
-//! Sick walkers foul the ground, and fouled ground sickens the well. Neither the herd nor the taint knows.
+//! Sick creatures foul the ground, and fouled ground sickens the well. Neither the creatures' laws nor the taint know.
 
+use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Clock, Dice, Id, Law, LawError, Phase, Place, Registrar};
+use crate::body::{Exposure, Frame, Life};
+use crate::engine::{Act, Cell, Clock, Dice, Disc, Id, Law, LawError, Phase, Place, Registrar, Space};
 use crate::ground::{Taint, TaintLaw};
 use crate::herd::Walker;
 
@@ -14,12 +16,16 @@ crate::settings! {
         first_cases: u32 = 1, 0..=1_000_000;
         /// The chance each tick that a well walker on fouled ground falls sick.
         catch: f32 = 0.2, 0.0..=1.0;
-        /// Ticks that it stays sick.
+        /// The same for a body with its head on fouled ground.
+        body_catch: f32 = 0.2, 0.0..=1.0;
+        /// Ticks that a creature stays sick.
         duration: u32 = 60, 1..=1_000_000_000;
         /// Ticks that it is then immune for. At 0 it is immune for good.
         immunity: u32 = 0, 0..=1_000_000_000;
-        /// The chance each tick that a well walker falls sick on clean ground.
+        /// The chance each tick that a well creature falls sick on clean ground.
         new_cases: f32 = 0.0, 0.0..=1.0;
+        /// What being sick adds to a body's price.
+        price: f32 = 0.04, 0.0..=1.0;
     }
 }
 
@@ -36,63 +42,123 @@ impl Health {
     }
 }
 
+impl SicknessLaw {
+    fn sick_from(&self, now: u64) -> Health {
+        Health::Sick { until: now + u64::from(self.duration) }
+    }
+}
+
 impl Law for SicknessLaw {
     const NAME: &'static str = "sickness";
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<TaintLaw>()?;
-        let dice = SicknessDice(law.seed().dice(Self::NAME));
-        let world = law.world();
-        let mut walkers = world.query_filtered::<(Entity, &Id), With<Walker>>();
-        let health = |id: &Id| {
-            if id.0 <= self.first_cases.into() {
-                Health::Sick { until: self.duration.into() }
-            } else {
-                Health::Well
-            }
+        let dice = SicknessDice {
+            walkers: law.seed().dice(Self::NAME),
+            bodies: law.seed().dice("sickness of bodies"),
         };
-        let healths: Vec<_> = walkers.iter(world).map(|(walker, id)| (walker, health(id))).collect();
-        world.insert_batch(healths);
+        let world = law.world();
+        world.run_system_once(start_well).expect("it needs only the world");
+        for (id, mut health) in world.query_filtered::<(&Id, &mut Health), With<Walker>>().iter_mut(world) {
+            if id.0 <= self.first_cases.into() {
+                *health = self.sick_from(0);
+            }
+        }
 
         let count = |matches: fn(&&Health) -> bool| {
-            move |healths: Query<&Health>| healths.iter().filter(matches).count()
+            move |healths: Query<&Health, With<Walker>>| healths.iter().filter(matches).count()
         };
-        law.derived(dice).column::<Walker, Health>().systems(Phase::Touch, foul).systems(Phase::Feel, sicken);
+        law.derived(dice).column::<Walker, Health>().column::<Life, Health>().act::<Sicken>();
+        law.systems(Phase::Act, tax_the_sick)
+            .systems(Phase::Touch, foul)
+            .systems(Phase::Feel, (start_well, sicken).chain());
         law.reading("well", count(|health| **health == Health::Well));
         law.reading("sick", count(|health| health.is_sick()));
         law.reading("over", count(|health| matches!(health, Health::Over { .. })));
+        if law.has::<crate::body::BodyLaw>() {
+            law.reading("sick_bodies", |healths: Query<&Health, With<Life>>| {
+                healths.iter().filter(|health| health.is_sick()).count()
+            });
+        }
         Ok(())
     }
 }
 
 #[derive(Resource)]
-struct SicknessDice(Dice);
+struct SicknessDice {
+    walkers: Dice,
+    bodies: Dice,
+}
 
-fn foul(walkers: Query<(&Health, &Place)>, mut taint: ResMut<Taint>, law: Res<TaintLaw>) {
-    for (_, place) in walkers.iter().filter(|(health, _)| health.is_sick()) {
-        taint.foul(place.cell, &law);
+/// A walker's place, or a body's frame.
+type Whereabouts = AnyOf<(&'static Place, &'static Frame)>;
+
+fn place_of((place, frame): (Option<&Place>, Option<&Frame>)) -> Place {
+    place.copied().or(frame.map(Frame::head)).expect("a creature is somewhere")
+}
+
+fn start_well(
+    mut commands: Commands,
+    newcomers: Query<Entity, (Or<(With<Walker>, With<Life>)>, Without<Health>)>,
+) {
+    newcomers.iter().for_each(|creature| _ = commands.entity(creature).insert(Health::Well));
+}
+
+fn tax_the_sick(mut bodies: Query<(&Health, &mut Exposure)>, law: Res<SicknessLaw>) {
+    bodies
+        .iter_mut()
+        .filter(|(health, _)| health.is_sick())
+        .for_each(|(_, mut exposure)| exposure.surcharge += law.price);
+}
+
+fn foul(creatures: Query<(&Health, Whereabouts)>, mut taint: ResMut<Taint>, law: Res<TaintLaw>) {
+    for (_, whereabouts) in creatures.iter().filter(|(health, _)| health.is_sick()) {
+        taint.foul(place_of(whereabouts).cell, &law);
     }
 }
 
 fn sicken(
-    mut walkers: Query<(&Id, &Place, &mut Health)>,
+    mut creatures: Query<(&Id, Whereabouts, &mut Health)>,
     taint: Res<Taint>,
     law: Res<SicknessLaw>,
     dice: Res<SicknessDice>,
     clock: Res<Clock>,
 ) {
-    let (now, roll) = (clock.tick, dice.0.roll(clock.tick));
-    for (id, place, mut health) in &mut walkers {
-        let risk = if taint.is_fouled(place.cell) { law.catch } else { law.new_cases };
+    let now = clock.tick;
+    let (walkers, bodies) = ((dice.walkers.roll(now), law.catch), (dice.bodies.roll(now), law.body_catch));
+    for (id, whereabouts, mut health) in &mut creatures {
+        let (roll, catch) = if whereabouts.1.is_some() { bodies } else { walkers };
+        let risk = if taint.is_fouled(place_of(whereabouts).cell) { catch } else { law.new_cases };
         *health = match *health {
-            Health::Well if roll.unit(id.0 as u32) < risk => {
-                Health::Sick { until: now + u64::from(law.duration) }
-            }
+            Health::Well if roll.unit(id.0 as u32) < risk => law.sick_from(now),
             Health::Sick { until } if now >= until => Health::Over { since: now },
             Health::Over { since } if law.immunity > 0 && now >= since + u64::from(law.immunity) => {
                 Health::Well
             }
             unchanged => unchanged,
         };
+    }
+}
+
+/// Fouls a disc of ground, and makes every creature on it sick, immune or not.
+#[derive(Deserialize)]
+struct Sicken(Disc);
+
+impl Act for Sicken {
+    const NAME: &'static str = "sickness";
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        self.0.check(world)
+    }
+
+    fn apply(self, world: &mut World) {
+        let (space, taint_law) = (*world.resource::<Space>(), world.resource::<TaintLaw>().clone());
+        let sick = world.resource::<SicknessLaw>().sick_from(world.resource::<Clock>().tick);
+        for (whereabouts, mut health) in world.query::<(Whereabouts, &mut Health)>().iter_mut(world) {
+            if self.0.holds(place_of(whereabouts).cell, space) {
+                *health = sick;
+            }
+        }
+        self.0.cells(world).for_each(|cell: Cell| world.resource_mut::<Taint>().foul(cell, &taint_law));
     }
 }

@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::{Finish, Land, Stroke, Viewpoint, palette};
 use crate::body::{Frame, Life, MOST_NODES, Mind};
 use crate::engine::maths::Bounded;
-use crate::engine::{Id, Place, Simulation, Velocity};
+use crate::engine::{Id, Place, Seed, Simulation, Velocity};
 use crate::herd::{HerdLaw, Walker};
-use crate::meetings::Health;
+use crate::meetings::{Health, Lightning};
 use crate::rain::Raindrop;
 
 /// Below this many pixels to a cell, eyes and muscles are too small to see.
@@ -60,13 +60,16 @@ impl Figures {
 
         // In order of id, so that overlapping bodies do not swap places when another dies.
         let mut bodies = Vec::new();
-        world.each::<(&Id, &Frame, &Life, &Mind)>(|body| {
+        world.each::<(&Id, &Frame, &Life, &Mind, Option<&Health>)>(|body| {
             bodies.extend(in_view(body.1.head(), 8.0).map(|_| body))
         });
         bodies.sort_unstable_by_key(|&(id, ..)| id);
-        for (&id, frame, life, mind) in bodies {
+        for (&id, frame, life, mind, health) in bodies {
             self.daylight = daylight(frame.head());
             self.body(frame, life, mind.asleep, pose, selected == Some(id));
+            if health.is_some_and(|health| health.is_sick()) {
+                self.pox(frame, pose);
+            }
         }
 
         self.daylight = Vec3::ONE;
@@ -75,6 +78,49 @@ impl Figures {
                 self.raindrop(drop, pixel, velocity.0, pose);
             }
         });
+        if let Some((place, tick)) = world.get::<Lightning>().and_then(|lightning| lightning.latest) {
+            self.lightning(
+                view.screen_from_world(place),
+                tick,
+                (world.tick() - tick) as f32 + pose.between,
+                view,
+            );
+        }
+    }
+
+    /// A sick body has spots, and a ring around its head.
+    fn pox(&mut self, frame: &Frame, pose: &Pose) {
+        let zoom = pose.view.zoom;
+        for (node, pixel) in body_on_screen(frame, pose).enumerate() {
+            if node == 0 {
+                self.dot(pixel, 0.62 * zoom + 1.0, palette::SICK_WOOL, 0.9, Finish::Ring);
+            } else {
+                self.dot(pixel, 0.2 * zoom, palette::TAINT * 0.7, 1.0, Finish::Plump);
+            }
+        }
+    }
+
+    /// A jagged bolt from above, which fades in a few ticks.
+    fn lightning(&mut self, ground: Vec2, tick: u64, age: f32, view: &Viewpoint) {
+        let brightness = 1.0 - age / 9.0;
+        if brightness <= 0.0 {
+            return;
+        }
+        let (mut stream, mut from) = (Seed(tick).stream("bolt"), ground);
+        self.dot(ground, 5.0 * view.zoom, palette::WHITE, 0.45 * brightness, Finish::Soft);
+        for joint in 0..12u8 {
+            let to = from + Vec2::new(stream.between(-0.9, 0.9), -stream.between(0.6, 1.4)) * view.zoom;
+            let opacity = brightness * (1.0 - f32::from(joint) / 13.0);
+            self.line([from, to], [0.5 * view.zoom; 2], palette::COOL, 0.35 * opacity, Finish::Soft);
+            self.line(
+                [from, to],
+                [(0.08 * view.zoom).at_least(0.8); 2],
+                palette::WHITE,
+                opacity,
+                Finish::Flat,
+            );
+            from = to;
+        }
     }
 
     fn line(&mut self, ends: [Vec2; 2], radii: [f32; 2], colour: Vec3, opacity: f32, finish: Finish) {

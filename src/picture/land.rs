@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::palette;
 use crate::engine::maths::Bounded;
 use crate::engine::{Cell, Place, Simulation, Space};
-use crate::ground::{Food, FoodLaw, Ground, Light, Moisture, Scent, Taint, Terrain};
+use crate::ground::{Burn, Fire, Food, FoodLaw, Ground, Light, Moisture, Scent, Taint, Terrain};
 use crate::rain::{Storm, Weather};
 
 /// One cell. Every number runs from 0 to 1.
@@ -23,6 +23,9 @@ pub struct Look {
     pub depth: f32,
     pub wet: f32,
     pub taint: f32,
+    pub flame: f32,
+    pub ember: f32,
+    pub ash: f32,
     /// What the sun and the clouds multiply colours by.
     pub daylight: Vec3,
 }
@@ -35,6 +38,7 @@ pub struct Land<'a> {
     scent: Option<&'a Scent>,
     moisture: Option<&'a Moisture>,
     taint: Option<&'a Taint>,
+    fire: Option<&'a Fire>,
     light: Option<&'a Light>,
     storms: Vec<(&'a Storm, f32)>,
 }
@@ -49,6 +53,7 @@ impl<'a> Land<'a> {
             scent: world.get(),
             moisture: world.get(),
             taint: world.get(),
+            fire: world.get(),
             light: world.get(),
             storms: storms.map(|storm| (storm, storm.strength())).collect(),
         }
@@ -72,6 +77,21 @@ impl<'a> Land<'a> {
         };
         let around = self.scent.zip(self.food).and_then(|(scent, (_, most))| Some(scent.at(cell)? / most));
         look.lushness = look.food.lerp(around.unwrap_or(look.food), 0.7);
+        if let Some(fire) = self.fire {
+            let is = |state| flag(fire.states().at(cell) == Some(state));
+            // Ash gives way to green as the food comes back.
+            let regrown = if self.food.is_some() { (look.food * 2.4).at_most(0.9) } else { 0.0 };
+            (look.flame, look.ember, look.ash) =
+                (is(Burn::Flame), is(Burn::Ember), is(Burn::Ash) * (1.0 - regrown));
+            if let Some(fuels) = fire.fuels().and_then(|fuels| fuels.at(cell)).filter(|_| self.food.is_none())
+            {
+                let wood = (f32::from(fuels.load[2]) / 600.0).at_most(1.0);
+                (look.food, look.lushness) = (wood, 0.08 + 0.4 * wood + f32::from(fuels.moisture[0]) / 255.0);
+            }
+            if self.food.is_none() && look.flame + look.ember + look.ash > 0.0 {
+                look.food = 0.0;
+            }
+        }
         if let Some(terrain) = self.terrain {
             let (tile, heights) = (terrain.tile(cell), terrain.heights());
             let here = heights.at(cell).unwrap_or(0.0);

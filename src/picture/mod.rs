@@ -5,6 +5,7 @@ mod land;
 pub mod palette;
 mod raster;
 mod stroke;
+pub mod text_map;
 mod viewpoint;
 
 pub use figures::{Figures, Pose, body_on_screen};

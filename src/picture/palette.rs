@@ -17,6 +17,9 @@ pub const ROCK: Vec3 = rgb(0x92939c);
 pub const SHALLOWS: Vec3 = rgb(0x66b6c4);
 pub const DEEPS: Vec3 = rgb(0x27628f);
 pub const TAINT: Vec3 = rgb(0x8c4fa8);
+pub const ASH: Vec3 = rgb(0x3b3735);
+pub const EMBER: Vec3 = rgb(0xe0431a);
+pub const FLAME: Vec3 = rgb(0xffc940);
 /// Multiplies everything at midnight.
 pub const NIGHT: Vec3 = rgb(0x5274a0);
 /// Added to the ground as the daylight fails, so that night is blue and not grey.

@@ -33,7 +33,12 @@ fn ground(world: &Simulation, view: &Viewpoint) -> RgbImage {
         Grid::from_fn(sampled, |sample| land.look(((sample.as_vec2() + 0.5) * cells_each).as_ivec2()));
     let layer =
         |of: fn(Look) -> Vec4| Grid::from_fn(sampled, |sample| of(looks.at(sample).unwrap_or_default()));
-    let earth = layer(|look| lit(earth(&look), &look).extend(0.0));
+    let earth = layer(|look| {
+        lit(earth(&look), &look)
+            .lerp(palette::EMBER, 0.8 * look.ember)
+            .lerp(palette::FLAME, look.flame)
+            .extend(0.0)
+    });
     let water =
         layer(|look| lit(palette::SHALLOWS.lerp(palette::DEEPS, look.depth), &look).extend(look.water));
     let rock = layer(|look| lit(palette::ROCK * (0.6 + 0.8 * look.relief), &look).extend(look.rock));
@@ -52,7 +57,9 @@ fn earth(look: &Look) -> Vec3 {
     let green = palette::SPARSE_FOOD.lerp(palette::RICH_FOOD, (look.lushness * 2.4 - 0.4).clamp(0.0, 1.0));
     let colour =
         palette::SOIL.lerp(green, (look.lushness * 4.5).at_most(1.0)).lerp(palette::MUD, 0.6 * look.mud);
-    colour.lerp(palette::TAINT, 0.5 * look.taint) * (1.0 - 0.15 * look.wet) * (0.7 + 0.6 * look.relief)
+    colour.lerp(palette::ASH, 0.85 * look.ash).lerp(palette::TAINT, 0.5 * look.taint)
+        * (1.0 - 0.15 * look.wet)
+        * (0.7 + 0.6 * look.relief)
 }
 
 fn lit(colour: Vec3, look: &Look) -> Vec3 {

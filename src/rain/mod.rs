@@ -45,7 +45,7 @@ impl Law for RainLaw {
         let pool = (0..self.drops).map(|number| (Id(number.into()), Raindrop::default()));
         let pool = drops::Pool(law.world().spawn_batch(pool).collect());
         let weather = Weather::new(self, law.space(), law.stream());
-        law.state(weather).derived(pool);
+        law.state(weather).derived(pool).act::<storms::CallRain>();
         law.column::<Raindrop, Raindrop>().column::<Raindrop, Place>().column::<Raindrop, Velocity>();
         law.systems(Phase::Act, (storms::drift, storms::release).chain());
         law.systems(Phase::Push, (drops::gravity, drops::drag).chain());

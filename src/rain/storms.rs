@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::drops::Pool;
 use super::{RainLaw, Raindrop};
 use crate::engine::maths::{Bounded, direction};
-use crate::engine::{Place, Space, Stream, Velocity};
+use crate::engine::{Act, Disc, Place, Space, Stream, Velocity};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Storm {
@@ -27,6 +27,13 @@ impl Storm {
             age: -((law.calm as f32 * stream.between(0.0, 2.0)) as i64),
             duration: (law.duration as f32 * stream.between(0.5, 1.5)) as i64,
         }
+    }
+
+    /// With this chance, times the storm's strength, a place within `reach` radii of its middle.
+    pub fn chance_place(&self, chance: f32, reach: f32, space: Space, stream: &mut Stream) -> Option<Place> {
+        stream
+            .chance(chance * self.strength())
+            .then(|| space.moved(self.centre, stream.in_disc() * self.radius * reach))?
     }
 
     /// How hard it rains, from 0 to 1.
@@ -95,5 +102,34 @@ pub(super) fn release(
                 *next_drop = (*next_drop + 1) % pool.0.len() as u32;
             }
         }
+    }
+}
+
+/// Breaks a storm over a disc, in place of the weakest. With no radius, it has the usual size.
+#[derive(Deserialize)]
+pub(super) struct CallRain(Disc);
+
+impl Act for CallRain {
+    const NAME: &'static str = "rain";
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        if world.resource::<RainLaw>().storms == 0 {
+            Err("rain.storms is 0".into())
+        } else {
+            self.0.check(world)
+        }
+    }
+
+    fn apply(self, world: &mut World) {
+        let (law, space) = (world.resource::<RainLaw>().clone(), *world.resource::<Space>());
+        let Weather { storms, stream, .. } = world.resource_mut::<Weather>().into_inner();
+        let brewed = Storm::brew(&law, space, stream);
+        let radius = if self.0.radius == 0 { brewed.radius } else { self.0.radius.into() };
+        let called =
+            Storm { centre: Place::centre(self.0.centre()), radius, age: brewed.duration / 6, ..brewed };
+        // Among those at full strength, the oldest.
+        let weakest =
+            storms.iter_mut().min_by(|a, b| a.strength().total_cmp(&b.strength()).then(b.age.cmp(&a.age)));
+        weakest.into_iter().for_each(|storm| *storm = called);
     }
 }

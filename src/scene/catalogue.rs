@@ -4,9 +4,9 @@ use std::any::Any;
 
 use crate::body::BodyLaw;
 use crate::engine::{Field, Law, LawError, Settings, Simulation};
-use crate::ground::{FoodLaw, MoistureLaw, ScentLaw, SunLaw, TaintLaw, TerrainLaw, WindLaw};
+use crate::ground::{FireLaw, FoodLaw, MoistureLaw, ScentLaw, SunLaw, TaintLaw, TerrainLaw, WindLaw};
 use crate::herd::HerdLaw;
-use crate::meetings::{SicknessLaw, WindageLaw};
+use crate::meetings::*;
 use crate::rain::RainLaw;
 
 /// Each scene's name and text.
@@ -14,6 +14,7 @@ pub const BUILT_IN_SCENES: &[(&str, &str)] = &[
     ("valley", include_str!("../../assets/scenes/valley.toml")),
     ("patchworld", include_str!("../../assets/scenes/patchworld.toml")),
     ("hollow", include_str!("../../assets/scenes/hollow.toml")),
+    ("wildfire", include_str!("../../assets/scenes/wildfire.toml")),
 ];
 
 pub(super) fn laws() -> Vec<Slot> {
@@ -25,10 +26,18 @@ pub(super) fn laws() -> Vec<Slot> {
         Slot::of(ScentLaw::default()),
         Slot::of(MoistureLaw::default()),
         Slot::of(TaintLaw::default()),
+        Slot::of(FireLaw::default()),
         Slot::of(HerdLaw::default()),
         Slot::of(RainLaw::default()),
         Slot::of(BodyLaw::default()),
         Slot::of(WindageLaw::default()),
+        Slot::of(FuellingLaw::default()),
+        Slot::of(SoakingLaw::default()),
+        Slot::of(FloodingLaw::default()),
+        Slot::of(LightningLaw::default()),
+        Slot::of(SpringsLaw::default()),
+        Slot::of(BurningLaw::default()),
+        Slot::of(JostlingLaw::default()),
         Slot::of(SicknessLaw::default()),
     ]
 }

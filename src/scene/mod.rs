@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 pub use catalogue::BUILT_IN_SCENES;
 pub use error::SceneError;
 
-use crate::engine::{Crew, Field, Law, Seed, Settings, Simulation, Space};
+use crate::engine::{Crew, Field, Law, Seed, Settings, Simulation, Space, StampedAct};
 use catalogue::Slot;
 
 #[derive(Clone)]
@@ -21,6 +21,8 @@ pub struct Scene {
     pub about: String,
     pub seed: Seed,
     pub space: Space,
+    /// Each is made when the world stands at its tick.
+    pub acts: Vec<StampedAct>,
     laws: Vec<Slot>,
     /// Where each table and key was last set, for errors that show only when the world is built.
     origins: BTreeMap<String, String>,
@@ -29,10 +31,11 @@ pub struct Scene {
 impl Default for Scene {
     /// An empty space, with every built-in law known and none on.
     fn default() -> Self {
-        let (name, about) = Default::default();
+        let (name, about, acts) = Default::default();
         Self {
             name,
             about,
+            acts,
             seed: Seed(1),
             space: Space::default(),
             laws: catalogue::laws(),
@@ -89,6 +92,12 @@ impl Scene {
                 let origin = self.origins.get(&error.key).or(self.origins.get(slot.name));
                 SceneError::new(origin.unwrap_or(&self.name), error.to_string())
             })?;
+        }
+        for (act, number) in self.acts.iter().zip(1..) {
+            let origin = self.origins.get("acts").unwrap_or(&self.name);
+            simulation
+                .schedule(act)
+                .map_err(|error| SceneError::new(origin, format!("act {number} of [[acts]]: {error}")))?;
         }
         Ok(simulation)
     }

@@ -24,6 +24,13 @@ impl Scene {
                 text += &format!("# {}\n{key} = {}\n", field.meaning, field.value.read());
             }
         }
+        for stamped in &self.acts {
+            text += &format!(
+                "\n[[acts]]\ntick = {}\n{}",
+                stamped.tick,
+                toml::to_string(&stamped.act).unwrap_or_default()
+            );
+        }
         text
     }
 }

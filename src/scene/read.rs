@@ -9,7 +9,7 @@ use super::error::unknown;
 use super::{BUILT_IN_SCENES, Scene, SceneError};
 use crate::body::BUILT_IN_FOUNDERS;
 use crate::engine::files::read_text;
-use crate::engine::{Seed, Space};
+use crate::engine::{Seed, Space, StampedAct};
 use crate::ground::map_size;
 
 const MOST_EXTENSIONS: usize = 16;
@@ -119,6 +119,12 @@ impl Scene {
                 let seed = value.as_integer().and_then(|seed| u64::try_from(seed).ok());
                 self.seed = Seed(seed.ok_or_else(|| refuse("a whole number from 0 up"))?);
             }
+            "acts" => {
+                let acts = value.as_array().and_then(|acts| acts.iter().map(stamped).collect());
+                self.acts = acts.ok_or_else(|| {
+                    refuse("a list of [[acts]] tables, each with an `act` and a `tick` from 0 up")
+                })?;
+            }
             "terrain.map" => {
                 self.assign_setting(key, value, refuse)?;
                 if let Some((width, height)) = value.as_str().and_then(map_size) {
@@ -154,8 +160,9 @@ impl Scene {
                 return Ok(());
             }
         }
-        let names =
-            ["extends", "about", "seed", "world"].into_iter().chain(self.laws.iter().map(|slot| slot.name));
+        let names = ["extends", "about", "seed", "acts", "world"]
+            .into_iter()
+            .chain(self.laws.iter().map(|slot| slot.name));
         let tables: Vec<_> = names.map(String::from).collect();
         let mut fields = self.fields(table).ok_or_else(|| unknown("table or key", table, &tables))?;
         if let Some(field) = fields.iter_mut().find(|field| field.key == key) {
@@ -186,6 +193,12 @@ impl Scene {
             splits.find(|(parent, _)| !keys_under(parent).is_empty()).unwrap_or((table, rest));
         Err(format!("{key}: [{parent}] has an {}", unknown("key", stray, &keys_under(parent))))
     }
+}
+
+fn stamped(act: &Value) -> Option<StampedAct> {
+    let mut fields = act.as_table()?.clone();
+    let tick = fields.remove("tick")?.as_integer()?.try_into().ok()?;
+    Some(StampedAct { tick, act: serde_json::to_value(fields).ok()? })
 }
 
 fn flatten(

@@ -21,7 +21,7 @@ const NOISE_SIDE: u32 = 64;
 /// The fields are described in `ground.wgsl`.
 #[derive(ShaderType, Clone, Default)]
 struct Framing {
-    palette: [Vec4; 10],
+    palette: [Vec4; 13],
     world_rect: Vec4,
     screen: Vec2,
     corner: Vec2,
@@ -95,11 +95,12 @@ fn texture(size: UVec2, bytes: Vec<u8>, edges: ImageAddressMode) -> Image {
     image
 }
 
-fn layers(look: Look) -> [Vec4; 3] {
+fn layers(look: Look) -> [Vec4; 4] {
     [
         Vec4::new(look.rock, look.water, look.mud, look.food),
         Vec4::new(look.relief, look.depth, look.wet, look.taint),
         look.daylight.extend(look.lushness),
+        Vec4::new(look.flame, look.ember, look.ash, 0.0),
     ]
 }
 
@@ -152,9 +153,9 @@ pub(super) fn draw(
     Ok(())
 }
 
-fn colours() -> [Vec3; 10] {
+fn colours() -> [Vec3; 13] {
     use palette::*;
-    [BACKDROP, SOIL, MUD, SPARSE_FOOD, RICH_FOOD, ROCK, SHALLOWS, DEEPS, TAINT, MOONLIGHT]
+    [BACKDROP, SOIL, MUD, SPARSE_FOOD, RICH_FOOD, ROCK, SHALLOWS, DEEPS, TAINT, MOONLIGHT, ASH, EMBER, FLAME]
 }
 
 /// The noise repeats a whole number of times round a torus, so that the seam does not show.

@@ -15,7 +15,7 @@ pub(super) const CONTROLS: [(&str, &str); 9] = [
     (".", "step one tick"),
     ("[ and ]", "slower and faster"),
     ("F", "follow the open body"),
-    ("Esc", "close its card"),
+    ("Esc", "put the tool down, or close the card"),
 ];
 
 pub(super) fn handle(ui: &mut Ui, stage: &mut Stage) {
@@ -33,14 +33,18 @@ fn pointer(ui: &mut Ui, stage: &mut Stage) {
         stage.view.pan(pixel(world.drag_delta().to_pos2()));
     }
     if let Some(point) = world.interact_pointer_pos().filter(|_| world.clicked()) {
-        stage.select(stage.body_at(pixel(point)));
+        stage.click(pixel(point));
     }
     if let Some(point) = world.hover_pos() {
         let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 500.0).exp());
         if factor != 1.0 {
             stage.view.zoom_at(pixel(point), factor);
         }
-        if stage.body_at(pixel(point)).is_some() {
+        if let Some(tool) = stage.tool {
+            let radius = (tool.radius(stage.view.space) as f32 + 0.5) * stage.view.zoom;
+            ui.painter().circle_stroke(point, radius, egui::Stroke::new(1.5, egui::Color32::WHITE));
+            ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        } else if stage.body_at(pixel(point)).is_some() {
             ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
         }
     }
@@ -69,6 +73,7 @@ fn keys(input: &egui::InputState, stage: &mut Stage) {
                 (stage.view, stage.following) = (Viewpoint::whole(stage.view.space, stage.view.size), false)
             }
             Key::F => stage.following = !stage.following,
+            Key::Escape if stage.tool.is_some() => stage.tool = None,
             Key::Escape => stage.select(None),
             _ => {}
         }

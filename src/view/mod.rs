@@ -14,6 +14,7 @@ pub mod page;
 pub mod panels;
 mod portrait;
 mod stage;
+mod tool;
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
@@ -24,6 +25,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 pub use pace::{Pace, Speed};
 pub use portrait::Portrait;
 pub use stage::Stage;
+pub use tool::Tool;
 
 /// Draws the [`Stage`] resource and lets the player handle it. Add it after Bevy's default plugins.
 pub fn plugin(app: &mut App) {

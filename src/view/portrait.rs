@@ -30,7 +30,7 @@ impl Portrait {
         let body = world.world().get_entity(entity).ok()?;
         let (&id, frame, life, mind, genome) =
             body.get_components::<(&Id, &Frame, &Life, &Mind, &Heredity)>().ok()?;
-        let bill = world.resource::<BodyLaw>().prices.bill(frame, &mind.effort, life.biting);
+        let bill = world.resource::<BodyLaw>().prices.bill(frame, &mind.effort, life);
         let (frame, life, mind, genome) = (frame.clone(), life.clone(), mind.clone(), genome.clone());
         Some(Self {
             id,

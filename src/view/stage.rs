@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Pace, Portrait};
+use super::{Pace, Portrait, Tool};
 use crate::body::Frame;
 use crate::engine::Simulation;
 use crate::picture::{Pose, Viewpoint, body_on_screen};
@@ -19,6 +19,8 @@ pub struct Stage {
     pub selected: Option<Portrait>,
     /// Whether the view keeps the selected body in the middle.
     pub following: bool,
+    /// What a click does to the ground. With none, it opens a body.
+    pub tool: Option<Tool>,
     /// Whether the player has opened a brain yet.
     pub has_selected: bool,
 }
@@ -26,7 +28,16 @@ pub struct Stage {
 impl Stage {
     pub fn new(scene: Scene, world: Simulation) -> Self {
         let view = Viewpoint::opening(scene.space, Vec2::ZERO);
-        Self { scene, world, pace: default(), view, selected: None, following: false, has_selected: false }
+        Self {
+            scene,
+            world,
+            pace: default(),
+            view,
+            selected: None,
+            following: false,
+            tool: None,
+            has_selected: false,
+        }
     }
 
     pub fn pose(&self) -> Pose {
@@ -72,6 +83,17 @@ impl Stage {
             }
         });
         nearest.0
+    }
+
+    /// Uses the tool in hand at a pixel, or else opens the body there.
+    pub fn click(&mut self, pixel: Vec2) {
+        let Some(tool) = self.tool else { return self.select(self.body_at(pixel)) };
+        let Some(place) = self.view.world_from_screen(pixel) else { return };
+        let act = serde_json::json!({ "act": tool.act, "x": place.cell.x, "y": place.cell.y, "radius": tool.radius(self.view.space) });
+        // An act takes effect on the next tick, which a paused world would never reach.
+        if self.world.act(act).is_ok() && self.pace.paused {
+            self.step();
+        }
     }
 
     /// Opens a body's card, or closes the open one.

@@ -23,7 +23,7 @@ pub fn variant(change: impl FnOnce(&mut Genome)) -> Genome {
 }
 
 /// Open ground where nothing grows, living is free, and there are no bodies yet.
-fn arena(settings: &[&str]) -> Simulation {
+pub fn arena(settings: &[&str]) -> Simulation {
     let bare = [
         "terrain.rock=0",
         "terrain.mud=0",
@@ -49,19 +49,19 @@ fn arena(settings: &[&str]) -> Simulation {
     scene.start(default()).unwrap()
 }
 
-fn still(change: impl FnOnce(&mut Genome)) -> Genome {
+pub fn still(change: impl FnOnce(&mut Genome)) -> Genome {
     variant(|genome| {
         genome.policy.channels_mut().for_each(|channel| channel.readout.fill(0.0));
         change(genome);
     })
 }
 
-fn put(world: &mut Simulation, genome: &Genome, at: [f32; 2], facing: Vec2) -> Id {
+pub fn put(world: &mut Simulation, genome: &Genome, at: [f32; 2], facing: Vec2) -> Id {
     release(world.world_mut(), Arc::new(genome.clone()), Place::new(Cell::ZERO, at.into()), facing, None)
         .unwrap()
 }
 
-fn body(world: &Simulation, wanted: Id) -> (Frame, Life, Mind) {
+pub fn body(world: &Simulation, wanted: Id) -> (Frame, Life, Mind) {
     let mut found = None;
     world.each::<(&Id, &Frame, &Life, &Mind)>(|(&id, frame, life, mind)| {
         if id == wanted {
@@ -154,7 +154,7 @@ fn the_published_founders_bill_adds_up() {
         + 0.01
         + 0.008
         + weights as f32 * 0.000004;
-    assert_near(&[Prices::default().bill(&frame, &mind.effort, false).total()], &[expected], 1e-6);
+    assert_near(&[Prices::default().bill(&frame, &mind.effort, &default()).total()], &[expected], 1e-6);
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn run_reports_at_its_first_tick_at_every_interval_and_at_its_last() {
 #[test]
 fn run_gives_the_keys_that_scripts_rely_on() {
     let keys = "tick digest mass soil food bodies births deaths kills lineages sleepers learners planners mean_speed \
-                body_ticks walkers well sick over fouled drops water";
+                body_ticks walkers well sick over fouled drops water alight ash";
     let reports = json_lines("run valley --ticks 0 --json");
     assert_eq!(reports.len(), 1);
     keys.split_whitespace().for_each(|key| assert!(reports[0].get(key).is_some(), "{key}"));
@@ -53,6 +53,16 @@ fn png_draws_the_world() {
     assert_eq!(picture.dimensions(), (960, 640));
     assert!(pond[2] > pond[0] + 60 && rock[2].abs_diff(rock[0]) < 20, "{pond:?} {rock:?}");
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn map_prints_a_small_world_as_text() {
+    let lit = "--set herd.on=false --set fire.every=1 --set fire.catch=1 --set fire.lean=0 --set acts=[{tick=0,act='fire',x=5,y=1}]";
+    assert_says(
+        stdout(&mut patchvale(&format!("run hollow --ticks 2 --map {lit}"))),
+        &["* flame", "############\n#..*+_+*...#\n#...*+*....#\n#.~~~~~....#"],
+    );
+    assert_eq!(json_lines("run hollow --ticks 0 --map --json")[0]["map"][0], "############");
 }
 
 #[test]
@@ -91,6 +101,7 @@ fn bad_input_exits_with_2_and_names_its_cause() {
         ("why tests/vectors/crawl.json", "it is not a chronicle"),
         ("why nothing.json", "nothing.json"),
         ("founders --out no/such/folder.toml", "cannot write"),
+        ("run valley --ticks 1 --map --set world.width=300", "up to 256"),
         ("bench everything", "everything"),
     ] {
         let Output { status, stdout, stderr } = patchvale(line).output().unwrap();

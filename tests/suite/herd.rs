@@ -84,7 +84,7 @@ fn walkers_caught_by_a_flood_wade_out() {
     let wading = |world: &Simulation| {
         walkers(world)
             .iter()
-            .filter(|(place, ..)| world.resource::<Terrain>().tile(place.cell).flooded)
+            .filter(|(place, ..)| world.resource::<Terrain>().tile(place.cell).is_flooded())
             .count()
     };
     world.act(json!({ "act": "spring", "x": 10, "y": 1 })).unwrap();

@@ -5,11 +5,12 @@ use fearless_simd::{Simd, dispatch};
 use patchvale::body::{Frame, Genome, Grip, Node, PhysicsLaw, Spring, founder};
 use patchvale::brain::layout::{BIAS, Group, PREDICTIONS};
 use patchvale::brain::{Channel, Coder, Cortex, Learner, Patch, PatchGenes, Records, Row, Window};
-use patchvale::engine::{Cell, Edges, Place, Seed, Simulation, Space, simd_levels};
-use patchvale::ground::Terrain;
+use patchvale::engine::{Cell, Crew, Edges, Place, Seed, Simulation, Space, simd_levels};
+use patchvale::ground::{Burn, Fire, Terrain};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::fire::with_conditions;
 use crate::support::*;
 
 fn patch_genes(weights: &Value) -> PatchGenes {
@@ -146,5 +147,81 @@ fn floods_match_the_hollow_tick_by_tick() {
             assert_eq!(reading(&mut world, "water"), expected["water"]);
             world.step();
         }
+    }
+}
+
+/// Go's `rand.NewPCG(seed, 34).Float64()`, which the source's fires draw from.
+fn go_pcg(seed: u64) -> impl FnMut() -> f64 {
+    let mut state = u128::from(seed) << 64 | 34;
+    move || {
+        state = state
+            .wrapping_mul(0x2360ED051FC65DA44385DF649FCCF645)
+            .wrapping_add(0x5851F42D4C957F2D14057B7EF767814F);
+        let (mut high, low) = ((state >> 64) as u64, state as u64);
+        high = (high ^ high >> 32).wrapping_mul(0xDA942042E4DD58B5);
+        ((high ^ high >> 48).wrapping_mul(low | 1) % (1 << 53)) as f64 / (1u64 << 53) as f64
+    }
+}
+
+/// The fire at each tick from 0 on, with the catch and lean of `law`.
+fn fire_from(case: &Value, law: &Value, seed: u64) -> impl Iterator<Item = Fire> + use<> {
+    let world =
+        on_map(case, &format!("wind = {{}}\nfire = {{ catch = {}, lean = {} }}", law["catch"], law["lean"]));
+    let (mut fire, mut draw) = (world.resource::<Fire>().clone(), go_pcg(seed));
+    assert!(fire.light(Vec2::from_slice(&numbers(&case["spark"])).as_ivec2()));
+    std::iter::successors(Some(fire), move |fire| {
+        let mut next = fire.clone();
+        with_conditions(&world, |conditions| next.catch(conditions, &Crew::new(1), &mut draw));
+        Some(next)
+    })
+}
+
+#[test]
+fn fires_match_the_hollow_tick_by_tick() {
+    let (vectors, mut draw) = (vectors("hollow"), go_pcg(4));
+    assert_near(&[0; 4].map(|_| draw() as f32), &numbers(&vectors["first_draws_of_seed_4"]), 0.0);
+    for case in items(&vectors["fire"]) {
+        for (expected, fire) in
+            items(&case["ticks"]).iter().zip(fire_from(case, case, case["seed"].as_u64().unwrap()))
+        {
+            let states = fire.states();
+            let found = json!({
+                "alight": states.count(Burn::is_alight),
+                "dry": states.count(|state| state == Burn::Dry),
+                "ash": states.count(|state| state == Burn::Ash),
+                "sha256": fingerprint(states.cells().iter().map(|&state| state as u8)),
+            });
+            assert_eq!(&found, expected);
+        }
+    }
+}
+
+#[test]
+fn sixty_fires_match_the_hollow_at_every_catch() {
+    let vectors = vectors("hollow");
+    for expected in items(&vectors["sixty_fires"]) {
+        let burnt_out = |seed| {
+            fire_from(&vectors["fire"][0], expected, seed)
+                .find(|fire| fire.states().count(Burn::is_alight) == 0)
+                .unwrap()
+        };
+        let burns: Vec<Vec<Cell>> = (1..=60)
+            .map(|seed| burnt_out(seed).states().find(|state| state == Burn::Ash).collect())
+            .collect();
+        let sizes = || burns.iter().map(Vec::len);
+        let east =
+            |ash: &Vec<Cell>| ash.iter().map(|cell| f64::from(cell.x - 5)).sum::<f64>() / ash.len() as f64;
+        let printed = |value: f64, places: usize| format!("{value:.places$}").parse::<f64>().unwrap();
+        let found = json!({
+            "catch": expected["catch"],
+            "lean": expected["lean"],
+            "mean_burnt": printed(sizes().sum::<usize>() as f64 / 60.0, 1),
+            "least": sizes().min(),
+            "most": sizes().max(),
+            "under_5": sizes().filter(|&size| size < 5).count(),
+            "over_30": sizes().filter(|&size| size > 30).count(),
+            "mean_east": printed(burns.iter().map(east).sum::<f64>() / 60.0, 2),
+        });
+        assert_eq!(&found, expected);
     }
 }

@@ -5,12 +5,14 @@ mod bodies;
 mod brains;
 mod command_line;
 mod engine;
+mod fire;
 mod founders;
 mod genomes;
 mod ground;
 mod herd;
 mod history;
 mod known_answers;
+mod meetings;
 #[cfg(feature = "view")]
 mod panels;
 mod rain;

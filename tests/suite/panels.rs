@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Key};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use patchvale::body::Frame;
-use patchvale::engine::Id;
+use patchvale::engine::{Id, Place};
 use patchvale::picture::body_on_screen;
 use patchvale::view::{Pace, Speed, Stage, panels};
 
@@ -126,6 +126,21 @@ fn buttons_and_keys_pause_step_and_set_the_speed() {
     harness.key_press(Key::CloseBracket);
     harness.run_steps(3);
     assert_eq!((harness.state().pace.speed, harness.state().pace.paused), (Speed::Times(16.0), false));
+}
+
+#[test]
+fn in_the_hollow_fire_and_the_spring_are_a_click_away() {
+    let mut harness = harness(stage("hollow", &[]));
+    assert!(harness.query_by_label("Rain").is_none());
+    press(&mut harness, "Pause");
+    for (tool, cell, key, after) in
+        [("Fire", IVec2::new(5, 1), "alight", 1.0), ("Spring", IVec2::new(10, 1), "water", 19.0)]
+    {
+        press(&mut harness, tool);
+        let pixel = harness.state().view.screen_from_world(Place::centre(cell));
+        click(&mut harness, pixel);
+        assert_eq!(reading(&mut harness.state_mut().world, key), after);
+    }
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn a_printed_scene_opens_as_the_same_world_however_it_is_saved() {
 
 #[test]
 fn a_mistake_is_named_with_its_file_line_key_and_what_is_allowed() {
-    let cases: [(&str, &[&str]); 14] = [
+    let cases: [(&str, &[&str]); 16] = [
         ("[herd]\n\ncuont = 3", &["my.toml:3", "herd.cuont", "did you mean `count`", "radius"]),
         ("[Herd]", &["my.toml:1", "did you mean `herd`"]),
         ("[bodies.prices]\nalvie = 1", &["my.toml:2", "[bodies.prices]", "did you mean `alive`"]),
@@ -35,6 +35,11 @@ fn a_mistake_is_named_with_its_file_line_key_and_what_is_allowed() {
         ("[herd]\ncount = 1.5", &["a whole number"]),
         ("herd = 5", &["my.toml:1", "a table with keys among count"]),
         ("[world]\nedges = 'cliffs'", &["\"torus\" or \"walls\""]),
+        ("[[acts]]\nact = 'fire'", &["my.toml:1", "a `tick` from 0 up"]),
+        (
+            "[terrain]\n[[acts]]\ntick = 3\nact = 'fire'",
+            &["my.toml:2", "act 1 of [[acts]]", "one of: spring"],
+        ),
         ("[herd\n", &["my.toml", "line 1"]),
         ("\n[rain]", &["my.toml:2", "rain: needs [moisture]"]),
         ("[terrain]\nmap = '''\n..\n.x'''", &["my.toml:2", "row 2, column 2 is 'x'"]),

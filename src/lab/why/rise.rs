@@ -24,10 +24,11 @@ pub struct Habit {
 }
 
 /// Each habit's name, its sum, and what its mean for a tick is multiplied by.
-const HABITS: [(&str, fn(&Tally) -> u64, f64); 14] = [
+const HABITS: [(&str, fn(&Tally) -> u64, f64); 15] = [
     ("meals in 1,000 ticks", |tally| tally.meals, 1e3),
     ("births in 1,000 ticks", |tally| tally.births, 1e3),
     ("starvations in 1,000 ticks", |tally| tally.starved, 1e3),
+    ("deaths by fire in 1,000 ticks", |tally| tally.burnt, 1e3),
     ("times killed in 1,000 ticks", |tally| tally.killed, 1e3),
     ("bites in 1,000 ticks", |tally| tally.bites, 1e3),
     ("kills in 1,000 ticks", |tally| tally.kills, 1e3),

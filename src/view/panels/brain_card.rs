@@ -68,6 +68,7 @@ fn life(ui: &mut Ui, body: &Portrait) {
         Some(Fate::Starved) => {
             _ = ui.colored_label(theme::BAD, format!("Starved at tick {}", count(body.tick)))
         }
+        Some(Fate::Burnt) => _ = ui.colored_label(theme::BAD, format!("Burnt at tick {}", count(body.tick))),
         Some(Fate::KilledBy(killer)) => _ = ui.colored_label(theme::BAD, format!("Killed by body {killer}")),
         None if body.mind.asleep => _ = ui.colored_label(theme::signed(-1.0), "Asleep"),
         None => {}

@@ -13,7 +13,7 @@ use bevy_egui::egui::{self, Align2, Area, Context, LayerId, Ui, UiBuilder, vec2}
 use super::{Stage, input};
 
 const GAP: f32 = 10.0;
-const TRANSPORT_HEIGHT: f32 = 56.0;
+const TRANSPORT_HEIGHT: f32 = 84.0;
 
 /// One frame of input and panels.
 pub fn show(ctx: &Context, stage: &mut Stage) {
@@ -42,7 +42,11 @@ pub fn show(ctx: &Context, stage: &mut Stage) {
             if narrow { height * 0.6 } else { height },
         );
         card(ctx, "brain", Align2::RIGHT_TOP, Some(size), |ui| brain_card::show(ui, stage));
-    } else if !stage.has_selected && !narrow && stage.world.get::<crate::body::Census>().is_some() {
+    } else if !stage.has_selected
+        && stage.tool.is_none()
+        && !narrow
+        && stage.world.get::<crate::body::Census>().is_some()
+    {
         card(ctx, "hint", Align2::CENTER_TOP, None, |ui| {
             _ = ui.add(egui::Label::new("Click a body to open its brain").extend())
         });

@@ -1,15 +1,21 @@
-//! Pause, step and speed.
+//! The tools; and pause, step and speed.
 
 use bevy_egui::egui::{Button, Popup, Ui, vec2};
 
 use super::theme;
 use crate::view::input::CONTROLS;
-use crate::view::{Speed, Stage};
+use crate::view::{Speed, Stage, Tool};
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
+    ui.spacing_mut().item_spacing = vec2(3.0, 6.0);
+    ui.spacing_mut().button_padding.x = 5.0;
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        ui.spacing_mut().button_padding.x = 6.0;
+        ui.selectable_value(&mut stage.tool, None, "Look").on_hover_text("Click a body to open its brain");
+        for tool in Tool::ALL.into_iter().filter(|tool| stage.world.act_names().any(|act| act == tool.act)) {
+            ui.selectable_value(&mut stage.tool, Some(tool), tool.label).on_hover_text(tool.meaning);
+        }
+    });
+    ui.horizontal(|ui| {
         if ui
             .add(Button::new(if stage.pace.paused { "Play" } else { "Pause" }).min_size(vec2(50.0, 0.0)))
             .clicked()
@@ -26,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
             }
         }
         ui.add_space(6.0);
-        Popup::menu(&ui.button("?")).width(250.0).show(|ui| {
+        Popup::menu(&ui.button("?")).width(300.0).show(|ui| {
             for (control, effect) in CONTROLS {
                 theme::sides(ui, control, theme::faint(effect));
             }

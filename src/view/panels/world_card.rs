@@ -11,7 +11,7 @@ use crate::view::Stage;
 pub(super) const WIDTH: f32 = 196.0;
 
 /// The readings that show without being asked for.
-const HEADLINES: [&str; 5] = ["bodies", "lineages", "walkers", "sick", "drops"];
+const HEADLINES: [&str; 6] = ["bodies", "lineages", "walkers", "sick", "drops", "alight"];
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage, roomy: bool) {
     let name = std::path::Path::new(&stage.scene.name).file_stem().unwrap_or_default().to_string_lossy();

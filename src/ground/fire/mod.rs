@@ -1,0 +1,185 @@
+//! Fire is a condition of the ground: a dry cell looks round, and catches.
+
+mod catching;
+mod messages;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use messages::{FuelLaw, Fuels, MessageLaw};
+
+use super::{Terrain, TerrainLaw, Wind};
+use crate::engine::{
+    Act, Cell, Clock, Crew, Dice, Disc, Grid, Influence, Law, LawError, Phase, Registrar, Sheet, Stream,
+};
+
+crate::choice! {
+    pub enum FireModel {
+        /// A cell burns for two sweeps, and each of four neighbours may catch from it.
+        Catching = "catching",
+        /// Three fuels in each cell burn down, and ask eight neighbours to join them.
+        Messages = "messages",
+    }
+}
+
+crate::settings! {
+    /// Fire.
+    pub struct FireLaw {
+        /// Whether cells catch from four neighbours, or three fuels exchange messages with eight.
+        model: FireModel = FireModel::Catching;
+        /// Ticks from one sweep of the fire to the next.
+        every: u32 = 1, 1..=10_000;
+        /// The chance that a dry cell catches from each neighbour alight, in still air.
+        catch: f64 = 0.55, 0.0..=1.0;
+        /// How far the wind leans the fire. At 0 the air is still.
+        lean: f64 = 1.0, 0.0..=10.0;
+        /// The fire of messages.
+        messages: MessageLaw = MessageLaw::default();
+    }
+}
+
+impl Law for FireLaw {
+    const NAME: &'static str = "fire";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        law.needs::<TerrainLaw>()?;
+        let (space, seed, stream) = (law.space(), law.seed(), law.stream());
+        let terrain = law.world().resource::<Terrain>();
+        let states = Grid::from_fn(space, |cell| match terrain.tile(cell) {
+            tile if tile.is_rock() => Burn::Bare,
+            tile if tile.is_water() => Burn::Wet,
+            _ => Burn::Dry,
+        });
+        let fuels = (self.model == FireModel::Messages)
+            .then(|| Sheet::at_rest(self.messages.fuel(&states, &mut seed.stream("fuels"))));
+        law.state(Fire { states: Sheet::at_rest(states), fuels, scratch: default() });
+        law.state(FireChance { stream, dice: seed.dice("messages") }).derived(Tinder(Influence::new(space)));
+        law.systems(Phase::Act, |mut tinder: ResMut<Tinder>| tinder.reset()).act::<Kindle>();
+        let due = |clock: Res<Clock>, law: Res<Self>| clock.tick.is_multiple_of(law.every.into());
+        law.systems(Phase::Sweep, spread.run_if(due));
+        law.reading("alight", |fire: Res<Fire>| fire.states.count(Burn::is_alight));
+        law.reading("ash", |fire: Res<Fire>| fire.states.count(|state| state == Burn::Ash));
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[repr(u8)]
+pub enum Burn {
+    Bare,
+    Wet,
+    Dry,
+    /// The fire law alone never changes it again.
+    Ash,
+    Ember,
+    Flame,
+}
+
+impl Burn {
+    #[inline(always)]
+    pub fn is_alight(self) -> bool {
+        self >= Self::Ember
+    }
+}
+
+/// What each cell's chance of catching is multiplied by this tick. Other laws scale it in [`Phase::Act`].
+#[derive(Resource, Deref, DerefMut)]
+pub struct Tinder(pub Influence);
+
+#[derive(Resource, Serialize, Deserialize)]
+struct FireChance {
+    stream: Stream,
+    dice: Dice,
+}
+
+#[derive(Resource, Clone, Serialize, Deserialize)]
+pub struct Fire {
+    states: Sheet<Burn>,
+    /// Only in the fire of messages, where the states follow them.
+    fuels: Option<Sheet<Fuels>>,
+    #[serde(skip)]
+    scratch: catching::Scratch,
+}
+
+/// What bears on a fire from outside.
+#[derive(Clone, Copy)]
+pub struct Conditions<'a> {
+    pub law: &'a FireLaw,
+    pub heights: &'a Grid<f32>,
+    pub wind: Option<&'a Wind>,
+    pub tinder: &'a Influence,
+}
+
+impl Fire {
+    pub fn states(&self) -> &Grid<Burn> {
+        &self.states
+    }
+
+    pub fn fuels(&self) -> Option<&Grid<Fuels>> {
+        self.fuels.as_deref()
+    }
+
+    /// False only if nothing is alight. It is far quicker than looking.
+    pub fn may_be_burning(&self) -> bool {
+        self.fuels.as_ref().map_or(self.states.is_stirred(), Sheet::is_stirred)
+    }
+
+    /// Makes the next sweep visit every cell, which changes no result.
+    pub fn stir(&mut self) {
+        self.states.stir();
+        self.fuels.iter_mut().for_each(Sheet::stir);
+    }
+
+    /// Sets a cell alight if it is dry, and says whether it was.
+    pub fn light(&mut self, cell: Cell) -> bool {
+        let dry = self.states.at(cell) == Some(Burn::Dry);
+        if dry {
+            self.set(cell, Burn::Flame);
+        }
+        dry
+    }
+
+    /// Changes a cell between sweeps. A cell made dry has all its fuel again.
+    pub fn set(&mut self, cell: Cell, state: Burn) {
+        self.states.touch(cell).into_iter().for_each(|now| *now = state);
+        if let Some(fuels) = self.fuels.as_mut().and_then(|fuels| fuels.touch(cell)) {
+            *fuels = fuels.made(state);
+        }
+    }
+}
+
+fn spread(
+    mut fire: ResMut<Fire>,
+    mut chance: ResMut<FireChance>,
+    law: Res<FireLaw>,
+    terrain: Res<Terrain>,
+    wind: Option<Res<Wind>>,
+    tinder: Res<Tinder>,
+    clock: Res<Clock>,
+    crew: Res<Crew>,
+) {
+    let conditions =
+        Conditions { law: &law, heights: terrain.heights(), wind: wind.as_deref(), tinder: &tinder };
+    match law.model {
+        FireModel::Catching => fire.catch(conditions, &crew, || chance.stream.fine_unit()),
+        FireModel::Messages => fire.exchange_messages(conditions, chance.dice.roll(clock.tick)),
+    }
+}
+
+/// Lights the dry cells of a disc.
+#[derive(Deserialize)]
+struct Kindle(Disc);
+
+impl Act for Kindle {
+    const NAME: &'static str = "fire";
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        self.0.check(world)
+    }
+
+    fn apply(self, world: &mut World) {
+        let cells = self.0.cells(world);
+        let mut fire = world.resource_mut::<Fire>();
+        cells.for_each(|cell| _ = fire.light(cell));
+    }
+}

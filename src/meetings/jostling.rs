@@ -1,0 +1,72 @@
+//! A body senses a walker ahead as it does a body, and is jostled by it.
+
+use bevy::prelude::*;
+use fearless_simd::{dispatch, prelude::*};
+
+use crate::body::{BodyLaw, Exposure, Frame};
+use crate::engine::lanes;
+use crate::engine::maths::Bounded;
+use crate::engine::{Crew, Id, Law, LawError, Neighbours, Phase, Place, Registrar};
+use crate::herd::Walker;
+
+crate::settings! {
+    /// Walkers among bodies.
+    pub struct JostlingLaw {
+        /// How near a walker must be to push a node, in cells.
+        reach: f32 = 0.7, 0.0..=4.0;
+        /// The share of the overlap by which the node is pushed.
+        firmness: f32 = 0.5, 0.0..=1.0;
+    }
+}
+
+#[derive(Resource, Deref, DerefMut)]
+struct Walkers(Neighbours);
+
+impl Law for JostlingLaw {
+    const NAME: &'static str = "jostling";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        let walkers = Walkers(Neighbours::new(law.space()));
+        law.derived(walkers)
+            .systems(Phase::Act, (find_walkers, sense_walkers).chain())
+            .systems(Phase::Push, jostle);
+        Ok(())
+    }
+}
+
+fn find_walkers(
+    mut index: ResMut<Walkers>,
+    walkers: Query<(&Id, &Place), With<Walker>>,
+    law: Res<JostlingLaw>,
+    bodies: If<Res<BodyLaw>>,
+) {
+    walkers.iter().sort_unstable::<&Id>().for_each(|(_, place)| index.add(place.cell, place.offset, 0));
+    index.sort(law.reach.at_least(bodies.senses.body_radius).at_least(0.1));
+}
+
+fn sense_walkers(
+    mut bodies: Query<(&Frame, &mut Exposure)>,
+    index: Res<Walkers>,
+    law: If<Res<BodyLaw>>,
+    crew: Res<Crew>,
+) {
+    let senses = &law.senses;
+    dispatch!(crew.level, simd => for (frame, mut exposure) in &mut bodies {
+        let feeler = index.spot(frame.corner(), senses.feeler_of(frame));
+        index.scan(simd, feeler, senses.body_radius, #[inline(always)] |near| exposure.stranger_ahead |= near.within.any_true());
+    });
+}
+
+fn jostle(mut frames: Query<&mut Frame>, index: Res<Walkers>, law: Res<JostlingLaw>, crew: Res<Crew>) {
+    dispatch!(crew.level, simd => for mut frame in &mut frames {
+        for node in 0..frame.nodes().len() {
+            let spot = index.spot(frame.corner(), frame.nodes()[node]);
+            index.scan(simd, spot, law.reach, #[inline(always)] |near| {
+                for lane in lanes::set_bits(near.within.to_bitmask()) {
+                    let away = -Vec2::new(near.east[lane], near.south[lane]);
+                    frame.push(node, away.normalize_or_zero() * (law.firmness * (law.reach - away.length())));
+                }
+            });
+        }
+    });
+}

@@ -1,0 +1,57 @@
+//! Storms bring lightning, which lights dry ground.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Clock, Law, LawError, Phase, Place, Registrar, Space, Stream};
+use crate::ground::{Fire, FireLaw, Tinder};
+use crate::rain::{RainLaw, Weather};
+
+crate::settings! {
+    /// Lightning.
+    pub struct LightningLaw {
+        /// The chance each tick that a storm at full strength strikes.
+        chance: f32 = 0.008, 0.0..=1.0;
+        /// How far from the storm's middle it can strike, in radii. Past 1 the ground is often dry.
+        reach: f32 = 1.6, 0.0..=100.0;
+    }
+}
+
+#[derive(Resource, Serialize, Deserialize)]
+pub struct Lightning {
+    /// The last strike, and its tick.
+    pub latest: Option<(Place, u64)>,
+    pub strikes: u64,
+    stream: Stream,
+}
+
+impl Law for LightningLaw {
+    const NAME: &'static str = "lightning";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        law.needs::<RainLaw>()?;
+        law.needs::<FireLaw>()?;
+        let lightning = Lightning { latest: None, strikes: 0, stream: law.stream() };
+        law.state(lightning).systems(Phase::Touch, strike);
+        Ok(())
+    }
+}
+
+fn strike(
+    lightning: ResMut<Lightning>,
+    mut fire: ResMut<Fire>,
+    weather: Res<Weather>,
+    tinder: Res<Tinder>,
+    law: Res<LightningLaw>,
+    space: Res<Space>,
+    clock: Res<Clock>,
+) {
+    let Lightning { latest, strikes, stream } = lightning.into_inner();
+    for storm in weather.storms() {
+        let Some(place) = storm.chance_place(law.chance, law.reach, *space, stream) else { continue };
+        (*latest, *strikes) = (Some((place, clock.tick)), *strikes + 1);
+        if stream.chance(tinder.at(place.cell)) {
+            fire.light(place.cell);
+        }
+    }
+}
