@@ -13,7 +13,7 @@ patchvale::settings! {
     }
 }
 
-#[derive(Resource, serde::Serialize, serde::Deserialize)]
+#[derive(Resource, Deref, serde::Serialize, serde::Deserialize)]
 struct Smoke(Sheet<f32>);
 
 impl Law for SmokeLaw {
@@ -22,7 +22,7 @@ impl Law for SmokeLaw {
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<FireLaw>()?;
         let clear_air = Smoke(Grid::filled(law.space(), 0.0).into());
-        law.state(clear_air).systems(Phase::Sweep, billow);
+        law.sheet(clear_air).systems(Phase::Sweep, billow);
         law.reading("smoky", |smoke: Res<Smoke>| smoke.0.count(|thickness| thickness > 0.1));
         Ok(())
     }

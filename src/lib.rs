@@ -26,6 +26,8 @@ pub mod brain;
 
 pub mod body;
 
+pub mod rewrite;
+
 pub mod meetings;
 
 pub mod scene;

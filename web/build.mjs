@@ -55,5 +55,5 @@ export function build() {
   const bytes = statSync(join(DIST, "patchvale_bg.wasm")).size;
   const page = readFileSync(join(WEB, "index.html"), "utf8").replace("<progress", `<progress data-bytes="${bytes}"`);
   writeFileSync(join(DIST, "index.html"), page);
-  copyFileSync(join(WEB, "page.js"), join(DIST, "page.js"));
+  for (const script of ["page.js", "errands.js", "shelf.js"]) copyFileSync(join(WEB, script), join(DIST, script));
 }

@@ -11,6 +11,8 @@ import { DIST } from "./build.mjs";
 const TYPES = {
   "index.html": "text/html; charset=utf-8",
   "page.js": "text/javascript",
+  "errands.js": "text/javascript",
+  "shelf.js": "text/javascript",
   "patchvale.js": "text/javascript",
   "patchvale_bg.wasm": "application/wasm",
 };

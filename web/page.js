@@ -1,5 +1,6 @@
 // Loads the program, and gives scripts the handle `window.patchvale`.
 
+import { errands, listen, settled } from "./errands.js";
 import init, * as program from "./patchvale.js";
 
 const curtain = /** @type {HTMLElement} */ (document.getElementById("curtain"));
@@ -42,13 +43,15 @@ async function start() {
     throw new Error("Patchvale needs WebAssembly with SIMD. Current Chrome, Firefox and Safari all have it.");
   }
   const query = new URLSearchParams(location.search);
+  const settings = [...query.getAll("seed").map((seed) => `seed=${seed}`), ...query.getAll("set")];
   await new Promise((drawn, failed) => {
     const panicked = (/** @type {string} */ cause) => fail(`Patchvale has hit a bug and stopped. Reload to start again.\n\n${cause}`);
-    Object.assign(window, { patchvaleHost: { drawn, panicked } });
+    Object.assign(window, { patchvaleHost: { drawn, panicked, ...errands } });
     init({ module_or_path: download() })
-      .then(() => program.start(query.get("scene") ?? "valley", query.get("seed") ?? "", query.getAll("set"), query.has("paused")))
+      .then(() => program.start(location.href, query.get("scene") ?? "valley", settings, query.has("paused"), Date.now()))
       .catch(failed);
   });
+  listen();
   curtain.hidden = true;
   document.getElementById("valley")?.focus();
 }
@@ -77,6 +80,15 @@ const handle = {
   bodyOnScreen: (id) => handle.bodies().find((body) => body.id === id) ?? null,
   /** @returns {{ id: number, alive: boolean, energy: number } | null} The body whose card is open. */
   card: () => JSON.parse(program.card()),
+  /** A link that replays this world. */
+  link: () => program.link(),
+  /** Autosaves now, and settles once that is done. */
+  keep() {
+    program.autosave();
+    return settled();
+  },
+  /** @returns {{ zoom: number, seeking: boolean, messages: string[], controls: { label: string, x: number, y: number }[] }} */
+  screen: () => JSON.parse(program.screen()),
 };
 
 handle.ready.catch(fail);

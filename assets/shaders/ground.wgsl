@@ -13,18 +13,25 @@ const MOONLIGHT = 9;
 const ASH = 10;
 const EMBER = 11;
 const FLAME = 12;
+const GRASS = 13;
+const RAMP = 14; // and the two after it
+const TYPES = 17; // and on, one for each type of the rewrite rules
+
+// What the tiles hold.
+const GRASS_TILES = 1u;
+const BOARD_TILES = 2u;
 
 // The layers of the sheets.
 const KINDS = 0; // rock, water, mud, food
 const STATES = 1; // relief, depth, wet, taint
 const LIGHT = 2; // daylight in rgb, lushness
-const FIRE = 3; // flame, ember, ash
+const FIRE = 3; // flame, ember, ash, overlay
 
 const TAU = 6.2831853;
 const TO_SUN = vec2(-0.6, -0.8);
 
 struct Framing {
-    palette: array<vec4<f32>, 13>,
+    palette: array<vec4<f32>, 80>,
     // The least and the most pixel that the world covers.
     world_rect: vec4<f32>,
     screen: vec2<f32>,
@@ -35,6 +42,12 @@ struct Framing {
     // From positions to the noise.
     noise_corner: vec2<f32>,
     noise_scale: vec2<f32>,
+    // The screen's top left corner in the tiles, and the pixels to one of their texels.
+    tiles_corner: vec2<f32>,
+    tiles_scale: f32,
+    tiles_of: u32,
+    // 1 while an overlay is shown.
+    overlaid: f32,
     // Pixels to a cell.
     zoom: f32,
     // Goes from 0 to 1 and wraps; whole multiples of it move without a jump.
@@ -46,6 +59,10 @@ struct Framing {
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var noise_sampler: sampler;
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var sheets: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(4) var sheet_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(5) var tiles: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(6) var tile_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(7) var plants: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(8) var plant_sampler: sampler;
 
 struct Pixel {
     @builtin(position) position: vec4<f32>,
@@ -84,28 +101,52 @@ fn edge(mask: f32) -> f32 {
     return clamp((mask - 0.48) * max(framing.zoom, 2.0) + 0.5, 0.0, 1.0);
 }
 
-// A rosette of fronds in each cell that has food, larger with more of it.
+// A plant in each cell that has food, larger with more of it, and turned its own way.
 fn bracken(under: vec3<f32>, at: vec2<f32>) -> vec3<f32> {
     let middle = floor(at) + 0.5;
-    let food = sheet(KINDS, middle).a;
+    let size = ceil(sheet(KINDS, middle).a * 8.0 - 0.1);
     let luck = noise(middle, 13.0, vec2(0.0));
-    let size = 0.1 + 0.36 * sqrt(food);
-    let out = at - middle - luck.xy * 2.0 * (0.5 - size);
-    let reach = length(out) / size;
-    if food < 0.01 || reach > 1.1 {
+    let out = at - middle - luck.xy * 0.04 * (8.0 - size);
+    if size < 1.0 || length(out) > 0.5 {
         return under;
     }
-    let turn = atan2(out.y, out.x) / TAU * floor(6.5 + 3.0 * luck.w) + 4.0 * luck.z + 0.2 * reach;
-    let off_rib = abs(fract(turn) - 0.5) * reach;
-    let width = 0.62 * reach * (1.0 - reach) * (0.85 + 0.2 * sin(reach * 34.0) * smoothstep(40.0, 90.0, framing.zoom)) + 0.03 * (1.0 - reach);
-    let leaf = clamp((width - off_rib) * size * framing.zoom + 0.5, 0.0, 1.0);
-    let green = paint(RICH_FOOD) * (0.62 + 0.4 * reach + 0.15 * luck.z + 0.1 * dot(out / size, TO_SUN));
-    return mix(under * (1.0 - 0.14 * max(1.0 - reach, 0.0)), green, leaf);
+    let turn = vec2(cos(luck.z * 20.0), sin(luck.z * 20.0));
+    let turned = mat2x2(turn, vec2(-turn.y, turn.x));
+    let place = vec2(size - 0.5, 0.5);
+    let level = log2(100.0 / framing.zoom);
+    let plant = textureSampleLevel(plants, plant_sampler, (place + turned * out) / vec2(8.0, 1.0), level);
+    let shade = textureSampleLevel(plants, plant_sampler, (place + turned * (out + 0.035 * TO_SUN)) / vec2(8.0, 1.0), level + 1.0).r;
+    let green = paint(RICH_FOOD) * (0.6 + 0.55 * plant.g / max(plant.r, 0.01) + 0.15 * luck.w);
+    return mix(under * (1.0 - 0.22 * shade), green, plant.r);
 }
 
-fn earth(at: vec2<f32>, kinds: vec4<f32>, states: vec4<f32>, lushness: f32, grain: vec4<f32>) -> vec3<f32> {
+fn tile(texel: vec2<f32>) -> f32 {
+    return textureSampleLevel(tiles, tile_sampler, texel / vec2<f32>(textureDimensions(tiles)), 0.0).r;
+}
+
+// How grassy it is, and a shade that sets each tile apart from the next once they are large enough to see.
+fn grass(at: vec2<f32>, texel: vec2<f32>) -> vec2<f32> {
+    let sharp = floor(texel) + 0.5 + (fract(texel) - 0.5) * max(abs(fract(texel) - 0.5) * framing.tiles_scale - 0.5 * framing.tiles_scale + 1.0, vec2(0.0));
+    let close = smoothstep(20.0, 48.0, framing.zoom);
+    let tuft = noise((floor(at * 8.0) + 0.5) / 8.0, 29.0, vec2(0.0)).x;
+    return vec2(tile(mix(texel, sharp, close)), 1.0 + 0.09 * tuft * close);
+}
+
+// Cells of the rewrite rules, with a hint of a grid close up.
+fn board(texel: vec2<f32>) -> vec3<f32> {
+    let colour = paint(TYPES + i32(tile(floor(texel) + 0.5) * 255.0 + 0.5));
+    let line = step(min(fract(texel.x), fract(texel.y)) * framing.tiles_scale, 1.0) * smoothstep(8.0, 24.0, framing.tiles_scale);
+    return mix(colour, vec3(0.35), 0.18 * line);
+}
+
+fn earth(at: vec2<f32>, texel: vec2<f32>, kinds: vec4<f32>, states: vec4<f32>, lushness: f32, grain: vec4<f32>) -> vec3<f32> {
     let green = mix(paint(SPARSE_FOOD), paint(RICH_FOOD), smoothstep(0.15, 0.7, lushness));
     var colour = mix(paint(SOIL), green, smoothstep(0.0, 0.24, lushness + 0.03 * grain.x));
+    if framing.tiles_of == GRASS_TILES {
+        let turf = grass(at, texel);
+        let patches = 1.0 + 0.07 * noise(at, 1.0, vec2(0.0)).y * smoothstep(1.0, 6.0, framing.zoom);
+        colour = mix(mix(colour, paint(SOIL) * 0.95, 0.7), mix(paint(GRASS), colour, 0.25 + smoothstep(0.0, 0.7, lushness) * 0.7) * turf.y * patches, turf.x);
+    }
     colour = mix(colour, paint(MUD), 0.62 * smoothstep(0.25, 0.7, kinds.b + 0.25 * grain.y));
     colour *= 1.0 + 0.045 * grain.z;
     let close = smoothstep(7.0, 22.0, framing.zoom);
@@ -165,6 +206,10 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     if any(pixel.on_screen < framing.world_rect.xy) || any(pixel.on_screen > framing.world_rect.zw) {
         return vec4(linear_from_srgb(paint(BACKDROP)), 1.0);
     }
+    let texel = framing.tiles_corner + pixel.on_screen / framing.tiles_scale;
+    if framing.tiles_of == BOARD_TILES {
+        return vec4(linear_from_srgb(board(texel)), 1.0);
+    }
     let at = framing.corner + pixel.on_screen / framing.zoom;
     let detail = smoothstep(2.0, 12.0, framing.zoom);
     let grain = noise(at, 3.0, vec2(0.0)) * detail;
@@ -174,7 +219,7 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     let light = sheet(LIGHT, warped);
     let rock_sunward = sheet(KINDS, warped + 0.55 * TO_SUN).r;
 
-    var colour = earth(at, kinds, states, light.a, grain);
+    var colour = earth(at, texel, kinds, states, light.a, grain);
     let fire = sheet(FIRE, warped);
     let burnt = smoothstep(0.05, 0.9, fire.r + fire.g + fire.b * (1.0 + 0.4 * grain.x));
     colour = mix(colour, paint(ASH) * (0.7 + 0.7 * states.r + 0.3 * grain.y), 0.9 * burnt);
@@ -191,5 +236,8 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     if warmth > 0.0 {
         colour = blaze(colour, at, fire, warmth);
     }
+    let along = 2.0 * sheet(FIRE, at).a;
+    let mapped = mix(mix(paint(RAMP), paint(RAMP + 1), min(along, 1.0)), paint(RAMP + 2), max(along - 1.0, 0.0));
+    colour = mix(colour, mapped, 0.85 * framing.overlaid * (1.0 - 0.7 * edge(kinds.r)));
     return vec4(linear_from_srgb(colour), 1.0);
 }

@@ -1,11 +1,11 @@
 //! Counts of the living and the dead.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, Heredity, Life};
+use super::{Frame, Heredity, Life, Lineage};
 use crate::brain::{Surprise, Temperament};
 use crate::engine::{Dice, Id, Place, Registrar, Stream};
 
@@ -17,17 +17,24 @@ pub struct Census {
     pub kills: u64,
     /// Living bodies, summed over the ticks.
     pub body_ticks: u64,
-    enrolled: u64,
+    /// The lineages that players have named.
+    pub names: BTreeMap<Lineage, String>,
+    pub(super) enrolled: u64,
     dice: Dice,
 }
 
 impl Census {
     pub(super) fn new(dice: Dice) -> Self {
-        Self { births: 0, deaths: 0, kills: 0, body_ticks: 0, enrolled: 0, dice }
+        Self { births: 0, deaths: 0, kills: 0, body_ticks: 0, names: default(), enrolled: 0, dice }
     }
 
     pub fn living(&self) -> u64 {
         self.enrolled - self.deaths
+    }
+
+    /// What a lineage is called.
+    pub fn name(&self, lineage: Lineage) -> String {
+        self.names.get(&lineage).cloned().unwrap_or_else(|| format!("Lineage {lineage}"))
     }
 
     /// The stream of the next body to be enrolled.
@@ -46,6 +53,8 @@ pub enum Fate {
     Starved,
     Burnt,
     KilledBy(Id),
+    /// Culled, or buried under rock, by a player.
+    Removed,
 }
 
 impl Fate {

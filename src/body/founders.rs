@@ -1,11 +1,12 @@
 //! The first bodies of a world.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::{BodyLaw, Genome, Lineage, release};
-use crate::engine::files::read_text;
+use crate::engine::files::parse_named;
 use crate::engine::{LawError, Registrar, Stream};
 use crate::ground::Terrain;
 
@@ -17,14 +18,12 @@ pub const BUILT_IN_FOUNDERS: [(&str, &str); 2] = [
 
 /// A built-in genome by name, or a genome file by path.
 pub fn founder(name: &str) -> Result<Genome, String> {
-    let text = match BUILT_IN_FOUNDERS.iter().find(|(built_in, _)| built_in.eq_ignore_ascii_case(name)) {
-        Some((_, text)) => (*text).to_owned(),
-        None => read_text(name.as_ref()).map_err(|error| {
-            let names = BUILT_IN_FOUNDERS.map(|(name, _)| name).join(", ");
-            format!("{name} is not a built-in genome ({names}), and cannot be read as a file: {error}")
-        })?,
-    };
-    Genome::from_toml(&text).map_err(|error| format!("{name}: {error}"))
+    founder_in(name, Some(Path::new("")))
+}
+
+/// A built-in genome by name, a genome's own text, or a file in a folder if one is given.
+pub fn founder_in(name: &str, folder: Option<&Path>) -> Result<Genome, String> {
+    parse_named("genome", name, &BUILT_IN_FOUNDERS, folder, Genome::from_toml)
 }
 
 /// Releases each body at a random place on the land, facing anywhere.
@@ -63,7 +62,7 @@ pub(super) fn place(settings: &BodyLaw, law: &mut Registrar) -> Result<(), LawEr
         if count == 0 {
             continue;
         }
-        let genome = founder(name).map_err(|problem| law.refuse(key, problem))?;
+        let genome = founder_in(name, None).map_err(|problem| law.refuse(key, problem))?;
         let twins = [false, settings.sleep].map(|sleep| {
             let mut twin = genome.clone();
             twin.temperament.sleep |= sleep;

@@ -124,6 +124,25 @@ impl Frame {
         frame
     }
 
+    /// Whether a frame that has been read could have grown from this genome.
+    pub(super) fn fits(&self, genome: &Genome, space: Space) -> bool {
+        let anchors_fit =
+            (0..genome.nodes.len()).all(|node| genome.neighbours(node).min() == Some(self.anchor(node)));
+        if !(anchors_fit
+            && (2..=genome.nodes.len()).contains(&self.grown.into())
+            && usize::from(self.linked) <= MOST_SPRINGS)
+        {
+            return false;
+        }
+        let mut relinked = self.clone();
+        relinked.relink(genome);
+        let joints =
+            |frame: &Self| frame.links().iter().map(|link| (link.ends(), link.port)).collect::<Vec<_>>();
+        (joints(self), self.muscles) == (joints(&relinked), relinked.muscles)
+            && space.holds(self.head())
+            && self.nodes.iter().chain(&self.before).chain(&self.axes).all(|node| node.length() < 1e6)
+    }
+
     pub fn corner(&self) -> Cell {
         self.corner
     }

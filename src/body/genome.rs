@@ -82,6 +82,20 @@ impl Genome {
         self.springs.iter().filter_map(|spring| spring.port)
     }
 
+    /// The first port that has no muscle.
+    pub fn free_port(&self) -> Option<u8> {
+        (0..MUSCLES as u8).find(|&port| self.ports().all(|taken| taken != port))
+    }
+
+    /// Takes a node away, with its springs.
+    pub fn remove_node(&mut self, node: usize) {
+        self.nodes.remove(node);
+        self.springs.retain(|spring| spring.other_end(node).is_none());
+        for end in self.springs.iter_mut().flat_map(|spring| [&mut spring.a, &mut spring.b]) {
+            *end -= u8::from(usize::from(*end) > node);
+        }
+    }
+
     /// Says what is wrong, if no body could be made from this genome.
     pub fn check(&self) -> Result<(), String> {
         within("the number of nodes", self.nodes.len(), 2..=MOST_NODES)?;

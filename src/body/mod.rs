@@ -2,6 +2,7 @@
 
 mod birth;
 mod census;
+mod comings;
 mod crowd;
 mod founders;
 mod frame;
@@ -20,11 +21,11 @@ use bevy::prelude::*;
 
 pub use birth::{Descent, Newborn, release};
 pub use census::{Census, Death, Fate, Passages};
-pub use founders::{BUILT_IN_FOUNDERS, founder, scatter};
+pub use comings::Removed;
+pub use founders::{BUILT_IN_FOUNDERS, founder, founder_in, scatter};
 pub use frame::{Frame, Link, PhysicsLaw};
 pub use genes::{Gene, Ladders};
 pub use genome::{Genome, Grip, MOST_NODES, MOST_SPRINGS, Node, Spring};
-pub use genome_file::GenomeError;
 pub use law::BodyLaw;
 pub use life::{Deeds, Exposure, Life, Lineage};
 pub use mutation::{MutationLaw, mutate, mutate_shape};
@@ -32,25 +33,29 @@ pub use prices::{Bill, Prices};
 pub use senses::{SenseLaw, Surroundings};
 pub use thought::{Heredity, Mind};
 
-use crate::engine::{Law, LawError, Phase, Registrar, Stream};
-use crate::ground::ScentLaw;
+use crate::engine::{Clock, Cull, Id, Law, LawError, Phase, Registrar, Stream, ensure};
+use crate::ground::{ScentLaw, Terrain};
 
 impl Law for BodyLaw {
     const NAME: &'static str = "bodies";
+    const FIXED: &'static [&'static str] = &["genome", "founders", "guest", "guests", "genes.record_cells"];
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<ScentLaw>()?;
         self.genes.check().map_err(|problem| law.refuse("genes.record_cells", problem))?;
         let crowd = crowd::Crowd::new(law.space(), law.seed().dice("lottery"));
         let census = Census::new(law.seed().dice(Self::NAME));
-        law.state(census).derived(crowd).derived(Passages::default());
+        law.state(census).derived(crowd).derived(Passages::default()).on_resume(check);
+        law.act::<comings::Release>().act::<Cull>().upon(comings::cull).upon(comings::bury);
         law.mass("bodies", |bodies: Query<(&Life, &Frame)>| {
             bodies
                 .iter()
                 .map(|(life, frame)| u64::from(life.energy) + frame.nodes().len() as u64)
                 .sum::<u64>()
         });
-        founders::place(self, law)?;
+        if !law.is_resuming() {
+            founders::place(self, law)?;
+        }
         law.column::<Life, Life>().column::<Life, Frame>().column::<Life, Mind>();
         law.column::<Life, Heredity>().column::<Life, Stream>();
 
@@ -63,4 +68,29 @@ impl Law for BodyLaw {
         census::register_readings(law);
         Ok(())
     }
+}
+
+fn check(world: &mut World) -> Result<(), String> {
+    let mut bodies = world.query::<(&Id, &Life, Option<(&Frame, &Mind, &Heredity, &Stream)>)>();
+    let (census, terrain, now) =
+        (world.resource::<Census>(), world.resource::<Terrain>(), world.resource::<Clock>().tick);
+    let living = census.enrolled.checked_sub(census.deaths).filter(|_| census.enrolled < 1 << 53);
+    ensure(living == Some(bodies.iter(world).count() as u64), "its census does not match the living")?;
+    bodies.iter(world).try_for_each(|(id, life, rest)| {
+        let (frame, mind, genome, _) = rest.ok_or("a body lacks a part")?;
+        genome
+            .check()
+            .and_then(|()| {
+                ensure(
+                    frame.fits(genome, *world.resource()),
+                    "its frame does not fit its genome or the world",
+                )
+            })
+            .and_then(|()| ensure(frame.cells().all(|cell| !terrain.tile(cell).is_rock()), "it lies in rock"))
+            .and_then(|()| {
+                ensure(mind.fits(&genome.policy, &genome.model), "its brain does not fit its genome")
+            })
+            .and_then(|()| ensure(id.0 <= census.enrolled && life.born <= now, "it is not born yet"))
+            .map_err(|problem| format!("body {id}: {problem}"))
+    })
 }

@@ -29,8 +29,10 @@ pub struct Cortex {
 #[serde(deny_unknown_fields)]
 pub struct Channel {
     /// Its row of `G`, then its `g`.
+    #[serde(with = "crate::engine::packed")]
     pub gate: [f32; INPUTS + 1],
     /// Its row of `B`, then its `b`.
+    #[serde(with = "crate::engine::packed")]
     pub drive: [f32; INPUTS + 1],
     /// Its column of `C`.
     pub readout: Vec<f32>,

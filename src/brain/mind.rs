@@ -78,6 +78,8 @@ pub struct Brain {
     pub temperament: Temperament,
     /// The policy's motor with its noise, before any plan repaired it.
     pub proposal: [f32; MOTORS],
+    /// A planner's muscle commands for this tick and those that it imagined after it.
+    pub plan: Vec<[f32; MUSCLES]>,
     pub effort: Effort,
     pub surprise: Surprise,
     pub asleep: bool,
@@ -131,6 +133,7 @@ impl Brain {
             codes: Default::default(),
             temperament,
             proposal: [0.0; MOTORS],
+            plan: vec![[0.0; MUSCLES]; if temperament.plans() { temperament.horizon as usize } else { 0 }],
             effort,
             surprise: Surprise::default(),
             asleep: false,
@@ -142,6 +145,18 @@ impl Brain {
             policy_weights,
             model_weights,
         }
+    }
+
+    /// Whether a brain that has been read could have grown from these genes.
+    pub fn fits(&self, policy: &PatchGenes, model: &PatchGenes) -> bool {
+        self.policy.fits(policy)
+            && self.model.fits(model)
+            && self.policy_window.fits(&self.policy)
+            && self.model_window.fits(&self.model)
+            && self.policy_window.len() == self.model_window.len()
+            && self.records.as_ref().is_none_or(|records| records.fits(&self.model, &self.codes))
+            && self.temperament.horizon as usize <= WINDOW
+            && self.temperament.plan_radius >= 0.0
     }
 
     /// The motor being executed.
@@ -300,6 +315,7 @@ impl Brain {
         let plan =
             planner.plan(simd, &aim, self.muscles, self.temperament.plan_radius, records, learner, law);
         self.effort.passes += plan.passes;
+        self.plan.iter_mut().zip(plan.commands).for_each(|(kept, commands)| *kept = commands);
         self.cost_to_beat = (plan.commands[0] != self.proposal[..MUSCLES]).then_some(plan.unrepaired_cost);
         self.input[MOTOR..MOTOR + MUSCLES].copy_from_slice(&plan.commands[0]);
     }

@@ -166,12 +166,29 @@ impl Patch {
         own.zip(theirs).for_each(|(own, theirs)| *own += share * (theirs - *own));
     }
 
+    /// Whether it has the shape of these genes.
+    pub(super) fn fits(&self, genes: &PatchGenes) -> bool {
+        let blocks = genes.width().div_ceil(LANES);
+        (self.channels, self.outputs, self.blocks.len(), self.reads.len())
+            == (genes.width(), genes.bias.len(), blocks, blocks)
+    }
+
     pub fn channels(&self) -> usize {
         self.channels
     }
 
     pub fn outputs(&self) -> usize {
         self.outputs
+    }
+
+    /// The weights from an input to a channel: on its gate, and on its drive.
+    pub fn weights_in(&self, input: usize, channel: usize) -> [f32; 2] {
+        let block = &self.blocks[channel / LANES];
+        [block.gate[input], block.drive[input]].map(|weights| weights.0[channel % LANES])
+    }
+
+    pub fn weight_out(&self, channel: usize, output: usize) -> f32 {
+        self.blocks[channel / LANES].readout[output / LANES][channel % LANES].0[output % LANES]
     }
 
     /// The halves of a row that hold outputs.

@@ -15,6 +15,7 @@ use crate::engine::maths::Bounded;
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Code {
     pub cells: [u16; LANES],
+    #[serde(with = "crate::engine::packed")]
     pub strengths: [f32; LANES],
 }
 
@@ -119,6 +120,15 @@ impl Records {
         }
         let (table, mean) = (vec![Row::default(); cells], Units::default());
         Self { table, scales, mean, norm: 1.0, seen: 0, channels: model.channels() }
+    }
+
+    pub(super) fn fits(&self, model: &Patch, codes: &[Code]) -> bool {
+        let cells = self.table.len();
+        (LANES..=MOST_RECORD_CELLS).contains(&cells)
+            && cells.is_multiple_of(LANES)
+            && self.channels == model.channels()
+            && self.norm > 0.0
+            && codes.iter().flat_map(|code| code.cells).all(|cell| usize::from(cell) < cells)
     }
 
     pub fn table(&self) -> &[Row] {

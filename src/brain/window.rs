@@ -46,6 +46,12 @@ impl Window {
         Self { moments: vec![Moment::default(); WINDOW], known: [0; WINDOW], pulses, blocks, len: 0 }
     }
 
+    pub(super) fn fits(&self, patch: &Patch) -> bool {
+        let blocks = patch.blocks.len();
+        self.len <= WINDOW
+            && (self.moments.len(), self.blocks, self.pulses.len()) == (WINDOW, blocks, (WINDOW + 1) * blocks)
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
@@ -72,6 +78,11 @@ impl Window {
     #[inline(always)]
     pub fn latest(&self) -> &[Pulse] {
         self.pulses(self.len)
+    }
+
+    /// The input and the readout of the latest moment, if the window has one.
+    pub fn latest_moment(&self) -> Option<(&Row, &Row)> {
+        self.moments[..self.len].last().map(|moment| (&moment.input, &moment.readout))
     }
 
     /// Asks for the moments that the next tick touches: all of them if it ends the window.

@@ -15,6 +15,8 @@ pub(super) enum Failure {
     /// The input was sound, and the work could not be done.
     #[error("{0}")]
     Failed(String),
+    #[error("{0}")]
+    Interrupted(String),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
 }
@@ -25,8 +27,13 @@ impl Failure {
         if matches!(&self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
-        eprintln!("error: {self}");
-        ExitCode::from(if matches!(self, Self::BadInput(_) | Self::Scene(_)) { 2 } else { 1 })
+        let (word, status) = match self {
+            Self::BadInput(_) | Self::Scene(_) => ("error", 2),
+            Self::Failed(_) | Self::Output(_) => ("error", 1),
+            Self::Interrupted(_) => ("stopped", 130),
+        };
+        eprintln!("{word}: {self}");
+        ExitCode::from(status)
     }
 }
 

@@ -3,6 +3,7 @@
 mod bench;
 mod failure;
 mod founders;
+mod link;
 mod options;
 mod play;
 mod run;
@@ -29,6 +30,7 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Scenes(scenes::Scenes),
+    Link(link::Link),
     Why(why::Why),
     Founders(founders::Founders),
     Bench(bench::Bench),
@@ -40,6 +42,7 @@ pub fn main() -> ExitCode {
         None => play.execute(),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Scenes(scenes)) => scenes.execute(),
+        Some(Command::Link(link)) => link.execute(),
         Some(Command::Why(why)) => why.execute(),
         Some(Command::Founders(founders)) => founders.execute(),
         Some(Command::Bench(bench)) => bench.execute(),

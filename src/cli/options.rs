@@ -4,8 +4,10 @@ use clap::Args;
 use fearless_simd::Level;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::engine::{Crew, Seed, simd_levels};
-use crate::scene::{Scene, SceneError};
+use super::failure::Failure;
+use crate::engine::{Crew, Seed, Simulation, simd_levels};
+use crate::history::{Opening, Timeline};
+use crate::scene::split_assignment;
 
 #[derive(Args)]
 pub(super) struct SceneOptions {
@@ -18,11 +20,58 @@ pub(super) struct SceneOptions {
 }
 
 impl SceneOptions {
-    pub fn open(&self, world: &str) -> Result<Scene, SceneError> {
-        let mut scene = Scene::open(world)?;
-        self.set.iter().try_for_each(|assignment| scene.set(assignment))?;
-        scene.seed = self.seed.map_or(scene.seed, Seed);
-        Ok(scene)
+    /// Opens a scene, a save or a link. A link is not replayed yet.
+    pub fn open(
+        &self,
+        world: &str,
+        chronicled: bool,
+        crew: Crew,
+    ) -> Result<(Opening, Timeline, Simulation), Failure> {
+        let mut opening = Opening::named(world).map_err(Failure::BadInput)?;
+        match &mut opening {
+            Opening::Scene(scene) => {
+                self.set.iter().try_for_each(|assignment| scene.set(assignment))?;
+                scene.seed = self.seed.map_or(scene.seed, Seed);
+            }
+            _ if self.seed.is_some() => {
+                return Err(Failure::BadInput("--seed is for a scene; a save or a link has its own".into()));
+            }
+            Opening::Link(_) if !self.set.is_empty() => {
+                return Err(Failure::BadInput("--set is for a scene or a save, not a link".into()));
+            }
+            _ => {}
+        }
+        let (mut timeline, mut simulation) = opening.open(chronicled, crew).map_err(Failure::BadInput)?;
+        for assignment in self.set.iter().filter(|_| matches!(opening, Opening::Save(_))) {
+            let (key, value) = split_assignment(assignment)?;
+            let act = serde_json::json!({ "act": "set", "key": key, "value": value });
+            timeline
+                .act(&mut simulation, act, false)
+                .map_err(|error| Failure::BadInput(format!("--set {assignment}: {error}")))?;
+        }
+        Ok((opening, timeline, simulation))
+    }
+
+    /// The same with a link replayed, and no keyframes kept.
+    pub fn arrive(
+        &self,
+        world: &str,
+        chronicled: bool,
+        crew: Crew,
+    ) -> Result<(Timeline, Simulation), Failure> {
+        let (opening, mut timeline, mut world) = self.open(world, chronicled, crew)?;
+        timeline.budget = 0;
+        if let Opening::Link(link) = opening {
+            link.warning().inspect(|warning| eprintln!("{warning}"));
+            for _ in progress(link.tick, "ticks replayed").wrap_iter(0..link.tick) {
+                timeline.step(&mut world).map_err(|error| Failure::BadInput(format!("the link: {error}")))?;
+            }
+            match link.check(&mut world) {
+                Err(problem) if link.warning().is_none() => return Err(Failure::Failed(problem)),
+                outcome => outcome.unwrap_or_else(|problem| eprintln!("As expected, {problem}.")),
+            }
+        }
+        Ok((timeline, world))
     }
 }
 

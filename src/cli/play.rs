@@ -4,11 +4,12 @@ use clap::Args;
 
 use super::failure::Failure;
 use super::options::{CrewOptions, SceneOptions};
-use crate::engine::Crew;
+use crate::engine::{Crew, Simulation};
+use crate::history::{Opening, Timeline};
 
 #[derive(Args)]
 pub(super) struct Play {
-    /// A built-in scene's name, or a scene file
+    /// A built-in scene's name, a scene file, a rule set, a save or a link
     #[arg(default_value = "valley")]
     world: String,
     #[command(flatten)]
@@ -22,9 +23,8 @@ pub(super) struct Play {
 
 impl Play {
     pub fn execute(self) -> Result<(), Failure> {
-        let scene = self.scene.open(&self.world)?;
-        let world = scene.start(self.crew.crew_or(Crew::on_all_cores))?;
-        watch(scene, world, self.pause_at).map_err(|cause| {
+        let opened = self.scene.open(&self.world, true, self.crew.crew_or(Crew::on_all_cores))?;
+        watch(opened, self.pause_at).map_err(|cause| {
             let name = &self.world;
             Failure::Failed(format!("cannot open a window: {cause}.\nTo run the world without one: patchvale run {name} --ticks 1000"))
         })
@@ -32,9 +32,14 @@ impl Play {
 }
 
 #[cfg(feature = "view")]
-use crate::view::desktop::watch;
+fn watch(
+    (opening, timeline, world): (Opening, Timeline, Simulation),
+    pause_at: Option<u64>,
+) -> Result<(), String> {
+    crate::view::desktop::watch(crate::view::Stage::new(&opening, timeline, world), pause_at)
+}
 
 #[cfg(not(feature = "view"))]
-fn watch(_: crate::scene::Scene, _: crate::engine::Simulation, _: Option<u64>) -> Result<(), String> {
+fn watch(_: (Opening, Timeline, Simulation), _: Option<u64>) -> Result<(), String> {
     Err("this build was made without the `view` feature".into())
 }

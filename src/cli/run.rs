@@ -1,20 +1,22 @@
 //! `patchvale run`
 
-use std::io::{self, Cursor, Write};
+use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 
 use super::failure::{Failure, OutFile};
 use super::options::{CrewOptions, SceneOptions, progress};
 use crate::engine::{Crew, Ledger, Simulation};
-use crate::history::{Chronicle, ChronicleLaw};
-use crate::picture::{snapshot, text_map};
+use crate::history::{Chronicle, Recorder, Save, Timeline};
+use crate::picture::{png, snapshot, text_map};
 
 /// Run a world with no window, and report on it
 #[derive(Args)]
 pub(super) struct Run {
-    /// A built-in scene's name, or a scene file
+    /// A built-in scene's name, a scene file, a rule set, a save or a link
     world: String,
     /// How many ticks to advance
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -30,6 +32,12 @@ pub(super) struct Run {
     /// Print the world as text with each report; up to 256 cells a side
     #[arg(long)]
     map: bool,
+    /// Save the world at the end, and on Ctrl-C. It may be the save that the run started from
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Also save every N ticks
+    #[arg(long, value_name = "N", requires = "save", value_parser = clap::value_parser!(u64).range(1..))]
+    save_every: Option<u64>,
     /// Write what each lineage did to a JSON file, for `patchvale why`
     #[arg(long, value_name = "FILE")]
     chronicle: Option<PathBuf>,
@@ -40,55 +48,82 @@ pub(super) struct Run {
     crew: CrewOptions,
 }
 
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
-        let scene = self.scene.open(&self.world)?;
-        if self.map && scene.space.size().max_element() > text_map::LARGEST_SIDE {
+        let chronicled = self.chronicle.is_some() || self.save.is_some();
+        let (timeline, mut world) =
+            self.scene.arrive(&self.world, chronicled, self.crew.crew_or(Crew::on_all_cores))?;
+        if self.map && timeline.scene.space.size().max_element() > text_map::LARGEST_SIDE {
             return Err(Failure::BadInput(format!(
                 "--map prints worlds of up to {} cells a side; try --png",
                 text_map::LARGEST_SIDE
             )));
         }
-        let mut named = vec![Path::new(&self.world)];
-        let [png, chronicle] = [&self.png, &self.chronicle].map(|path| {
-            let file = path.as_deref().map(|path| OutFile::check(path, &named)).transpose();
-            named.extend(path.as_deref());
-            file
-        });
-        let (png, chronicle) = (png?, chronicle?);
-        let mut world = scene.start(self.crew.crew_or(Crew::on_all_cores))?;
-        if chronicle.is_some() {
-            world.add(ChronicleLaw::default()).map_err(|error| Failure::BadInput(format!("--{error}")))?;
+        if self.chronicle.is_some() && world.get::<Recorder>().is_none() {
+            return Err(Failure::BadInput(
+                "--chronicle tells of bodies, and this scene has no [bodies]".into(),
+            ));
         }
-        let bar = progress(self.ticks, "ticks");
+        let [save, chronicle, picture] = self.files()?;
+        let has_files = save.is_some() || chronicle.is_some() || picture.is_some();
+        if save.is_some() {
+            ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))
+                .map_err(|error| Failure::Failed(error.to_string()))?;
+        }
+
+        let (bar, mut told) = (progress(self.ticks, "ticks"), BTreeSet::new());
         // Files are still written when the reader of the report has gone.
         let mut reported = self.report(&mut world, true);
-        for done in 1..=self.ticks {
-            if reported.is_err() && png.is_none() && chronicle.is_none() {
-                break;
-            }
+        for done in bar.wrap_iter(1..=self.ticks) {
             world.step();
-            bar.inc(1);
             if let Some(tick) = world.resource::<Ledger>().first_breach() {
                 return Err(Failure::Failed(format!(
                     "the mass audit failed at tick {tick}, which is a bug in a law"
                 )));
             }
-            if done == self.ticks || self.every.is_some_and(|every| world.tick().is_multiple_of(every)) {
+            for notice in world.notices().filter(|notice| told.insert(notice.clone())) {
+                bar.suspend(|| eprintln!("At tick {}: {notice}", world.tick()));
+            }
+            let (tick, is_last) = (world.tick(), done == self.ticks || INTERRUPTED.load(Ordering::Relaxed));
+            let due = |every: Option<u64>| every.is_some_and(|every| tick.is_multiple_of(every));
+            if is_last || due(self.every) {
                 reported = reported.and_then(|()| bar.suspend(|| self.report(&mut world, false)));
             }
+            if is_last || (reported.is_err() && !has_files) {
+                break;
+            }
+            save.iter()
+                .filter(|_| due(self.save_every))
+                .try_for_each(|file| write_save(file, &timeline, &mut world))?;
         }
-        if let Some((file, story)) = chronicle.zip(Chronicle::of(&world, &scene)) {
-            file.write(story.to_json().as_bytes())?;
+        drop(bar);
+
+        // One file that fails does not cost the others.
+        let saved = save.map_or(Ok(()), |file| write_save(&file, &timeline, &mut world));
+        let story = chronicle
+            .and_then(|file| Some(file.write(Chronicle::of(&world, &timeline.scene)?.to_json().as_bytes())));
+        let drawn = picture.map(|file| file.write(&png(&snapshot(&world))));
+        [story, drawn].into_iter().flatten().fold(saved, Result::and)?;
+        match &self.save {
+            Some(path) if INTERRUPTED.load(Ordering::Relaxed) => {
+                Err(Failure::Interrupted(format!("tick {} is saved in {}", world.tick(), path.display())))
+            }
+            _ => Ok(reported?),
         }
-        if let Some(png) = png {
-            let mut bytes = Cursor::new(Vec::new());
-            snapshot(&world)
-                .write_to(&mut bytes, image::ImageFormat::Png)
-                .expect("a picture encodes into memory");
-            png.write(bytes.get_ref())?;
+    }
+
+    /// Only a save may be written over the file that the run started from, and only if that is a save too.
+    fn files(&self) -> Result<[Option<OutFile<'_>>; 3], Failure> {
+        let (source, mut named) = (Path::new(&self.world), Vec::new());
+        let mut files = [None, None, None];
+        for (index, path) in [&self.save, &self.chronicle, &self.png].into_iter().enumerate() {
+            named.extend((index > 0 || !Save::is_at(source)).then_some(source));
+            files[index] = path.as_deref().map(|path| OutFile::check(path, &named)).transpose()?;
+            named.extend(path.as_deref());
         }
-        Ok(reported?)
+        Ok(files)
     }
 
     fn report(&self, world: &mut Simulation, first: bool) -> io::Result<()> {
@@ -118,4 +153,9 @@ impl Run {
         writeln!(out, "{}", row(|(_, value)| value.clone()))?;
         if self.map { writeln!(out, "{}\n", text_map::rows(world).join("\n")) } else { Ok(()) }
     }
+}
+
+fn write_save(file: &OutFile, timeline: &Timeline, world: &mut Simulation) -> Result<(), Failure> {
+    let save = Save::of(&timeline.scene, world, timeline.replays());
+    file.write(&save.to_bytes().map_err(|problem| Failure::Failed(format!("cannot save: {problem}")))?)
 }

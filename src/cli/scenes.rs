@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use clap::Args;
 
 use super::failure::Failure;
+use crate::history::Opening;
 use crate::scene::{BUILT_IN_SCENES, Scene};
 
 /// List the built-in scenes, or print one to edit
 #[derive(Args)]
 pub(super) struct Scenes {
-    /// The scene or scene file to print, with every setting and its meaning
+    /// The scene, or the scene of a save or a link, to print with every setting and its meaning
     name: Option<String>,
 }
 
@@ -18,7 +19,12 @@ impl Scenes {
     pub fn execute(self) -> Result<(), Failure> {
         let mut out = io::stdout().lock();
         if let Some(name) = self.name {
-            return Ok(write!(out, "{}", Scene::open(&name)?.to_toml())?);
+            let text = match Opening::named(&name).map_err(Failure::BadInput)? {
+                Opening::Scene(scene) => scene.to_toml(),
+                Opening::Save(save) => save.about.scene,
+                Opening::Link(link) => link.scene(&Scene::default()).map_err(Failure::BadInput)?.to_toml(),
+            };
+            return Ok(write!(out, "{text}")?);
         }
         for (name, _) in BUILT_IN_SCENES {
             writeln!(out, "{name:<12}{}", Scene::open(name)?.about)?;

@@ -16,7 +16,7 @@ pub trait Act: DeserializeOwned + Send + Sync + 'static {
     /// Says why this act cannot be done, if it cannot.
     fn check(&self, world: &World) -> Result<(), String>;
 
-    /// Runs at the start of the next tick.
+    /// Runs between two ticks, straight after a check that passed.
     fn apply(self, world: &mut World);
 }
 
@@ -50,8 +50,24 @@ impl Disc {
     }
 }
 
+/// Takes every creature within a disc out of the world. It is announced, and each law removes its own.
+#[derive(Deserialize)]
+pub struct Cull(pub Disc);
+
+impl Act for Cull {
+    const NAME: &'static str = "cull";
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        self.0.check(world)
+    }
+
+    fn apply(self, world: &mut World) {
+        super::announce(world, &self);
+    }
+}
+
 /// An act, and the tick that the world stood at when it was made.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StampedAct {
     pub tick: u64,
     pub act: Value,
@@ -71,9 +87,8 @@ type Deed = Box<dyn FnOnce(&mut World) + Send + Sync>;
 pub(super) struct Acts {
     kinds: BTreeMap<&'static str, fn(Value, &World) -> Result<Deed, String>>,
     /// A scene's acts, by the tick that the world stands at when they are made.
-    scheduled: BTreeMap<u64, Vec<Deed>>,
-    pending: Vec<Deed>,
-    history: Vec<StampedAct>,
+    scheduled: BTreeMap<u64, Vec<Value>>,
+    pub history: Vec<StampedAct>,
 }
 
 impl Acts {
@@ -89,7 +104,7 @@ impl Acts {
         self.kinds.keys().copied()
     }
 
-    fn prepare(&self, act: &Value, world: &World) -> Result<Deed, ActError> {
+    pub fn prepare(&self, act: &Value, world: &World) -> Result<Deed, ActError> {
         let mut fields = act.as_object().cloned().unwrap_or_default();
         let kind = fields.shift_remove("act");
         let Some((&name, prepare)) = kind.as_ref().and_then(|kind| self.kinds.get_key_value(kind.as_str()?))
@@ -99,24 +114,27 @@ impl Acts {
         prepare(fields.into(), world).map_err(|problem| ActError::Refused { name, problem })
     }
 
-    pub fn submit(&mut self, act: Value, world: &World) -> Result<(), ActError> {
-        self.pending.push(self.prepare(&act, world)?);
+    pub fn submit(&mut self, act: Value, world: &mut World) -> Result<(), ActError> {
+        self.prepare(&act, world)?(world);
         self.history.push(StampedAct { tick: world.resource::<Clock>().tick, act });
         Ok(())
     }
 
     pub fn schedule(&mut self, stamped: &StampedAct, world: &World) -> Result<(), ActError> {
-        let deed = self.prepare(&stamped.act, world)?;
-        self.scheduled.entry(stamped.tick).or_default().push(deed);
-        Ok(())
+        self.prepare(&stamped.act, world)
+            .map(|_| self.scheduled.entry(stamped.tick).or_default().push(stamped.act.clone()))
     }
 
+    pub fn scheduled_before(&self, tick: u64) -> impl Iterator<Item = StampedAct> {
+        self.scheduled
+            .range(..tick)
+            .flat_map(|(&tick, acts)| acts.iter().map(move |act| StampedAct { tick, act: act.clone() }))
+    }
+
+    /// An act that the player has since made impossible is left out.
     pub fn apply_due(&mut self, world: &mut World) {
-        let scheduled = self.scheduled.remove(&world.resource::<Clock>().tick).unwrap_or_default();
-        scheduled.into_iter().chain(self.pending.drain(..)).for_each(|deed| deed(world));
-    }
-
-    pub fn history(&self) -> &[StampedAct] {
-        &self.history
+        for act in self.scheduled.remove(&world.resource::<Clock>().tick).unwrap_or_default() {
+            self.prepare(&act, world).into_iter().for_each(|deed| deed(world));
+        }
     }
 }

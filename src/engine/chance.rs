@@ -105,6 +105,11 @@ impl Stream {
         self.0.random_range(0..count as u32) as usize
     }
 
+    #[inline]
+    pub fn bits(&mut self) -> u64 {
+        self.0.random()
+    }
+
     pub fn pick<T: Copy>(&mut self, options: &[T]) -> Option<T> {
         (!options.is_empty()).then(|| options[self.below(options.len())])
     }

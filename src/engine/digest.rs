@@ -1,7 +1,6 @@
 //! BLAKE3 over the whole state, with one part for each law.
 
 use std::fmt;
-use std::io::{BufWriter, Write};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -19,7 +18,7 @@ impl fmt::Display for Id {
 /// A fingerprint of a world's state. It prints as 64 hex digits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Digest {
-    parts: Vec<(&'static str, blake3::Hash)>,
+    pub(super) parts: Vec<(&'static str, blake3::Hash)>,
 }
 
 impl Digest {
@@ -46,39 +45,4 @@ impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&self.whole().to_hex())
     }
-}
-
-type Sink = BufWriter<blake3::Hasher>;
-
-/// The registered state, by law.
-#[derive(Default)]
-pub(super) struct Parts(Vec<(&'static str, fn(&mut World, &mut Sink))>);
-
-impl Parts {
-    pub fn add_resource<R: Resource + Serialize>(&mut self, law: &'static str) {
-        self.0.push((law, |world, sink| pour(world.resource::<R>(), sink)));
-    }
-
-    pub fn add_column<Kind: Component, C: Component + Serialize>(&mut self, law: &'static str) {
-        self.0.push((law, |world, sink| {
-            let mut query = world.query_filtered::<(&Id, &C), With<Kind>>();
-            let mut rows: Vec<_> = query.iter(world).collect();
-            rows.sort_unstable_by_key(|&(id, _)| id);
-            pour(&rows, sink);
-        }));
-    }
-
-    pub fn digest(&self, world: &mut World) -> Digest {
-        let parts = self.0.chunk_by(|a, b| a.0 == b.0).map(|pieces| {
-            let mut sink = Sink::with_capacity(1 << 16, blake3::Hasher::new());
-            pieces.iter().for_each(|(_, write)| write(world, &mut sink));
-            sink.flush().expect("hashing cannot fail");
-            (pieces[0].0, sink.get_ref().finalize())
-        });
-        Digest { parts: parts.collect() }
-    }
-}
-
-fn pour(state: &impl Serialize, sink: &mut Sink) {
-    postcard::to_io(state, sink).expect("state is plain data");
 }

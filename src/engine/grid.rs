@@ -5,12 +5,31 @@ use std::ops::{Add, Mul};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Crew, Edges, Place, STEPS, Space};
+use super::{Cell, Crew, Edges, Place, STEPS, Space, ensure};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked<T>")]
 pub struct Grid<T> {
     space: Space,
     pub(super) cells: Vec<T>,
+}
+
+#[derive(Deserialize)]
+struct Unchecked<T> {
+    space: Space,
+    cells: Vec<T>,
+}
+
+impl<T> TryFrom<Unchecked<T>> for Grid<T> {
+    type Error = String;
+
+    fn try_from(Unchecked { space, cells }: Unchecked<T>) -> Result<Self, String> {
+        ensure(
+            space.size().min_element() > 0 && space.area() == cells.len() as u64,
+            "a grid's cells do not fill its size",
+        )?;
+        Ok(Self { space, cells })
+    }
 }
 
 impl<T: Copy> Grid<T> {
@@ -27,6 +46,11 @@ impl<T: Copy> Grid<T> {
     #[inline]
     pub fn space(&self) -> Space {
         self.space
+    }
+
+    /// Checks that a restored grid covers its world.
+    pub fn fits(&self, world: &World) -> Result<(), String> {
+        ensure(self.space == *world.resource::<Space>(), "a grid is not the size of the world")
     }
 
     /// The value of any cell, across the seam; `None` past a wall.

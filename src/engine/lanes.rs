@@ -11,7 +11,7 @@ pub const LANES: usize = 16;
 /// Sixteen numbers in memory, on one cache line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C, align(64))]
-pub struct Lanes(pub [f32; LANES]);
+pub struct Lanes(#[serde(with = "super::packed")] pub [f32; LANES]);
 
 impl Lanes {
     #[inline(always)]

@@ -5,13 +5,17 @@ use bevy::ecs::system::{RunSystemOnce, ScheduleSystem};
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Act, Ledger, Phase, Reading, Seed, Settings, Simulation, Space, Stream, tick};
+use super::hooks::Hooks;
+use super::{Act, Ledger, Phase, Reading, Seed, Settings, Sheet, Simulation, Space, Stream, tick};
 
 /// A plugin that carries one whole law. The implementing type is the law's settings, declared with
 /// [`settings!`](crate::settings), and its systems read them as a resource.
 pub trait Law: Settings + Resource + Clone {
     /// Names the law's table in a scene, its stream and its part of the digest.
     const NAME: &'static str;
+
+    /// The settings that are used only when a world starts. Players can change the rest as it runs.
+    const FIXED: &'static [&'static str] = &[];
 
     /// Creates the law's state and registers it, along with its systems, acts and readings.
     fn build(&self, law: &mut Registrar) -> Result<(), LawError>;
@@ -86,10 +90,51 @@ impl Registrar<'_> {
         LawError { key, problem: problem.into() }
     }
 
-    /// Adds a resource that is part of the world's state, and so of its digest.
+    /// Whether a saved state is about to replace what the laws build, so that slow preparations can be left out.
+    pub fn is_resuming(&self) -> bool {
+        self.simulation.resuming
+    }
+
+    /// Adds a resource that is part of the world's state, and so of its digest and its saves.
     pub fn state<R: Resource + Serialize + DeserializeOwned>(&mut self, state: R) -> &mut Self {
-        self.simulation.parts.add_resource::<R>(self.name);
+        self.simulation.parts.add_resource::<R>(self.name, true);
         self.derived(state)
+    }
+
+    /// Adds state that is a sheet over the whole world.
+    pub fn sheet<T: Copy, R>(&mut self, sheet: R) -> &mut Self
+    where
+        R: Resource + Serialize + DeserializeOwned + std::ops::Deref<Target = Sheet<T>>,
+    {
+        self.state(sheet).on_resume(|world| world.resource::<R>().fits(world))
+    }
+
+    /// Adds a resource that is saved but changes nothing that happens, and so is not in the digest.
+    pub fn memory<R: Resource + Serialize + DeserializeOwned>(&mut self, memory: R) -> &mut Self {
+        self.simulation.parts.add_resource::<R>(self.name, false);
+        self.derived(memory)
+    }
+
+    /// Runs once a saved state is in place, to say what is impossible about it and to renew what is derived.
+    pub fn on_resume(
+        &mut self,
+        resume: impl Fn(&mut World) -> Result<(), String> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.simulation.resumptions.push((self.name, Box::new(resume)));
+        self
+    }
+
+    /// Responds whenever an `E` is [`announce`](super::announce)d.
+    pub fn upon<E: 'static>(&mut self, respond: fn(&mut World, &E)) -> &mut Self {
+        let mut hooks = self.world().remove_resource().unwrap_or(Hooks(Vec::new()));
+        hooks.0.push(respond);
+        self.derived(hooks)
+    }
+
+    /// Adds something that the law may have to tell the player. It is asked every tick, so keep it quick.
+    pub fn notice(&mut self, notice: fn(&World) -> Option<String>) -> &mut Self {
+        self.simulation.notices.push(notice);
+        self
     }
 
     /// Declares that the component `C` of entities marked `Kind` is state. They must carry an [`Id`](super::Id).
@@ -145,11 +190,21 @@ impl Registrar<'_> {
     }
 
     /// Names a place that holds mass. `count` runs now for the opening balance, and then every tick.
-    pub fn mass<M>(&mut self, place: &'static str, count: impl IntoSystem<(), u64, M> + Clone) -> &mut Self {
+    pub fn mass<M>(
+        &mut self,
+        place: &'static str,
+        count: impl IntoSystem<(), u64, M> + Clone + Send + Sync + 'static,
+    ) -> &mut Self {
         let opening =
             self.world().run_system_once(count.clone()).expect("a law has its state before its mass");
         let account = self.world().resource_mut::<Ledger>().open(place, opening);
         let enter = move |In(units): In<u64>, mut ledger: ResMut<Ledger>| ledger.enter(account, units);
+        let recount = count.clone();
+        self.on_resume(move |world| {
+            let units = world.run_system_once(recount.clone()).expect("a law has its state before its mass");
+            world.resource_mut::<Ledger>().reopen(place, units);
+            Ok(())
+        });
         self.systems(Phase::Record, count.pipe(enter))
     }
 

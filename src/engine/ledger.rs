@@ -1,10 +1,12 @@
 //! The mass audit: every unit is counted, every tick.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// Where the mass is, and how much there should be.
-#[derive(Resource, Default)]
+#[derive(Resource, Default, Serialize, Deserialize)]
 pub struct Ledger {
+    #[serde(skip)]
     accounts: Vec<(&'static str, u64)>,
     expected: u64,
     first_breach: Option<u64>,
@@ -45,6 +47,11 @@ impl Ledger {
 
     pub(super) fn enter(&mut self, account: usize, units: u64) {
         self.accounts[account].1 = units;
+    }
+
+    /// Counts a place again, in a ledger that has just been restored.
+    pub(super) fn reopen(&mut self, place: &'static str, units: u64) {
+        self.accounts.push((place, units));
     }
 
     pub(super) fn audit(&mut self, tick: u64) {

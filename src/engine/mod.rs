@@ -4,6 +4,7 @@
 //! [`Registrar`]; a [`Simulation`] runs whatever was registered.
 
 mod acts;
+mod bitfield;
 mod chance;
 mod crew;
 mod digest;
@@ -11,26 +12,33 @@ pub mod files;
 mod forces;
 mod grid;
 mod halo;
+mod hooks;
 mod influence;
 pub mod lanes;
 mod law;
 mod ledger;
 pub mod maths;
 mod neighbours;
+pub mod packed;
 mod readings;
 mod settings;
 mod sheet;
 mod simulation;
 mod space;
+mod state;
 mod tick;
+mod trends;
+mod tuning;
 
-pub use acts::{Act, ActError, Disc, StampedAct};
+pub use acts::{Act, ActError, Cull, Disc, StampedAct};
+pub use bitfield::{Bitfield, Block, Shape};
 pub use chance::{Dice, Roll, Seed, Stream};
 pub use crew::{Crew, simd_levels};
 pub use digest::{Digest, Id};
-pub use forces::{Force, Mass, Velocity};
+pub use forces::{Force, Mass, Velocity, Watched};
 pub use grid::Grid;
 pub use halo::Halo;
+pub use hooks::announce;
 pub use influence::Influence;
 pub use law::{Law, LawError, Registrar};
 pub use ledger::Ledger;
@@ -40,7 +48,11 @@ pub use settings::{Entry, Field, Limits, Settings, Value};
 pub use sheet::Sheet;
 pub use simulation::Simulation;
 pub use space::{Cell, Edges, Place, STEPS, Space};
+pub(crate) use state::decode;
+pub use state::{State, ensure};
 pub use tick::{Clock, Phase};
+pub use trends::Trends;
+pub use tuning::{Dial, Retuned};
 
 /// Goes up whenever a scene and seed come to give another world than they did, which the golden digests show.
 pub const LAWS_VERSION: u32 = 1;

@@ -13,6 +13,15 @@ pub enum Reading {
     Measure(f64),
 }
 
+impl Reading {
+    pub fn number(self) -> f64 {
+        match self {
+            Self::Count(count) => count as f64,
+            Self::Measure(measure) => measure,
+        }
+    }
+}
+
 impl From<u64> for Reading {
     fn from(count: u64) -> Self {
         Self::Count(count)
@@ -60,10 +69,7 @@ impl Readings {
 
     /// One reading as a number, if its law is on.
     pub fn get(&self, key: &str) -> Option<f64> {
-        self.iter().find(|&(name, _)| name == key).map(|(_, reading)| match reading {
-            Reading::Count(count) => count as f64,
-            Reading::Measure(measure) => measure,
-        })
+        self.iter().find(|&(name, _)| name == key).map(|(_, reading)| reading.number())
     }
 }
 

@@ -83,6 +83,10 @@ macro_rules! choice {
             fn allowed(&self, _: $crate::engine::Limits) -> String {
                 [$( concat!('"', $word, '"') ),+].join(" or ")
             }
+
+            fn words(&self) -> &'static [&'static str] {
+                &[$($word),+]
+            }
         }
     };
 }
@@ -157,6 +161,11 @@ pub trait Value {
 
     /// What `write` accepts, in words.
     fn allowed(&self, limits: Limits) -> String;
+
+    /// The words that it can be, if it is a choice.
+    fn words(&self) -> &'static [&'static str] {
+        &[]
+    }
 }
 
 impl Value for bool {

@@ -4,10 +4,11 @@ use bevy::ecs::query::ReadOnlyQueryData;
 use bevy::prelude::*;
 
 use super::acts::Acts;
-use super::digest::Parts;
 use super::readings::Gauges;
+use super::state::Parts;
+use super::tuning::{Set, Tuner, Tuners};
+use super::{Act, Dial, Place, StampedAct, State, Trends, Watched, ensure, tick};
 use super::{ActError, Clock, Crew, Digest, Law, LawError, Ledger, Phase, Readings, Registrar, Seed, Space};
-use super::{StampedAct, tick};
 
 /// A world and its laws. It owns its ECS world, so nothing that watches it can disturb it.
 pub struct Simulation {
@@ -17,6 +18,9 @@ pub struct Simulation {
     pub(super) parts: Parts,
     pub(super) gauges: Gauges,
     pub(super) acts: Acts,
+    pub(super) notices: Vec<fn(&World) -> Option<String>>,
+    pub(super) resuming: bool,
+    pub(super) resumptions: Vec<(&'static str, Box<dyn Fn(&mut World) -> Result<(), String> + Send + Sync>)>,
 }
 
 impl Simulation {
@@ -29,27 +33,78 @@ impl Simulation {
             parts: default(),
             gauges: default(),
             acts: default(),
+            notices: Vec::new(),
+            resuming: false,
+            resumptions: Vec::new(),
         };
         let mut engine = Registrar { name: "world", simulation: &mut simulation };
-        engine.state(space).state(seed).state(Clock::default()).derived(crew).derived(Ledger::default());
+        engine.state(space).state(seed).state(Clock::default()).derived(crew).memory(Ledger::default());
+        engine.derived(Tuners::default()).act::<Set>().on_resume(move |world| {
+            ensure(
+                (*world.resource::<Space>(), *world.resource::<Seed>()) == (space, seed),
+                "its size or seed is not its scene's",
+            )?;
+            ensure(world.resource::<Clock>().tick < 1 << 53, "its tick is out of range")?;
+            ensure(
+                world.query::<&Place>().iter(world).all(|&place| space.holds(place)),
+                "something lies outside it",
+            )
+        });
         simulation
+    }
+
+    /// The same, for laws to be added to and then a state [restored](Self::restore) into.
+    pub fn to_resume(space: Space, seed: Seed, crew: Crew) -> Self {
+        Self { resuming: true, ..Self::new(space, seed, crew) }
     }
 
     /// Switches a law on. Within each phase, laws run in the order that they were added.
     pub fn add<L: Law>(&mut self, law: L) -> Result<(), LawError> {
         self.world.insert_resource(law.clone());
+        self.world.resource_mut::<Tuners>().0.push(Tuner::of::<L>());
         law.build(&mut Registrar { name: L::NAME, simulation: self })
+    }
+
+    /// Puts the systems in order now, which the first tick would otherwise have to.
+    pub fn get_ready(&mut self) {
+        self.schedule.initialize(&mut self.world).expect("the order of a phase's systems is decided");
     }
 
     /// Runs one tick.
     pub fn step(&mut self) {
         self.acts.apply_due(&mut self.world);
+        self.watch(self.get::<Watched>().map(|watched| watched.entity));
         self.world.resource_mut::<Clock>().tick += 1;
         self.schedule.run(&mut self.world);
         let tick = self.tick();
         self.world.resource_mut::<Ledger>().audit(tick);
         // Bevy keeps a note of each despawned component until it is told to forget.
         self.world.clear_trackers();
+        self.note_trends();
+    }
+
+    /// Starts keeping [`Trends`], unless it does already.
+    pub fn keep_trends(&mut self) {
+        if self.get::<Trends>().is_none() {
+            Registrar { name: "world", simulation: self }.memory(Trends::default());
+            self.note_trends();
+        }
+    }
+
+    fn note_trends(&mut self) {
+        let tick = self.tick();
+        if self.get::<Trends>().is_some_and(|trends| trends.is_due(tick)) {
+            let readings = self.readings();
+            self.world.resource_mut::<Trends>().note(tick, &readings);
+        }
+    }
+
+    /// From the next tick on, [`Watched`] holds each force on this entity. No result depends on it.
+    pub fn watch(&mut self, entity: Option<Entity>) {
+        match entity {
+            Some(entity) => self.world.insert_resource(Watched { entity, pushes: Vec::new() }),
+            None => _ = self.world.remove_resource::<Watched>(),
+        }
     }
 
     pub fn run(&mut self, ticks: u64) {
@@ -60,9 +115,9 @@ impl Simulation {
         self.resource::<Clock>().tick
     }
 
-    /// Checks an act such as `{"act": "spring", "x": 10, "y": 1}`, and queues it for the next tick.
+    /// Checks an act such as `{"act": "spring", "x": 10, "y": 1}`, and does it.
     pub fn act(&mut self, act: serde_json::Value) -> Result<(), ActError> {
-        self.acts.submit(act, &self.world)
+        self.acts.submit(act, &mut self.world)
     }
 
     /// Checks an act of the scene's own, and keeps it until the world stands at its tick.
@@ -77,11 +132,57 @@ impl Simulation {
 
     /// Every act of the player's so far. With the scene and the seed, they replay this world.
     pub fn acts(&self) -> &[StampedAct] {
-        self.acts.history()
+        &self.acts.history
     }
 
     pub fn digest(&mut self) -> Digest {
         self.parts.digest(&mut self.world)
+    }
+
+    pub fn state(&mut self) -> State {
+        self.parts.save(&mut self.world)
+    }
+
+    /// Takes on the state that these acts led to at a tick, or says what is impossible about it.
+    pub fn restore(mut self, state: &State, tick: u64, acts: &[StampedAct]) -> Result<Self, String> {
+        // Settings are not state, so each change is made again: at one tick, the player's before the scene's.
+        let mut changes: Vec<_> = acts.iter().cloned().chain(self.acts.scheduled_before(tick)).collect();
+        changes.retain(|stamped| stamped.act["act"] == Set::NAME);
+        changes.sort_by_key(|stamped| stamped.tick);
+        for stamped in changes {
+            self.acts.prepare(&stamped.act, &self.world).map_err(|error| error.to_string())?(&mut self.world);
+        }
+        self.parts.restore(&mut self.world, state)?;
+        ensure(self.tick() == tick, "its clock disagrees with its tick")?;
+        for (law, resume) in &self.resumptions {
+            resume(&mut self.world).map_err(|problem| format!("{law}: {problem}"))?;
+        }
+        let ledger = self.resource::<Ledger>();
+        if ledger.counted() != ledger.expected() {
+            return Err(format!(
+                "its mass adds up to {}, and should be {}",
+                ledger.counted(),
+                ledger.expected()
+            ));
+        }
+        (self.acts.history, self.resuming) = (acts.to_vec(), false);
+        Ok(self)
+    }
+
+    /// The laws that are on.
+    pub fn laws(&self) -> impl Iterator<Item = &'static str> {
+        self.resource::<Tuners>().0.iter().map(|tuner| tuner.law)
+    }
+
+    /// A law's settings as they now stand.
+    pub fn dials(&self, law: &str) -> Vec<Dial> {
+        let tuner = self.resource::<Tuners>().0.iter().find(|tuner| tuner.law == law);
+        tuner.map_or_else(Vec::new, |tuner| (tuner.dials)(&self.world))
+    }
+
+    /// What the laws have to tell the player now.
+    pub fn notices(&self) -> impl Iterator<Item = String> {
+        self.notices.iter().filter_map(|notice| notice(&self.world))
     }
 
     /// The figures of every law that is on.

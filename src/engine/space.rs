@@ -50,6 +50,11 @@ impl Space {
         (cell.x as u32) < self.width as u32 && (cell.y as u32) < self.height as u32
     }
 
+    /// Whether a place is in the world, and within its own cell.
+    pub fn holds(self, place: Place) -> bool {
+        self.contains(place.cell) && place.offset.min_element() >= 0.0 && place.offset.max_element() <= 1.0
+    }
+
     /// The cell's name within the world, or `None` past a wall.
     #[inline]
     pub fn wrap(self, cell: Cell) -> Option<Cell> {

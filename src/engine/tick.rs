@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// The parts of a tick, in the order that they run.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Phase {
-    /// The player's acts have just been applied; the sun moves.
+    /// The acts of this tick have been done; the sun moves, and what is derived is renewed.
     Act,
     /// Bodies sense and decide.
     Think,

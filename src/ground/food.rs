@@ -6,11 +6,11 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Light, SunLaw, Terrain, TerrainLaw};
+use super::{Light, Reshaped, SunLaw, Terrain, TerrainLaw};
 use crate::engine::{
     Act, Cell, Clock, Crew, Dice, Disc, Grid, Halo, Influence, Law, LawError, Ledger, Phase, Registrar,
 };
-use crate::engine::{STEPS, Sheet};
+use crate::engine::{STEPS, Sheet, ensure};
 
 crate::settings! {
     /// The cycle of soil and food.
@@ -44,11 +44,12 @@ pub struct Fertility(pub Influence);
 
 impl Law for FoodLaw {
     const NAME: &'static str = "food";
+    const FIXED: &'static [&'static str] = &["soil", "settling"];
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<TerrainLaw>()?;
         law.needs::<SunLaw>()?;
-        let space = law.space();
+        let (space, settling) = (law.space(), if law.is_resuming() { 0 } else { self.settling });
         let (dice, fertility) = (
             ["growth", "decay", "diffusion"].map(|name| law.seed().dice(name)),
             Fertility(Influence::new(space)),
@@ -56,15 +57,17 @@ impl Law for FoodLaw {
         let world = law.world();
         let (terrain, sun, crew) =
             (world.resource::<Terrain>(), world.resource::<SunLaw>(), world.resource());
-        let exits =
-            |cell: Cell| (0..4).map(|way| u8::from(!terrain.tile(cell + STEPS[way]).is_rock()) << way).sum();
-        let mut cycle = Cycle { dice, posts: Halo::new(space, 1), exits: Grid::from_fn(space, exits) };
+        let mut cycle = Cycle {
+            dice,
+            posts: Halo::new(space, 1),
+            exits: Grid::from_fn(space, |cell| exits(terrain, cell)),
+        };
         let mut soil = Soil(
             Grid::from_fn(space, |cell| if terrain.tile(cell).is_rock() { 0 } else { self.soil }).into(),
         );
         let mut food = Food(Grid::filled(space, 0).into());
         let mut light = Light::new(sun, space.width);
-        for tick in 1 - i64::from(self.settling)..=0 {
+        for tick in 1 - i64::from(settling)..=0 {
             light.set(sun, tick);
             cycle.post(self, (&soil, &food), terrain, (&light, &fertility), tick as u64, crew);
             cycle.collect(&mut soil, &mut food, crew);
@@ -72,7 +75,13 @@ impl Law for FoodLaw {
 
         let count_soil = |soil: Res<Soil>, crew: Res<Crew>| soil.total(&crew);
         let count_food = |food: Res<Food>, crew: Res<Crew>| food.total(&crew);
-        law.state(soil).state(food).derived(cycle).derived(fertility).act::<Feed>();
+        law.sheet(soil)
+            .sheet(food)
+            .derived(cycle)
+            .derived(fertility)
+            .act::<Feed>()
+            .upon(reshape)
+            .on_resume(resume);
         law.systems(Phase::Act, |mut fertility: ResMut<Fertility>| fertility.reset())
             .systems(Phase::Sweep, turn);
         law.mass("soil", count_soil)
@@ -80,6 +89,39 @@ impl Law for FoodLaw {
             .reading("soil", count_soil)
             .reading("food", count_food);
         Ok(())
+    }
+}
+
+fn exits(terrain: &Terrain, cell: Cell) -> u8 {
+    (0..4).map(|way| u8::from(!terrain.tile(cell + STEPS[way]).is_rock()) << way).sum()
+}
+
+fn resume(world: &mut World) -> Result<(), String> {
+    let (terrain, soil, food) =
+        (world.resource::<Terrain>(), world.resource::<Soil>(), world.resource::<Food>());
+    let is_bare = |cell| (soil.at(cell), food.at(cell)) == (Some(0), Some(0));
+    ensure(terrain.tiles().find(|tile| tile.is_rock()).all(is_bare), "there is soil or food in rock")?;
+    ensure(
+        soil.count(|units| units >= 1 << 31) + food.count(|units| units > 250) == 0,
+        "a cell holds too much",
+    )?;
+    let exits = Grid::from_fn(soil.space(), |cell| exits(terrain, cell));
+    world.resource_mut::<Cycle>().exits = exits;
+    Ok(())
+}
+
+/// What lies under new rock leaves the world.
+fn reshape(world: &mut World, reshaped: &Reshaped) {
+    for cell in reshaped.and_neighbours(*world.resource()) {
+        let (ways, is_rock) =
+            (exits(world.resource(), cell), world.resource::<Terrain>().tile(cell).is_rock());
+        world.resource_mut::<Cycle>().exits.at_mut(cell).into_iter().for_each(|now| *now = ways);
+        if is_rock {
+            let soil = world.resource_mut::<Soil>().touch(cell).map_or(0, std::mem::take);
+            let food = world.resource_mut::<Food>().touch(cell).map_or(0, std::mem::take);
+            world.resource_mut::<Ledger>().book("soil", -i64::from(soil));
+            world.resource_mut::<Ledger>().book("food", -i64::from(food));
+        }
     }
 }
 

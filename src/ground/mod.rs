@@ -2,10 +2,12 @@
 
 mod fire;
 mod food;
+mod grass;
 mod landforms;
 mod map;
 mod moisture;
 mod scent;
+mod shaping;
 mod sun;
 mod taint;
 mod terrain;
@@ -14,8 +16,10 @@ mod wind;
 
 pub use fire::{Burn, Conditions, Fire, FireLaw, FireModel, FuelLaw, Fuels, MessageLaw, Tinder};
 pub use food::{Fertility, Food, FoodLaw, Soil, drop_food};
+pub use grass::{Grass, GrassLaw};
 pub use moisture::{Moisture, MoistureLaw};
 pub use scent::{Scent, ScentLaw};
+pub use shaping::Reshaped;
 pub use sun::{Light, SunLaw};
 pub use taint::{Taint, TaintLaw};
 pub use terrain::{Ground, Shape, Terrain, TerrainLaw, Tile};

@@ -1,5 +1,6 @@
 //! Scent is the food, blurred: what a head can smell from a few cells away.
 
+use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 
 use super::{Food, FoodLaw};
@@ -20,7 +21,8 @@ impl Law for ScentLaw {
         law.needs::<FoodLaw>()?;
         let world = law.world();
         let scent = Scent::new(self, world.resource::<Food>(), world.resource());
-        law.derived(scent).systems(Phase::Sweep, renew);
+        law.derived(scent).systems(Phase::Act, renew);
+        law.on_resume(|world| world.run_system_once(renew).map_err(|error| error.to_string()));
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 
 use crate::engine::{Cell, Clock, Law, LawError, Phase, Registrar};
@@ -28,6 +29,7 @@ impl Law for SunLaw {
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         let light = Light::new(self, law.space().width);
         law.derived(light).systems(Phase::Act, shine);
+        law.on_resume(|world| world.run_system_once(shine).map_err(|error| error.to_string()));
         Ok(())
     }
 }
@@ -53,6 +55,7 @@ impl Light {
 
     /// Ticks before 0 are those in which the ground settles.
     pub fn set(&mut self, law: &SunLaw, tick: i64) {
+        self.night = law.night;
         let through = |period: u32| tick.rem_euclid(period.into()) as f32 / period as f32;
         let swell = 0.5 * (1.0 - libm::cosf(TAU * through(law.season)));
         let contrast = law.least_contrast + (law.most_contrast - law.least_contrast) * swell;

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{landforms, map, water};
-use crate::engine::{Cell, Grid, Law, LawError, Phase, Registrar, Sheet};
+use super::{landforms, map, shaping, water};
+use crate::engine::{Cell, Grid, Law, LawError, Phase, Registrar, Retuned, Sheet, ensure};
 
 crate::choice! {
     /// How terrain is made when there is no map.
@@ -48,6 +48,7 @@ crate::settings! {
 
 impl Law for TerrainLaw {
     const NAME: &'static str = "terrain";
+    const FIXED: &'static [&'static str] = &["map", "shape", "rock", "mud", "ponds", "hills", "mud_footing"];
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         let space = law.dense_space()?;
@@ -66,11 +67,14 @@ impl Law for TerrainLaw {
             .systems(Phase::Sweep, water::flow)
             .act::<water::OpenSpring>()
             .reading("water", |terrain: Res<Terrain>| terrain.tiles.count(Tile::is_water));
+        law.upon(|world, Retuned| world.resource_mut::<Terrain>().stir());
+        law.on_resume(|world| world.resource::<Terrain>().check(world));
+        shaping::allow(law);
         Ok(())
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ground {
     Soil,
     Mud,
@@ -78,12 +82,29 @@ pub enum Ground {
     Pond,
 }
 
+impl Ground {
+    pub const ALL: [Self; 4] = [Self::Soil, Self::Mud, Self::Rock, Self::Pond];
+}
+
 /// One cell of terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "u16", from = "u16")]
 pub struct Tile {
     pub ground: Ground,
     /// Above 0 while water stands on this soil or mud. It counts down once nothing feeds it.
     pub flood: u8,
+}
+
+impl From<Tile> for u16 {
+    fn from(tile: Tile) -> Self {
+        4 * Self::from(tile.flood) + tile.ground as Self
+    }
+}
+
+impl From<u16> for Tile {
+    fn from(number: u16) -> Self {
+        Self { ground: Ground::ALL[usize::from(number % 4)], flood: (number / 4) as u8 }
+    }
 }
 
 impl Tile {
@@ -135,6 +156,19 @@ impl Terrain {
             mud_footing,
             springs: Vec::new(),
         }
+    }
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        self.tiles.fits(world).and(self.heights.fits(world))?;
+        ensure((0.01..=1.0).contains(&self.mud_footing), "the footing on mud is out of range")?;
+        ensure(
+            self.tiles.count(|tile| tile.is_flooded() && !tile.can_flood()) == 0,
+            "rock or a pond is flooded",
+        )?;
+        let is_sound = |spring: &water::Spring| {
+            self.tiles.space().contains(spring.cell) && self.tile(spring.cell).can_flood()
+        };
+        ensure(self.springs.iter().all(is_sound), "a spring is not on land")
     }
 
     /// Makes the next sweep visit every cell.

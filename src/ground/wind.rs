@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::{Ground, Terrain, TerrainLaw};
+use super::{Ground, Reshaped, Terrain, TerrainLaw};
 use crate::engine::maths::direction;
-use crate::engine::{Cell, Clock, Dice, Grid, Law, LawError, Phase, Place, Registrar, STEPS};
+use crate::engine::{Cell, Clock, Dice, Grid, Law, LawError, Phase, Place, Registrar, Retuned, STEPS, Seed};
 
 crate::settings! {
     /// A vector for each cell.
@@ -33,10 +33,11 @@ impl Law for WindLaw {
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<TerrainLaw>()?;
-        let dice = law.seed().dice(Self::NAME);
-        let terrain = law.world().resource::<Terrain>();
-        let wind = Wind { prevailing: self.prevailing(dice, 0), lie: self.lie(terrain), dice };
-        law.derived(wind).systems(Phase::Act, blow);
+        survey(law.world());
+        law.systems(Phase::Act, blow).upon(|world, Retuned| survey(world)).upon(reshape).on_resume(|world| {
+            survey(world);
+            Ok(())
+        });
         Ok(())
     }
 }
@@ -54,19 +55,31 @@ impl WindLaw {
         turned * (1.0 + self.gust * wander(spell / 4, 1))
     }
 
-    fn lie(&self, terrain: &Terrain) -> Grid<Vec4> {
-        let tiles = terrain.tiles();
-        Grid::from_fn(tiles.space(), |cell| {
-            let rocks =
-                STEPS.into_iter().filter(|&step| tiles.at(cell + step).is_some_and(|tile| tile.is_rock()));
-            let spill = -rocks.sum::<Cell>().as_vec2() * self.spill;
-            let let_past = match terrain.tile(cell).ground {
-                Ground::Soil | Ground::Mud => self.over_land,
-                Ground::Pond => 1.0,
-                Ground::Rock => 0.0,
-            };
-            spill.extend(let_past).extend(0.0)
-        })
+    fn lie(&self, terrain: &Terrain, cell: Cell) -> Vec4 {
+        let rocks = STEPS
+            .into_iter()
+            .filter(|&step| terrain.tiles().at(cell + step).is_some_and(|tile| tile.is_rock()));
+        let spill = -rocks.sum::<Cell>().as_vec2() * self.spill;
+        let let_past = match terrain.tile(cell).ground {
+            Ground::Soil | Ground::Mud => self.over_land,
+            Ground::Pond => 1.0,
+            Ground::Rock => 0.0,
+        };
+        spill.extend(let_past).extend(0.0)
+    }
+}
+
+fn survey(world: &mut World) {
+    let (law, terrain) = (world.resource::<WindLaw>(), world.resource::<Terrain>());
+    let (dice, tick) = (world.resource::<Seed>().dice(WindLaw::NAME), world.resource::<Clock>().tick);
+    let lie = Grid::from_fn(terrain.tiles().space(), |cell| law.lie(terrain, cell));
+    world.insert_resource(Wind { prevailing: law.prevailing(dice, tick), lie, dice });
+}
+
+fn reshape(world: &mut World, reshaped: &Reshaped) {
+    for cell in reshaped.and_neighbours(*world.resource()) {
+        let lie = world.resource::<WindLaw>().lie(world.resource(), cell);
+        world.resource_mut::<Wind>().lie.at_mut(cell).into_iter().for_each(|now| *now = lie);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Walkers: grazing animals moved by forces that know nothing of each other.
 
+mod comings;
 mod company;
 mod motion;
 mod steering;
@@ -9,7 +10,9 @@ use serde::{Deserialize, Serialize};
 
 pub use company::Company;
 
-use crate::engine::{Force, Id, Law, LawError, Mass, Phase, Place, Registrar, Stream, Velocity};
+use crate::engine::{
+    Cull, Force, Id, Law, LawError, Mass, Phase, Place, Registrar, Stream, Velocity, ensure,
+};
 use crate::ground::Terrain;
 
 crate::settings! {
@@ -59,23 +62,48 @@ pub struct Walker {
 
 impl Law for HerdLaw {
     const NAME: &'static str = "herd";
+    const FIXED: &'static [&'static str] = &["count", "groups"];
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
-        self.spawn(law)?;
+        if !law.is_resuming() {
+            self.spawn(law)?;
+        }
         let index = company::Index::new(law.space());
-        law.derived(index).act::<steering::Startle>();
+        law.derived(index).act::<steering::Startle>().act::<comings::Add>().act::<Cull>();
+        law.upon(comings::leave_new_ground).upon(comings::cull).on_resume(check);
         law.column::<Walker, Walker>().column::<Walker, Place>().column::<Walker, Velocity>();
         law.column::<Walker, Mass>().column::<Walker, Stream>();
         law.systems(Phase::Think, company::look_around);
         use steering::*;
-        law.systems(Phase::Push, (separate, align, cohere, wander, avoid, wade, flee, drag).chain());
+        law.force("separation", separate)
+            .force("alignment", align)
+            .force("cohesion", cohere)
+            .force("whim", wander);
+        law.force("avoidance", (avoid, wade).chain()).force("fright", flee).force("drag", drag);
         law.systems(Phase::Move, motion::walk);
         law.reading("walkers", |walkers: Query<(), With<Walker>>| walkers.count());
         Ok(())
     }
 }
 
+fn check(world: &mut World) -> Result<(), String> {
+    let mut walkers = world.query::<(&Walker, Option<(&Place, &Velocity, &Mass, &Stream)>)>();
+    let terrain = world.get_resource::<Terrain>();
+    let is_sound = |walker: &Walker, (place, velocity, mass, _): (&Place, &Velocity, &Mass, _)| {
+        [walker.whim, walker.fright, velocity.0].iter().all(|vector| vector.length() < 4.0)
+            && (0.1..10.0).contains(&mass.0)
+            && terrain.is_none_or(|terrain| terrain.tile(place.cell).can_flood())
+    };
+    let all_sound = walkers.iter(world).all(|(walker, rest)| rest.is_some_and(|rest| is_sound(walker, rest)));
+    ensure(all_sound, "a walker's place, mass or motion is impossible")
+}
+
 impl HerdLaw {
+    fn walker(&self, id: Id, place: Place, mut stream: Stream) -> impl Bundle + use<> {
+        let (whim, mass) = (stream.direction(), Mass(stream.between(0.8, 1.2)));
+        (id, Walker { whim, fright: Vec2::ZERO }, place, Velocity(whim * 0.5 * self.speed), mass, stream)
+    }
+
     fn spawn(&self, law: &mut Registrar) -> Result<(), LawError> {
         let (space, dice, mut stream) = (law.space(), law.seed().dice(Self::NAME), law.stream());
         let terrain = law.world().get_resource::<Terrain>();
@@ -97,11 +125,10 @@ impl HerdLaw {
                 terrain.is_none_or(|terrain| terrain.tile(place.cell).is_land()).then_some(place)
             };
             let place = (0..8).find_map(|_| in_group(&mut stream)).unwrap_or_else(|| anywhere(&mut stream));
-            let (whim, mass) = (stream.direction(), Mass(stream.between(0.8, 1.2)));
-            (id, Walker { whim, fright: Vec2::ZERO }, place, Velocity(whim * 0.5 * self.speed), mass, stream)
+            self.walker(id, place, stream)
         };
         let walkers: Vec<_> = (0..self.count).map(walker).collect();
-        law.world().spawn_batch(walkers);
+        walkers.into_iter().for_each(|walker| _ = law.world().spawn(walker));
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Event, FamilyTree, Gathering, Recorder, Sample};
 use crate::body::{Genome, Heredity, Life, Lineage};
+use crate::engine::files::Heading;
 use crate::engine::{Id, LAWS_VERSION, Simulation};
 use crate::scene::Scene;
 
@@ -34,24 +35,6 @@ pub struct Chronicle {
     pub tree: FamilyTree,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum ChronicleError {
-    #[error("it is not a chronicle; `patchvale run --chronicle FILE` writes one")]
-    Foreign,
-    #[error("it is in version {0} of the chronicle format, and this Patchvale reads version {VERSION}")]
-    Version(u32),
-    #[error("it is damaged, or is not a chronicle: {0}")]
-    Malformed(#[from] serde_json::Error),
-    #[error("{0}")]
-    Impossible(String),
-}
-
-#[derive(Deserialize)]
-struct Heading {
-    format: Option<String>,
-    version: Option<u32>,
-}
-
 impl Chronicle {
     /// The story up to this tick, if the world has a [`ChronicleLaw`](super::ChronicleLaw).
     pub fn of(world: &Simulation, scene: &Scene) -> Option<Self> {
@@ -76,29 +59,19 @@ impl Chronicle {
         serde_json::to_string(self).expect("a chronicle is plain data")
     }
 
-    pub fn from_json(text: &str) -> Result<Self, ChronicleError> {
-        let heading: Heading = serde_json::from_str(text)?;
-        match (heading.format.as_deref(), heading.version) {
-            (Some(FORMAT), Some(VERSION)) => {}
-            (Some(FORMAT), Some(other)) => return Err(ChronicleError::Version(other)),
-            _ => return Err(ChronicleError::Foreign),
-        }
-        let chronicle: Self = serde_json::from_str(text)?;
-        chronicle.check().map_err(ChronicleError::Impossible)?;
-        Ok(chronicle)
+    pub fn from_json(text: &str) -> Result<Self, String> {
+        let damaged = |error| format!("it is damaged, or is not a chronicle: {error}");
+        let heading: Heading = serde_json::from_str(text).map_err(damaged)?;
+        heading.check("chronicle", VERSION, "`patchvale run --chronicle FILE` writes one")?;
+        let chronicle: Self = serde_json::from_str(text).map_err(damaged)?;
+        chronicle.check().map(|()| chronicle)
     }
 
     fn check(&self) -> Result<(), String> {
         if self.samples.is_empty() || !self.samples.is_sorted_by(|a, b| a.tick < b.tick) {
             return Err("its samples are missing or out of order".into());
         }
-        let specimens = self.gatherings.iter().flat_map(|gathering| &gathering.specimens);
-        let mut genomes = specimens
-            .map(|specimen| &specimen.genome)
-            .chain(self.founders.iter().map(|founders| &founders.genome));
-        genomes
-            .try_for_each(|genome| genome.check())
-            .map_err(|problem| format!("one of its genomes is unsound: {problem}"))
+        check_genomes(&self.founders, &self.gatherings)
     }
 
     /// The genome that a lineage began with.
@@ -108,4 +81,13 @@ impl Chronicle {
             .find(|founders| founders.lineages.contains(&lineage))
             .map(|founders| &founders.genome)
     }
+}
+
+pub(super) fn check_genomes(founders: &[Founders], gatherings: &[Gathering]) -> Result<(), String> {
+    let specimens = gatherings.iter().flat_map(|gathering| &gathering.specimens);
+    let mut genomes =
+        specimens.map(|specimen| &specimen.genome).chain(founders.iter().map(|founders| &founders.genome));
+    genomes
+        .try_for_each(|genome| genome.check())
+        .map_err(|problem| format!("one of its genomes is unsound: {problem}"))
 }

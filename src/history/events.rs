@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Sample;
 use crate::body::Lineage;
-use crate::engine::Id;
+use crate::engine::{Cell, Id};
 
 const MOST_EVENTS: usize = 1000;
 
@@ -39,6 +39,27 @@ pub enum Happening {
         victim: Id,
     },
     LifeEnded,
+    /// Of a lineage that a player released.
+    Began {
+        lineage: Lineage,
+    },
+    FireBrokeOut {
+        cell: Cell,
+    },
+}
+
+impl Happening {
+    pub fn lineage(self) -> Option<Lineage> {
+        use Happening::*;
+        match self {
+            TookTheLead { lineage }
+            | PassedHalf { lineage }
+            | StoodAlone { lineage }
+            | DiedOut { lineage }
+            | Began { lineage } => Some(lineage),
+            FirstKill { .. } | LifeEnded | FireBrokeOut { .. } => None,
+        }
+    }
 }
 
 impl fmt::Display for Happening {
@@ -51,6 +72,8 @@ impl fmt::Display for Happening {
             Self::FirstKill { killer, victim } => {
                 write!(f, "body {killer} made the first kill, of body {victim}")
             }
+            Self::Began { lineage } => write!(f, "lineage {lineage} began"),
+            Self::FireBrokeOut { cell } => write!(f, "fire broke out at {}, {}", cell.x, cell.y),
             Self::LifeEnded => write!(f, "the last body died"),
         }
     }
@@ -65,13 +88,18 @@ pub(super) struct Herald {
     /// The living lineages that have held a tenth.
     notable: BTreeSet<Lineage>,
     lineages: usize,
+    pub burning: bool,
 }
 
 impl Herald {
     pub fn announce(&mut self, tick: u64, what: Happening) {
         if self.events.len() == MOST_EVENTS {
-            let minor =
-                self.events.iter().position(|event| matches!(event.what, Happening::TookTheLead { .. }));
+            let minor = self.events.iter().position(|event| {
+                matches!(
+                    event.what,
+                    Happening::TookTheLead { .. } | Happening::FireBrokeOut { .. } | Happening::Began { .. }
+                )
+            });
             self.events.remove(minor.unwrap_or(0));
         }
         self.events.push(Event { tick, what });

@@ -53,6 +53,49 @@ impl FamilyTree {
         );
     }
 
+    /// Whether each ancestor is there and is older, each count of branches is right, and each shape can be drawn.
+    pub(super) fn is_sound(&self) -> bool {
+        let mut branches = BTreeMap::new();
+        self.0
+            .values()
+            .filter_map(|relative| relative.ancestor)
+            .for_each(|id| *branches.entry(id).or_insert(0) += 1);
+        self.0.iter().all(|(id, relative)| {
+            relative.ancestor.is_none_or(|ancestor| ancestor < *id && self.0.contains_key(&ancestor))
+                && relative.branches == branches.get(id).copied().unwrap_or(0)
+                && !relative.nodes.is_empty()
+                && relative
+                    .springs
+                    .iter()
+                    .all(|spring| usize::from(spring.a.max(spring.b)) < relative.nodes.len())
+        })
+    }
+
+    /// Those that are kept of a body's ancestors, the nearest first.
+    pub fn ancestors(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(Some(id), |id| self.0.get(id)?.ancestor).skip(1)
+    }
+
+    /// The living body that descends from the earliest in this list, and is the fewest steps from it.
+    pub fn nearest_kin(&self, line: &[Id]) -> Option<Id> {
+        let mut nearness = BTreeMap::new();
+        for (&id, relative) in &self.0 {
+            let inherited = || nearness.get(&relative.ancestor?).map(|&(rank, steps)| (rank, steps + 1));
+            nearness.extend(
+                line.iter()
+                    .position(|&own| own == id)
+                    .map(|rank| (rank, 0))
+                    .or_else(inherited)
+                    .map(|near| (id, near)),
+            );
+        }
+        nearness
+            .into_iter()
+            .filter(|(id, _)| self.0[id].died.is_none())
+            .min_by_key(|&(_, near)| near)
+            .map(|(id, _)| id)
+    }
+
     /// Marks a death, and prunes whoever is then the ancestor of nobody living.
     pub fn bury(&mut self, mut id: Id, tick: u64) {
         let Some(dead) = self.0.get_mut(&id) else { return };

@@ -7,11 +7,12 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::chronicle::Founders;
+use super::chronicle::{Founders, check_genomes};
 use super::events::Herald;
 use super::{Event, FamilyTree, Gathering, Happening, Sample, Tally, sample, specimens};
-use crate::body::{BodyLaw, Census, Fate, Frame, Heredity, Life, Lineage, Mind, Passages};
-use crate::engine::{Clock, Id, Law, LawError, Phase, Registrar};
+use crate::body::{BodyLaw, Census, Fate, Frame, Heredity, Life, Lineage, Mind, Passages, Removed};
+use crate::engine::{Clock, Id, Law, LawError, Phase, Registrar, ensure};
+use crate::ground::{Burn, Fire};
 
 crate::settings! {
     /// The keeping of a chronicle. Add it to a world with `Simulation::add`.
@@ -31,10 +32,13 @@ impl Law for ChronicleLaw {
             return Err(law.refuse("", "a chronicle tells of bodies, and this scene has no [bodies]"));
         }
         let sampled = law.world().resource::<Clock>().tick;
-        law.derived(Recorder { sampled, ..default() });
+        law.memory(Recorder { sampled, ..default() }).on_resume(check).upon(|world, &Removed(id)| {
+            let now = world.resource::<Clock>().tick;
+            world.resource_mut::<Recorder>().tree.bury(id, now);
+        });
         law.world().run_system_once(enrol.pipe(close)).expect("the bodies' law is on");
         let due = |clock: Res<Clock>, law: Res<Self>| clock.tick.is_multiple_of(law.sample.into());
-        law.systems(Phase::Record, (enrol, count, close.run_if(due)).chain());
+        law.systems(Phase::Record, (enrol, count, watch_for_fire, close.run_if(due)).chain());
         Ok(())
     }
 }
@@ -80,9 +84,27 @@ impl Recorder {
     }
 }
 
+fn check(world: &mut World) -> Result<(), String> {
+    let Recorder { founders, samples, gatherings, tree, sampled, .. } = world.resource();
+    let in_order =
+        samples.is_sorted_by(|a, b| a.tick < b.tick) && gatherings.is_sorted_by(|a, b| a.tick < b.tick);
+    let in_the_past = samples.last().is_some_and(|last| last.tick == *sampled)
+        && *sampled <= world.resource::<Clock>().tick;
+    ensure(in_order && in_the_past, "its samples are out of order")?;
+    ensure(tree.is_sound(), "its family tree is broken")?;
+    check_genomes(founders, gatherings)
+}
+
 fn enrol(mut recorder: ResMut<Recorder>, newcomers: Query<(&Id, &Life, &Heredity), Added<Life>>) {
+    let mut announced = false;
     for (&id, life, genome) in newcomers.iter().sort::<&Id>() {
         if life.descent.parent.is_none() && !recorder.tree.contains_key(&id) {
+            if !recorder.samples.is_empty()
+                && life.descent.lineage.0 == id.0
+                && !std::mem::replace(&mut announced, true)
+            {
+                recorder.herald.announce(life.born, Happening::Began { lineage: life.descent.lineage });
+            }
             let founders = &mut recorder.founders;
             match founders
                 .iter_mut()
@@ -130,9 +152,20 @@ fn count(
         *match death.fate {
             Fate::Starved => &mut tally.starved,
             Fate::Burnt => &mut tally.burnt,
-            Fate::KilledBy(_) => &mut tally.killed,
+            Fate::KilledBy(_) | Fate::Removed => &mut tally.killed,
         } += 1;
         recorder.tree.bury(death.id, death.tick);
+    }
+}
+
+fn watch_for_fire(mut recorder: ResMut<Recorder>, fire: If<Res<Fire>>, clock: Res<Clock>) {
+    const NOTABLE_CELLS: usize = 6;
+    if clock.tick.is_multiple_of(20) {
+        let alight: Vec<_> = fire.states().find(Burn::is_alight).take(NOTABLE_CELLS).collect();
+        if alight.len() == NOTABLE_CELLS && !std::mem::replace(&mut recorder.herald.burning, true) {
+            recorder.herald.announce(clock.tick, Happening::FireBrokeOut { cell: alight[NOTABLE_CELLS / 2] });
+        }
+        recorder.herald.burning &= !alight.is_empty();
     }
 }
 

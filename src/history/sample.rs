@@ -89,7 +89,7 @@ pub struct Sample {
     pub span: u64,
     pub lineages: BTreeMap<Lineage, Tally>,
     /// How much of the population has changed lineage since the sample before.
-    #[serde(skip)]
+    #[serde(default)]
     turnover: f64,
 }
 
@@ -120,6 +120,23 @@ impl Sample {
         let mut ranking: Vec<_> = named.map(|(&lineage, _)| lineage).collect();
         ranking.sort_by_key(|&lineage| std::cmp::Reverse(self.bodies(lineage)));
         ranking
+    }
+
+    /// The lineages that were largest at their peaks, with any that are `favoured` first.
+    pub fn largest_ever(samples: &[Self], count: usize, favoured: impl Fn(Lineage) -> bool) -> Vec<Lineage> {
+        let mut peaks = BTreeMap::new();
+        for (&lineage, tally) in samples
+            .iter()
+            .flat_map(|sample| &sample.lineages)
+            .filter(|(lineage, _)| **lineage != OTHER_LINEAGES)
+        {
+            let peak = peaks.entry(lineage).or_insert(0);
+            *peak = tally.bodies.max(*peak);
+        }
+        let mut largest: Vec<_> = peaks.keys().copied().collect();
+        largest.sort_by_cached_key(|&lineage| std::cmp::Reverse((favoured(lineage), peaks[&lineage])));
+        largest.truncate(count);
+        largest
     }
 
     fn fold_the_smallest(&mut self) {
@@ -166,7 +183,8 @@ pub(super) fn append(samples: &mut Vec<Sample>, mut sample: Sample) {
             (a.span + b.span) as f64 * (a.turnover + b.turnover + 0.001)
         };
         // The first sample holds the founders, and stays.
-        let Some(first) = (1..samples.len() - NEVER_THINNED).min_by(|a, b| loss(a).total_cmp(&loss(b)))
+        let Some(first) =
+            (1..samples.len().saturating_sub(NEVER_THINNED)).min_by(|a, b| loss(a).total_cmp(&loss(b)))
         else {
             return;
         };

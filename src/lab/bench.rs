@@ -2,8 +2,8 @@
 
 use bevy::platform::time::Instant;
 
-use crate::engine::{Cell, Crew, Id, Ledger, Place, Seed, Simulation, Space};
-use crate::ground::{Burn, Fire};
+use crate::engine::{Cell, Crew, Id, Ledger, Place, Seed, Shape, Simulation, Space, ensure};
+use crate::ground::{Burn, Fire, Grass};
 use crate::herd::{Company, HerdLaw};
 use crate::scene::Scene;
 
@@ -20,12 +20,20 @@ pub struct Benchmark {
     pub peer: Option<Peer>,
     scene: &'static str,
     ticks: u64,
+    /// How many fresh worlds to time, each with a seed of its own.
+    worlds: u64,
     prepare: fn(&mut Simulation),
     /// Checks the finished world, and says how many units of work were done.
     verify: fn(&mut Simulation) -> Result<f64, String>,
 }
 
 const SPECKLED_FUEL: &str = "world = { width = 4096, height = 4096 }\nterrain = { shape = 'speckle', rock = 0.1, ponds = 0.1, mud = 0 }\nfire = {}";
+
+macro_rules! falling_sand {
+    () => {
+        concat!("rewrite.rules = '''\n", include_str!("../../assets/rules/benchmark.toml"), "'''")
+    };
+}
 
 pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
@@ -34,6 +42,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
         peer: Some(Peer { name: "Patch World on Node 20", per_second: 26_000.0 }),
         scene: "extends = 'patchworld'\nbodies = { genome = 'published', night = false, sleep = false }",
         ticks: 2000,
+        worlds: 1,
         prepare: |_| {},
         verify: body_ticks,
     },
@@ -43,6 +52,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
         peer: Some(Peer { name: "krABMaga 0.6.2 flockers", per_second: 2_800_000.0 }),
         scene: "world = { width = 316, height = 316 }\nherd = { count = 10_000, radius = 10, room = 5, speed = 0.7, steering = 0.04 }",
         ticks: 200,
+        worlds: 1,
         prepare: |_| {},
         verify: walker_ticks,
     },
@@ -52,6 +62,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
         peer: Some(Peer { name: "krABMaga 0.6.2 flockers", per_second: 2_100_000.0 }),
         scene: "world = { width = 1000, height = 1000 }\nherd = { count = 100_000, radius = 10, room = 5, speed = 0.7, steering = 0.04 }",
         ticks: 200,
+        worlds: 1,
         prepare: |_| {},
         verify: walker_ticks,
     },
@@ -61,6 +72,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
         peer: Some(Peer { name: "a plain sweep", per_second: 330e6 }),
         scene: SPECKLED_FUEL,
         ticks: 40,
+        worlds: 1,
         prepare: |world| {
             let mut fire = world.world_mut().resource_mut::<Fire>();
             (2048..).find(|&x| fire.light(Cell::new(x, 2048)));
@@ -73,6 +85,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
         peer: Some(Peer { name: "a plain sweep", per_second: 250e6 }),
         scene: SPECKLED_FUEL,
         ticks: 10,
+        worlds: 1,
         prepare: |world| {
             let (space, mut stream) = (*world.resource::<Space>(), Seed(1).stream("sparks"));
             let mut fire = world.world_mut().resource_mut::<Fire>();
@@ -81,11 +94,49 @@ pub const BENCHMARKS: &[Benchmark] = &[
         verify: |world| cells_swept(world, 3e6),
     },
     Benchmark {
+        name: "grass",
+        unit: "growth steps",
+        peer: Some(Peer { name: "Midgard", per_second: 915.0 }),
+        scene: "world = { width = 131072, height = 131072 }\ngrass = { every = 1, seeds = 0 }",
+        ticks: 1000,
+        worlds: 10,
+        prepare: |world| {
+            let tiles = &mut world.world_mut().resource_mut::<Grass>().into_inner().tiles;
+            tiles.fill(Shape::rect(Cell::ZERO, tiles.size()), false);
+            tiles.set(tiles.size() / 2, true);
+        },
+        verify: |world| match ["grass", "grass_bytes"].map(|key| reading(world, key)) {
+            [2_002_001.0, ..=37_000.0] => Ok(world.tick() as f64),
+            [tiles, bytes] => Err(format!("it grew to {tiles} tiles in {bytes} bytes")),
+        },
+    },
+    Benchmark {
+        name: "rewrite-32",
+        unit: "rewrites",
+        peer: Some(Peer { name: "snad", per_second: 430_000.0 }),
+        scene: concat!("world = { width = 32, height = 32, edges = 'walls' }\n", falling_sand!()),
+        ticks: 10,
+        worlds: 300,
+        prepare: |_| {},
+        verify: rewrites,
+    },
+    Benchmark {
+        name: "rewrite-256",
+        unit: "rewrites",
+        peer: Some(Peer { name: "snad", per_second: 11_700.0 }),
+        scene: concat!("world = { width = 256, height = 256, edges = 'walls' }\n", falling_sand!()),
+        ticks: 10,
+        worlds: 10,
+        prepare: |_| {},
+        verify: rewrites,
+    },
+    Benchmark {
         name: "valley",
         unit: "ticks",
         peer: None,
         scene: "extends = 'valley'",
         ticks: 2000,
+        worlds: 1,
         prepare: |_| {},
         verify: |world| body_ticks(world).map(|_| world.tick() as f64),
     },
@@ -95,6 +146,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
         peer: None,
         scene: "terrain = {}\nsun = {}\nwind = {}\nmoisture = {}\nwindage = {}\nrain = { drops = 100_000, storms = 1, duration = 10_000 }",
         ticks: 2000,
+        worlds: 1,
         prepare: |_| {},
         verify: |world| match reading(world, "drops") {
             90_000.0.. => Ok(world.tick() as f64),
@@ -107,15 +159,18 @@ impl Benchmark {
     /// Units of work a second, by the wall clock. Building the world is not timed.
     pub fn run(&self, crew: Crew) -> Result<f64, String> {
         let mut scene = Scene::default();
-        let mut world = scene
-            .read(self.name, self.scene)
-            .and_then(|()| scene.start(crew))
-            .map_err(|error| error.to_string())?;
-        (self.prepare)(&mut world);
-        let start = Instant::now();
-        world.run(self.ticks);
-        let seconds = start.elapsed().as_secs_f64();
-        Ok((self.verify)(&mut world)? / seconds)
+        scene.read(self.name, self.scene).map_err(|error| error.to_string())?;
+        let (mut work, mut seconds) = (0.0, 0.0);
+        for seed in 1..=self.worlds {
+            scene.seed = Seed(seed);
+            let mut world = scene.start(crew.clone()).map_err(|error| error.to_string())?;
+            (self.prepare)(&mut world);
+            let start = Instant::now();
+            world.run(self.ticks);
+            seconds += start.elapsed().as_secs_f64();
+            work += (self.verify)(&mut world)?;
+        }
+        Ok(work / seconds)
     }
 }
 
@@ -131,6 +186,14 @@ fn body_ticks(world: &mut Simulation) -> Result<f64, String> {
         return Err("life did not thrive".into());
     }
     Ok(reading(world, "body_ticks"))
+}
+
+/// Checks the index against a full search, and that about a quarter of the cells are still sand.
+fn rewrites(world: &mut Simulation) -> Result<f64, String> {
+    let board = world.resource::<crate::rewrite::Board>();
+    let sand = board.grid().count(|kind| kind == 1) as f64 / world.resource::<Space>().area() as f64;
+    ensure(board.index_is_whole() && (0.2..0.3).contains(&sand), "the sand or its index went wrong")
+        .map(|()| board.rewrites() as f64)
 }
 
 /// Checks that the fire is still going, and that it has burnt a fair amount.

@@ -59,6 +59,10 @@ impl Pen {
         self.food.space()
     }
 
+    pub fn food(&self) -> &Grid<u8> {
+        &self.food
+    }
+
     /// Replaces all the food with a full disc of radius 1 at each of these cells.
     pub fn paint(&mut self, discs: impl IntoIterator<Item = Cell>) {
         let (space, full) = (self.space(), FoodLaw::default().most);

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use bevy::tasks::futures_lite::future::yield_now;
 
 use super::published::untaught;
 use super::{Pen, teach};
 use crate::body::{BodyLaw, Gene, Genome, Grip, Ladders, MutationLaw, Node, Spring, mutate_shape};
+use crate::brain::Temperament;
 use crate::brain::layout::MUSCLES;
 use crate::engine::maths::direction;
 use crate::engine::{Crew, Place, Seed, Stream};
@@ -76,11 +78,14 @@ impl Candidate {
         let nodes = [Vec2::ZERO, Vec2::new(-1.0, 0.5), Vec2::new(-1.0, -0.5)]
             .map(|at| Node { at, grip: Grip::RATCHET });
         let springs = [(0, 1, 0), (0, 2, 1), (1, 2, 2)].map(|(a, b, port)| Spring { a, b, port: Some(port) });
+        let plain = Self::with_random_reflexes(nodes.into(), springs.into(), stream);
+        (0..stream.below(12)).fold(plain, |candidate, _| candidate.child(stream))
+    }
+
+    fn with_random_reflexes(nodes: Vec<Node>, springs: Vec<Spring>, stream: &mut Stream) -> Self {
         let reflexes =
             std::array::from_fn(|_| [2.0, 0.5, 1.5, 1.5, 0.5, 1.5].map(|size| size * stream.normal()));
-        let plain =
-            Self { nodes: nodes.into(), springs: springs.into(), reflexes, clock_rate: 0.25, score: 0.0 };
-        (0..stream.below(12)).fold(plain, |candidate, _| candidate.child(stream))
+        Self { nodes, springs, reflexes, clock_rate: 0.25, score: 0.0 }
     }
 
     fn genome(&self, stream: &mut Stream) -> Genome {
@@ -94,13 +99,17 @@ impl Candidate {
         if stream.chance(0.6) {
             mutate_shape(&mut genome, &MutationLaw::default(), stream);
         }
+        Self { nodes: genome.nodes, springs: genome.springs, ..self.with_another_rhythm(stream) }
+    }
+
+    fn with_another_rhythm(&self, stream: &mut Stream) -> Self {
         let size = [0.1, 0.3, 0.8][stream.below(3)];
         let mut nudged =
             |weight: f32| if stream.chance(0.25) { weight + size * stream.normal() } else { weight };
         let reflexes = self.reflexes.map(|reflex| reflex.map(&mut nudged));
         let stepped = Ladders::default().step(Gene::ClockRate, self.clock_rate, stream.chance(0.5));
         let clock_rate = if stream.chance(0.08) { stepped } else { self.clock_rate };
-        Self { nodes: genome.nodes, springs: genome.springs, reflexes, clock_rate, score: 0.0 }
+        Self { reflexes, clock_rate, ..self.clone() }
     }
 }
 
@@ -145,4 +154,37 @@ fn rank(candidates: &mut [Candidate], rounds: u32, seed: Seed, crew: &Crew) {
             score(&candidate.genome(&mut seed.stream("cortices")), Bearings::SEARCHED, rounds, seed);
     });
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+}
+
+/// The same search over the rhythm alone, for a shape that stays as it is. It yields after each candidate, and
+/// tells `progress` its share done. It gives the better of what it found and what it was given, with both scores.
+pub async fn train_gait(genome: Genome, seed: Seed, progress: impl Fn(f32)) -> (Genome, [f32; 2]) {
+    const GENERATIONS: usize = 40;
+    const POPULATION: usize = 24;
+    const PARENTS: usize = 4;
+    let mut stream = seed.stream("gait");
+    let mut candidates: Vec<_> = (0..2 * POPULATION)
+        .map(|_| Candidate::with_random_reflexes(genome.nodes.clone(), genome.springs.clone(), &mut stream))
+        .collect();
+    for generation in 0..GENERATIONS {
+        while candidates.len() < POPULATION {
+            candidates.push(candidates[stream.below(PARENTS)].with_another_rhythm(&mut stream));
+        }
+        let trials = stream.seed();
+        for candidate in candidates.chunks_mut(1) {
+            rank(candidate, 1, trials, &Crew::default());
+            yield_now().await;
+        }
+        candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+        candidates.truncate(PARENTS);
+        progress((generation + 1) as f32 / GENERATIONS as f32);
+    }
+    let mut trained = Genome { split_at: genome.split_at, ..candidates[0].genome(&mut stream) };
+    trained.temperament = Temperament { clock_rate: trained.temperament.clock_rate, ..genome.temperament };
+    let scores = [&genome, &trained].map(|genome| score(genome, Bearings::UNSEEN, 2, seed));
+    if scores[1] <= scores[0] {
+        return (genome, scores);
+    }
+    teach(&mut trained, seed);
+    (trained, scores)
 }

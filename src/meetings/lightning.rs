@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Clock, Law, LawError, Phase, Place, Registrar, Space, Stream};
+use crate::engine::{Clock, Law, LawError, Phase, Place, Registrar, Space, Stream, ensure};
 use crate::ground::{Fire, FireLaw, Tinder};
 use crate::rain::{RainLaw, Weather};
 
@@ -32,7 +32,14 @@ impl Law for LightningLaw {
         law.needs::<RainLaw>()?;
         law.needs::<FireLaw>()?;
         let lightning = Lightning { latest: None, strikes: 0, stream: law.stream() };
-        law.state(lightning).systems(Phase::Touch, strike);
+        law.state(lightning).systems(Phase::Touch, strike.run_if(Tinder::is_wanted)).on_resume(|world| {
+            let (space, now) = (world.resource::<Space>(), world.resource::<Clock>().tick);
+            let latest = world.resource::<Lightning>().latest;
+            ensure(
+                latest.is_none_or(|(place, tick)| space.holds(place) && tick <= now),
+                "its last strike is impossible",
+            )
+        });
         Ok(())
     }
 }
@@ -42,13 +49,15 @@ fn strike(
     mut fire: ResMut<Fire>,
     weather: Res<Weather>,
     tinder: Res<Tinder>,
-    law: Res<LightningLaw>,
+    (law, fire_law): (Res<LightningLaw>, Res<FireLaw>),
     space: Res<Space>,
     clock: Res<Clock>,
 ) {
     let Lightning { latest, strikes, stream } = lightning.into_inner();
+    // It strikes only when the fire sweeps, so each chance stands for all the ticks since the last.
+    let chance = law.chance * fire_law.every as f32;
     for storm in weather.storms() {
-        let Some(place) = storm.chance_place(law.chance, law.reach, *space, stream) else { continue };
+        let Some(place) = storm.chance_place(chance, law.reach, *space, stream) else { continue };
         (*latest, *strikes) = (Some((place, clock.tick)), *strikes + 1);
         if stream.chance(tinder.at(place.cell)) {
             fire.light(place.cell);

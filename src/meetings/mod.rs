@@ -3,6 +3,7 @@
 mod burning;
 mod flooding;
 mod fuel;
+mod grazing;
 mod jostling;
 mod lightning;
 mod sickness;
@@ -13,6 +14,7 @@ mod windage;
 pub use burning::BurningLaw;
 pub use flooding::FloodingLaw;
 pub use fuel::FuellingLaw;
+pub use grazing::GrazingLaw;
 pub use jostling::JostlingLaw;
 pub use lightning::{Lightning, LightningLaw};
 pub use sickness::{Health, SicknessLaw};

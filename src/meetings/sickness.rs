@@ -50,6 +50,7 @@ impl SicknessLaw {
 
 impl Law for SicknessLaw {
     const NAME: &'static str = "sickness";
+    const FIXED: &'static [&'static str] = &["first_cases"];
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<TaintLaw>()?;
@@ -152,6 +153,7 @@ impl Act for Sicken {
     }
 
     fn apply(self, world: &mut World) {
+        world.run_system_once(start_well).expect("it needs only the world");
         let (space, taint_law) = (*world.resource::<Space>(), world.resource::<TaintLaw>().clone());
         let sick = world.resource::<SicknessLaw>().sick_from(world.resource::<Clock>().tick);
         for (whereabouts, mut health) in world.query::<(Whereabouts, &mut Health)>().iter_mut(world) {

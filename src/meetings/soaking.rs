@@ -23,7 +23,8 @@ impl Law for SoakingLaw {
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<MoistureLaw>()?;
-        law.systems(Phase::Act, (dampen, water_the_food).chain()).systems(Phase::Touch, douse);
+        law.systems(Phase::Act, water_the_food);
+        law.systems(Phase::Touch, (dampen.run_if(Tinder::is_wanted), douse).chain());
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::engine::{Force, Law, LawError, Phase, Place, Registrar};
+use crate::engine::{Force, Law, LawError, Place, Registrar};
 use crate::ground::{Wind, WindLaw};
 use crate::herd::Walker;
 use crate::rain::Raindrop;
@@ -22,7 +22,7 @@ impl Law for WindageLaw {
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<WindLaw>()?;
-        law.systems(Phase::Push, (push_walkers, push_drops).chain());
+        law.force("wind", (push_walkers, push_drops).chain());
         Ok(())
     }
 }

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{Finish, Land, Stroke, Viewpoint, palette};
-use crate::body::{Frame, Life, MOST_NODES, Mind};
+use super::{Colouring, Finish, Land, Stroke, Viewpoint, palette};
+use crate::body::{Frame, Heredity, Life, MOST_NODES, Mind};
 use crate::engine::maths::Bounded;
 use crate::engine::{Id, Place, Seed, Simulation, Velocity};
 use crate::herd::{HerdLaw, Walker};
@@ -37,7 +37,10 @@ pub struct Figures {
 }
 
 impl Figures {
-    pub fn draw(&mut self, world: &Simulation, pose: &Pose, selected: Option<Id>) {
+    /// The ticks that a death stays marked for.
+    pub const MOURNING: u64 = 45;
+
+    pub fn draw(&mut self, world: &Simulation, pose: &Pose, colouring: Colouring, selected: Option<Id>) {
         self.strokes.clear();
         let (land, view) = (Land::of(world), &pose.view);
         let in_view =
@@ -60,13 +63,22 @@ impl Figures {
 
         // In order of id, so that overlapping bodies do not swap places when another dies.
         let mut bodies = Vec::new();
-        world.each::<(&Id, &Frame, &Life, &Mind, Option<&Health>)>(|body| {
+        world.each::<(&Id, &Frame, &Life, &Mind, &Heredity, Option<&Health>)>(|body| {
             bodies.extend(in_view(body.1.head(), 8.0).map(|_| body))
         });
         bodies.sort_unstable_by_key(|&(id, ..)| id);
-        for (&id, frame, life, mind, health) in bodies {
+        for (&id, frame, life, mind, genome, health) in bodies {
             self.daylight = daylight(frame.head());
-            self.body(frame, life, mind.asleep, pose, selected == Some(id));
+            let skin = colouring.of(life, genome, world.tick());
+            if life.descent.parent.is_some() {
+                self.ripple(
+                    view.screen_from_world(frame.head()),
+                    (world.tick() - life.born) as f32 + pose.between,
+                    skin,
+                    view.zoom,
+                );
+            }
+            self.body(frame, life, skin, mind.asleep, pose, selected == Some(id));
             if health.is_some_and(|health| health.is_sick()) {
                 self.pox(frame, pose);
             }
@@ -84,6 +96,33 @@ impl Figures {
                 tick,
                 (world.tick() - tick) as f32 + pose.between,
                 view,
+            );
+        }
+    }
+
+    /// A ring that spreads from a birth.
+    fn ripple(&mut self, at: Vec2, age: f32, colour: Vec3, zoom: f32) {
+        let through = age / 16.0;
+        if through < 1.0 && zoom >= 3.0 {
+            self.dot(
+                at,
+                zoom * (0.5 + 1.2 * through),
+                colour.lerp(palette::WHITE, 0.6),
+                1.0 - through,
+                Finish::Ring,
+            );
+        }
+    }
+
+    /// A dark cross that fades where a body died this many ticks ago.
+    pub fn grave(&mut self, at: Vec2, age: f32, zoom: f32) {
+        for arm in [Vec2::ONE, Vec2::new(1.0, -1.0)].map(|arm| arm * 0.24 * zoom) {
+            self.line(
+                [at - arm, at + arm],
+                [0.07 * zoom; 2],
+                palette::INK,
+                0.7 * (1.0 - age / Self::MOURNING as f32),
+                Finish::Flat,
             );
         }
     }
@@ -156,13 +195,13 @@ impl Figures {
         );
     }
 
-    fn body(&mut self, frame: &Frame, life: &Life, asleep: bool, pose: &Pose, selected: bool) {
+    fn body(&mut self, frame: &Frame, life: &Life, skin: Vec3, asleep: bool, pose: &Pose, selected: bool) {
         let zoom = pose.view.zoom;
         let mut nodes = [Vec2::ZERO; MOST_NODES];
         nodes.iter_mut().zip(body_on_screen(frame, pose)).for_each(|(node, pixel)| *node = pixel);
         let nodes = &nodes[..frame.nodes().len()];
         let hurt = if life.pain > 0 { 0.6 } else { 0.0 };
-        let skin = palette::lineage(life.descent.lineage).lerp(palette::WHITE, hurt);
+        let skin = skin.lerp(palette::WHITE, hurt);
         let middle = nodes.iter().sum::<Vec2>() / nodes.len() as f32;
         let extent = nodes.iter().map(|node| node.distance(middle)).fold(0.0, f32::at_least);
         if selected {
@@ -235,6 +274,13 @@ impl Figures {
             self.dot(along(0.9, 0.0), radius * 0.5, palette::INK, 1.0, Finish::Flat);
         } else if life.ate {
             self.dot(along(1.1, 0.0), radius * 0.6, palette::MEAL, 0.9, Finish::Soft);
+        }
+        if asleep {
+            let zed = [(1.0, -2.2), (1.8, -2.2), (1.0, -1.3), (1.8, -1.3)]
+                .map(|corner| at + Vec2::from(corner) * radius);
+            zed.array_windows().for_each(|&ends| {
+                self.line(ends, [(radius * 0.1).at_least(0.6); 2], palette::WHITE, 0.9, Finish::Flat)
+            });
         }
         for side in [-0.5, 0.5] {
             if asleep {

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::palette;
 use crate::engine::maths::Bounded;
 use crate::engine::{Cell, Place, Simulation, Space};
-use crate::ground::{Burn, Fire, Food, FoodLaw, Ground, Light, Moisture, Scent, Taint, Terrain};
+use crate::ground::{Burn, Fire, Food, FoodLaw, Grass, Ground, Light, Moisture, Scent, Taint, Terrain};
 use crate::rain::{Storm, Weather};
 
 /// One cell. Every number runs from 0 to 1.
@@ -35,6 +35,7 @@ pub struct Land<'a> {
     space: Space,
     terrain: Option<&'a Terrain>,
     food: Option<(&'a Food, f32)>,
+    has_grass: bool,
     scent: Option<&'a Scent>,
     moisture: Option<&'a Moisture>,
     taint: Option<&'a Taint>,
@@ -50,6 +51,7 @@ impl<'a> Land<'a> {
             space: *world.resource(),
             terrain: world.get(),
             food: world.get().zip(world.get::<FoodLaw>().map(|law| law.most.into())),
+            has_grass: world.get::<Grass>().is_some(),
             scent: world.get(),
             moisture: world.get(),
             taint: world.get(),
@@ -59,13 +61,14 @@ impl<'a> Land<'a> {
         }
     }
 
-    /// Past a wall, the last cell goes on.
+    /// A cell of the world.
     pub fn look(&self, cell: Cell) -> Look {
-        let cell = self.space.wrap(cell).unwrap_or(cell.clamp(Cell::ZERO, self.space.size() - 1));
         let flag = |set: bool| f32::from(u8::from(set));
         let mut look = Look {
-            // Without a law of food, land is shown as pasture.
-            food: self.food.map_or(0.3, |(food, most)| f32::from(food.at(cell).unwrap_or(0)) / most),
+            // Without food or grass, land is shown as pasture.
+            food: self.food.map_or(0.3 * flag(!self.has_grass), |(food, most)| {
+                f32::from(food.at(cell).unwrap_or(0)) / most
+            }),
             relief: 0.5,
             wet: self.moisture.and_then(|moisture| moisture.at(cell)).unwrap_or(0.0),
             taint: self

@@ -13,6 +13,7 @@ pub const SOIL: Vec3 = rgb(0xc4b583);
 pub const MUD: Vec3 = rgb(0x94795a);
 pub const SPARSE_FOOD: Vec3 = rgb(0x9db463);
 pub const RICH_FOOD: Vec3 = rgb(0x4f8a47);
+pub const GRASS: Vec3 = rgb(0x9cc068);
 pub const ROCK: Vec3 = rgb(0x92939c);
 pub const SHALLOWS: Vec3 = rgb(0x66b6c4);
 pub const DEEPS: Vec3 = rgb(0x27628f);
@@ -45,6 +46,18 @@ const LINEAGES: [u32; 11] = [
 pub fn lineage(lineage: Lineage) -> Vec3 {
     let (hue, shade) = (lineage.0 % LINEAGES.len() as u64, lineage.0 / LINEAGES.len() as u64 % 3);
     rgb(LINEAGES[hue as usize]).lerp([WHITE, WHITE, INK][shade as usize], [0.0, 0.25, 0.15][shade as usize])
+}
+
+/// From least to most, rising in lightness.
+pub const RAMP: [Vec3; 3] = [rgb(0x35206b), rgb(0xd1507a), rgb(0xffe98a)];
+
+pub fn ramp(share: f32) -> Vec3 {
+    let along = 2.0 * share.clamp(0.0, 1.0);
+    if along < 1.0 { RAMP[0].lerp(RAMP[1], along) } else { RAMP[1].lerp(RAMP[2], along - 1.0) }
+}
+
+pub fn of_bytes(colour: [u8; 3]) -> Vec3 {
+    Vec3::from(colour.map(f32::from)) / 255.0
 }
 
 /// Warm as a muscle contracts, and cool as it stretches.

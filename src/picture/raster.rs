@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 use image::{Rgb, RgbImage};
 
-use super::{Figures, Finish, Land, Look, Pose, Stroke, Viewpoint, palette};
+use super::{Figures, Finish, Land, Look, Pose, Stroke, Tiles, TilesOf, Viewpoint, palette};
 use crate::engine::maths::Bounded;
 use crate::engine::{Edges, Grid, Place, Simulation, Space};
+use crate::rewrite::Board;
 
 const LONGER_SIDE: f32 = 1920.0;
 
@@ -18,9 +19,15 @@ pub fn snapshot(world: &Simulation) -> RgbImage {
 
     let mut image = ground(world, &view);
     let mut figures = Figures::default();
-    figures.draw(world, &Pose { view, between: 1.0 }, None);
+    figures.draw(world, &Pose { view, between: 1.0 }, default(), None);
     figures.strokes.iter().for_each(|stroke| paint(&mut image, stroke));
     image
+}
+
+pub fn png(picture: &RgbImage) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, image::ImageFormat::Png).expect("a picture encodes into memory");
+    bytes.into_inner()
 }
 
 fn ground(world: &Simulation, view: &Viewpoint) -> RgbImage {
@@ -33,12 +40,9 @@ fn ground(world: &Simulation, view: &Viewpoint) -> RgbImage {
         Grid::from_fn(sampled, |sample| land.look(((sample.as_vec2() + 0.5) * cells_each).as_ivec2()));
     let layer =
         |of: fn(Look) -> Vec4| Grid::from_fn(sampled, |sample| of(looks.at(sample).unwrap_or_default()));
-    let earth = layer(|look| {
-        lit(earth(&look), &look)
-            .lerp(palette::EMBER, 0.8 * look.ember)
-            .lerp(palette::FLAME, look.flame)
-            .extend(0.0)
-    });
+    let (bare, grassy) =
+        (layer(|look| earth(&look, palette::SOIL)), layer(|look| earth(&look, palette::GRASS)));
+    let tiles = Tiles::of(world, view);
     let water =
         layer(|look| lit(palette::SHALLOWS.lerp(palette::DEEPS, look.depth), &look).extend(look.water));
     let rock = layer(|look| lit(palette::ROCK * (0.6 + 0.8 * look.relief), &look).extend(look.rock));
@@ -49,17 +53,25 @@ fn ground(world: &Simulation, view: &Viewpoint) -> RgbImage {
         let cover = |under: Vec3, over: Vec4| {
             under.lerp(over.xyz(), ((over.w - 0.5) * view.zoom.at_least(1.0) + 0.5).clamp(0.0, 1.0))
         };
-        pixel(cover(cover(earth.blend(place).xyz(), water.blend(place)), rock.blend(place)))
+        let earth = match tiles.as_ref().map(|tiles| (tiles.of, tiles.at(UVec2::new(x, y).as_vec2() + 0.5))) {
+            Some((TilesOf::Board, kind)) => {
+                return Rgb(world.resource::<Board>().rules().types[usize::from(kind)].colour);
+            }
+            Some((TilesOf::Grass, cover)) => {
+                bare.blend(place).lerp(grassy.blend(place), f32::from(cover) / 255.0)
+            }
+            None => bare.blend(place),
+        };
+        pixel(cover(cover(earth.xyz(), water.blend(place)), rock.blend(place)))
     })
 }
 
-fn earth(look: &Look) -> Vec3 {
+fn earth(look: &Look, under: Vec3) -> Vec4 {
     let green = palette::SPARSE_FOOD.lerp(palette::RICH_FOOD, (look.lushness * 2.4 - 0.4).clamp(0.0, 1.0));
-    let colour =
-        palette::SOIL.lerp(green, (look.lushness * 4.5).at_most(1.0)).lerp(palette::MUD, 0.6 * look.mud);
-    colour.lerp(palette::ASH, 0.85 * look.ash).lerp(palette::TAINT, 0.5 * look.taint)
-        * (1.0 - 0.15 * look.wet)
-        * (0.7 + 0.6 * look.relief)
+    let colour = under.lerp(green, (look.lushness * 4.5).at_most(0.8)).lerp(palette::MUD, 0.6 * look.mud);
+    let stained = colour.lerp(palette::ASH, 0.85 * look.ash).lerp(palette::TAINT, 0.5 * look.taint);
+    let lit = lit(stained * (1.0 - 0.15 * look.wet) * (0.7 + 0.6 * look.relief), look);
+    lit.lerp(palette::EMBER, 0.8 * look.ember).lerp(palette::FLAME, look.flame).extend(0.0)
 }
 
 fn lit(colour: Vec3, look: &Look) -> Vec3 {
@@ -70,7 +82,7 @@ fn pixel(colour: Vec3) -> Rgb<u8> {
     Rgb((colour * 255.0 + 0.5).to_array().map(|channel| channel as u8))
 }
 
-fn paint(image: &mut RgbImage, stroke: &Stroke) {
+pub(super) fn paint(image: &mut RgbImage, stroke: &Stroke) {
     let Stroke { ends: [from, to], radii, colour, finish } = *stroke;
     let reach = radii[0].at_least(radii[1]) + 1.0;
     let least = (from.min(to) - reach).as_uvec2();

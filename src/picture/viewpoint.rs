@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::engine::maths::Bounded;
-use crate::engine::{Edges, Place, Space};
+use crate::engine::{Cell, Edges, Place, Space};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewpoint {
@@ -30,7 +30,7 @@ impl Viewpoint {
         let whole = Self::whole(space, size);
         let zoom = match space.edges {
             Edges::Torus => (size / space.size().as_vec2()).max_element().at_least(14.0),
-            Edges::Walls => whole.zoom * 0.92,
+            Edges::Walls => whole.zoom * 0.8,
         };
         Self { zoom: zoom.at_most(Self::CLOSEST), ..whole }
     }
@@ -60,6 +60,16 @@ impl Viewpoint {
                 Rect::from_corners(corner, corner + extent)
             }
         }
+    }
+
+    /// The same within the picture.
+    pub fn shown(&self) -> Rect {
+        self.world_rect().intersect(Rect::from_corners(Vec2::ZERO, self.size))
+    }
+
+    /// A cell's name within the world. Past a wall, the last cell goes on.
+    pub fn nearest_cell(&self, cell: Cell) -> Cell {
+        self.space.wrap(cell).unwrap_or(cell.clamp(Cell::ZERO, self.space.size() - 1))
     }
 
     /// Drags the world along by some pixels.

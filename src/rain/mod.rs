@@ -8,7 +8,7 @@ use bevy::prelude::*;
 pub use drops::Raindrop;
 pub use storms::{Storm, Weather};
 
-use crate::engine::{Id, Law, LawError, Phase, Place, Registrar, Velocity};
+use crate::engine::{Id, Law, LawError, Phase, Place, Registrar, Velocity, ensure};
 use crate::ground::MoistureLaw;
 
 crate::settings! {
@@ -39,13 +39,14 @@ crate::settings! {
 
 impl Law for RainLaw {
     const NAME: &'static str = "rain";
+    const FIXED: &'static [&'static str] = &["drops", "storms"];
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<MoistureLaw>()?;
         let pool = (0..self.drops).map(|number| (Id(number.into()), Raindrop::default()));
         let pool = drops::Pool(law.world().spawn_batch(pool).collect());
         let weather = Weather::new(self, law.space(), law.stream());
-        law.state(weather).derived(pool).act::<storms::CallRain>();
+        law.state(weather).derived(pool).act::<storms::CallRain>().on_resume(resume);
         law.column::<Raindrop, Raindrop>().column::<Raindrop, Place>().column::<Raindrop, Velocity>();
         law.systems(Phase::Act, (storms::drift, storms::release).chain());
         law.systems(Phase::Push, (drops::gravity, drops::drag).chain());
@@ -53,4 +54,15 @@ impl Law for RainLaw {
         law.reading("drops", |drops: Query<&Raindrop>| drops.iter().filter(|drop| drop.falling).count());
         Ok(())
     }
+}
+
+fn resume(world: &mut World) -> Result<(), String> {
+    let mut drops = world.query_filtered::<(Entity, &Id), With<Raindrop>>();
+    let pool: Vec<_> = drops.iter(world).sort::<&Id>().map(|(drop, _)| drop).collect();
+    ensure(
+        pool.len() == world.resource::<RainLaw>().drops as usize,
+        "its pool is not the size that its scene gives",
+    )?;
+    world.insert_resource(drops::Pool(pool));
+    ensure(world.resource::<Weather>().is_sound(world.resource(), *world.resource()), "a storm is impossible")
 }

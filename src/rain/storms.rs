@@ -60,6 +60,17 @@ impl Weather {
         Self { storms, stream, next_drop: 0 }
     }
 
+    pub(super) fn is_sound(&self, law: &RainLaw, space: Space) -> bool {
+        let is_sound = |storm: &Storm| {
+            space.holds(storm.centre)
+                && storm.age < storm.duration
+                && storm.duration > 0
+                && storm.radius > 0.0
+                && storm.radius.at_least(storm.velocity.length()) < 20_000.0
+        };
+        self.storms.len() == law.storms as usize && self.storms.iter().all(is_sound)
+    }
+
     /// The storms that are raining now.
     pub fn storms(&self) -> impl Iterator<Item = &Storm> {
         self.storms.iter().filter(|storm| storm.age > 0)

@@ -4,10 +4,13 @@ use std::any::Any;
 
 use crate::body::BodyLaw;
 use crate::engine::{Field, Law, LawError, Settings, Simulation};
-use crate::ground::{FireLaw, FoodLaw, MoistureLaw, ScentLaw, SunLaw, TaintLaw, TerrainLaw, WindLaw};
+use crate::ground::{
+    FireLaw, FoodLaw, GrassLaw, MoistureLaw, ScentLaw, SunLaw, TaintLaw, TerrainLaw, WindLaw,
+};
 use crate::herd::HerdLaw;
 use crate::meetings::*;
 use crate::rain::RainLaw;
+use crate::rewrite::RewriteLaw;
 
 /// Each scene's name and text.
 pub const BUILT_IN_SCENES: &[(&str, &str)] = &[
@@ -15,6 +18,8 @@ pub const BUILT_IN_SCENES: &[(&str, &str)] = &[
     ("patchworld", include_str!("../../assets/scenes/patchworld.toml")),
     ("hollow", include_str!("../../assets/scenes/hollow.toml")),
     ("wildfire", include_str!("../../assets/scenes/wildfire.toml")),
+    ("meadow", include_str!("../../assets/scenes/meadow.toml")),
+    ("sandbox", include_str!("../../assets/scenes/sandbox.toml")),
 ];
 
 pub(super) fn laws() -> Vec<Slot> {
@@ -27,10 +32,13 @@ pub(super) fn laws() -> Vec<Slot> {
         Slot::of(MoistureLaw::default()),
         Slot::of(TaintLaw::default()),
         Slot::of(FireLaw::default()),
+        Slot::of(GrassLaw::default()),
         Slot::of(HerdLaw::default()),
         Slot::of(RainLaw::default()),
         Slot::of(BodyLaw::default()),
+        Slot::of(RewriteLaw::default()),
         Slot::of(WindageLaw::default()),
+        Slot::of(GrazingLaw::default()),
         Slot::of(FuellingLaw::default()),
         Slot::of(SoakingLaw::default()),
         Slot::of(FloodingLaw::default()),
@@ -65,6 +73,7 @@ pub(super) trait AnyLaw: Any + Send + Sync {
     fn fields(&mut self) -> Vec<Field<'_>>;
     fn add_to(&self, simulation: &mut Simulation) -> Result<(), LawError>;
     fn boxed(&self) -> Box<dyn AnyLaw>;
+    fn defaults(&self) -> Box<dyn AnyLaw>;
 }
 
 impl<L: Law> AnyLaw for L {
@@ -78,5 +87,9 @@ impl<L: Law> AnyLaw for L {
 
     fn boxed(&self) -> Box<dyn AnyLaw> {
         Box::new(self.clone())
+    }
+
+    fn defaults(&self) -> Box<dyn AnyLaw> {
+        Box::new(L::default())
     }
 }

@@ -9,7 +9,7 @@ pub struct SceneError {
 }
 
 impl SceneError {
-    pub(super) fn new(origin: &str, problem: impl Into<String>) -> Self {
+    pub(crate) fn new(origin: &str, problem: impl Into<String>) -> Self {
         Self { origin: origin.to_owned(), problem: problem.into() }
     }
 }

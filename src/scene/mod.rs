@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 
 pub use catalogue::BUILT_IN_SCENES;
 pub use error::SceneError;
+pub use read::split_assignment;
 
 use crate::engine::{Crew, Field, Law, Seed, Settings, Simulation, Space, StampedAct};
 use catalogue::Slot;
@@ -86,7 +87,30 @@ impl Scene {
 
     /// The world at tick 0.
     pub fn start(&self, crew: Crew) -> Result<Simulation, SceneError> {
-        let mut simulation = Simulation::new(self.space, self.seed, crew);
+        self.build(Simulation::new(self.space, self.seed, crew))
+    }
+
+    /// The laws and no more, for a saved state to be restored into.
+    pub fn prepare_to_resume(&self, crew: Crew) -> Result<Simulation, SceneError> {
+        self.build(Simulation::to_resume(self.space, self.seed, crew))
+    }
+
+    /// A scene that knows the same laws, with each at its defaults and none on.
+    pub fn blank(&self) -> Self {
+        let laws = self.laws.iter().map(|slot| Slot {
+            name: slot.name,
+            on: false,
+            settings: slot.settings.defaults(),
+        });
+        Self { laws: laws.collect(), ..Self::default() }
+    }
+
+    /// The name without any folder or extension.
+    pub fn title(&self) -> String {
+        std::path::Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
+    fn build(&self, mut simulation: Simulation) -> Result<Simulation, SceneError> {
         for slot in self.laws.iter().filter(|slot| slot.on) {
             slot.settings.add_to(&mut simulation).map_err(|error| {
                 let origin = self.origins.get(&error.key).or(self.origins.get(slot.name));
@@ -99,6 +123,7 @@ impl Scene {
                 .schedule(act)
                 .map_err(|error| SceneError::new(origin, format!("act {number} of [[acts]]: {error}")))?;
         }
+        simulation.get_ready();
         Ok(simulation)
     }
 }

@@ -7,12 +7,24 @@ use super::Scene;
 impl Scene {
     /// Text that opens as this very scene, and extends nothing.
     pub fn to_toml(&self) -> String {
+        self.print(false)
+    }
+
+    /// The same with no comments, and only the settings that differ from their defaults.
+    pub fn to_brief_toml(&self) -> String {
+        self.print(true)
+    }
+
+    fn print(&self, brief: bool) -> String {
         let mut text = format!("about = {}\nseed = {}\n", Value::from(self.about.as_str()), self.seed.0);
-        let mut scene = self.clone();
+        let (mut scene, mut blank) = (self.clone(), self.blank());
         let laws = self.laws.iter().filter(|slot| slot.on).map(|slot| slot.name);
         for law in std::iter::once("world").chain(laws) {
             text += &format!("\n[{law}]\n");
             let mut fields = scene.fields(law).unwrap_or_default();
+            let mut defaults =
+                blank.fields(law).unwrap_or_default().into_iter().map(|field| field.value.read());
+            fields.retain(|field| !brief || law == "world" || defaults.next() != Some(field.value.read()));
             // A table's own keys have to come before the tables inside it.
             fields.sort_by_key(|field| field.key.matches('.').count());
             let mut heading = law;
@@ -21,7 +33,8 @@ impl Scene {
                 if table != std::mem::replace(&mut heading, table) {
                     text += &format!("\n[{table}]\n");
                 }
-                text += &format!("# {}\n{key} = {}\n", field.meaning, field.value.read());
+                text.extend((!brief).then(|| format!("# {}\n", field.meaning)));
+                text += &format!("{key} = {}\n", field.value.read());
             }
         }
         for stamped in &self.acts {

@@ -7,10 +7,11 @@ use toml::{Table, Value};
 
 use super::error::unknown;
 use super::{BUILT_IN_SCENES, Scene, SceneError};
-use crate::body::BUILT_IN_FOUNDERS;
+use crate::body::{BUILT_IN_FOUNDERS, founder_in};
 use crate::engine::files::read_text;
 use crate::engine::{Seed, Space, StampedAct};
 use crate::ground::map_size;
+use crate::rewrite::{BUILT_IN_RULES, RuleSet, rules_in};
 
 const MOST_EXTENSIONS: usize = 16;
 
@@ -24,37 +25,46 @@ struct Line {
 impl Scene {
     /// A built-in scene, where there are no files to look in.
     pub fn built_in(name: &str) -> Result<Self, SceneError> {
-        let names: Vec<_> = BUILT_IN_SCENES.iter().map(|&(name, _)| name.to_owned()).collect();
-        if !names.contains(&name.to_lowercase()) {
-            return Err(SceneError::new("scene", unknown("scene", name, &names)));
-        }
-        Self::open(name)
+        let mut scene = Self::default();
+        scene.load_from(name, None, "scene", 0).map(|()| scene)
     }
 
-    /// Lays a built-in scene or a scene file over this one.
+    /// Lays a built-in scene, a scene file or a rule set's file over this one.
     pub fn load(&mut self, world: &str) -> Result<(), SceneError> {
-        self.load_from(world, Path::new(""), "scene", 0)
+        self.load_from(world, Some(Path::new("")), "scene", 0)
     }
 
     /// Lays a scene's text over this one. `name` stands for it in errors.
     pub fn read(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
-        self.read_from(name, text, Path::new(""), 0)
+        self.read_from(name, text, Some(Path::new("")), 0)
+    }
+
+    /// The same for text from a save, a link or another machine, which may name no file.
+    pub fn read_sealed(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
+        self.read_from(name, text, None, 0)
+    }
+
+    /// Gives one setting a value. Files that it names are in `folder`.
+    pub fn put(
+        &mut self,
+        key: &str,
+        value: Value,
+        origin: &str,
+        folder: Option<&Path>,
+    ) -> Result<(), SceneError> {
+        self.apply(&[Line { key: key.into(), value, origin: origin.into() }], folder)
     }
 
     /// Applies one `KEY=VALUE`. Text needs no quotes.
     pub fn set(&mut self, assignment: &str) -> Result<(), SceneError> {
-        let origin = format!("--set {assignment}");
-        let Some((key, text)) = assignment.split_once('=') else {
-            return Err(SceneError::new(&origin, "a setting is KEY=VALUE, such as herd.count=200"));
-        };
-        let value = text.trim().parse().unwrap_or_else(|_| Value::from(text.trim()));
-        self.apply(&[Line { key: key.trim().to_owned(), value, origin }], Path::new(""))
+        let (key, value) = split_assignment(assignment)?;
+        self.put(key, value, &format!("--set {assignment}"), Some(Path::new("")))
     }
 
     fn load_from(
         &mut self,
         world: &str,
-        folder: &Path,
+        folder: Option<&Path>,
         origin: &str,
         depth: usize,
     ) -> Result<(), SceneError> {
@@ -62,19 +72,32 @@ impl Scene {
         {
             return self.read_from(name, text, folder, depth);
         }
-        let path = folder.join(world);
+        let names: Vec<_> = BUILT_IN_SCENES.iter().map(|&(name, _)| name.to_owned()).collect();
+        let path =
+            folder.ok_or_else(|| SceneError::new(origin, unknown("scene", world, &names)))?.join(world);
         let text = read_text(&path).map_err(|error| {
-            let names: Vec<_> = BUILT_IN_SCENES.iter().map(|(name, _)| *name).collect();
             let (names, path) = (names.join(", "), path.display());
             SceneError::new(
                 origin,
                 format!("`{path}` is not a built-in scene ({names}), and cannot be read as a file: {error}"),
             )
         })?;
-        self.read_from(&path.display().to_string(), &text, path.parent().unwrap_or(folder), depth)
+        self.read_from(&path.display().to_string(), &text, path.parent(), depth)
     }
 
-    fn read_from(&mut self, name: &str, text: &str, folder: &Path, depth: usize) -> Result<(), SceneError> {
+    fn read_from(
+        &mut self,
+        name: &str,
+        text: &str,
+        folder: Option<&Path>,
+        depth: usize,
+    ) -> Result<(), SceneError> {
+        if RuleSet::is_meant(text) {
+            let rules = RuleSet::read(text).map_err(|problem| SceneError::new(name, problem))?;
+            self.load_from("sandbox", None, name, depth)?;
+            name.clone_into(&mut self.name);
+            return self.put("rewrite.rules", rules.to_toml().into(), name, None);
+        }
         let not_toml = |error: toml::de::Error| SceneError::new(name, error.to_string().trim_end());
         let (values, spans) =
             (text.parse::<Table>().map_err(not_toml)?, DeTable::parse(text).map_err(not_toml)?);
@@ -99,7 +122,7 @@ impl Scene {
         self.apply(&lines, folder)
     }
 
-    fn apply(&mut self, lines: &[Line], folder: &Path) -> Result<(), SceneError> {
+    fn apply(&mut self, lines: &[Line], folder: Option<&Path>) -> Result<(), SceneError> {
         // A map gives the world its size, unless the same lines give another; and a law's switch has the last word.
         let rank = |line: &Line| i8::from(line.key.ends_with(".on")) - i8::from(line.key == "terrain.map");
         let mut lines: Vec<_> = lines.iter().collect();
@@ -111,8 +134,14 @@ impl Scene {
         Ok(())
     }
 
-    fn assign(&mut self, key: &str, value: &Value, folder: &Path) -> Result<(), String> {
+    fn assign(&mut self, key: &str, value: &Value, folder: Option<&Path>) -> Result<(), String> {
         let refuse = |allowed: &str| format!("{key} cannot be {}; it must be {allowed}", brief(value));
+        let at_fault = |problem| format!("{key}: {problem}");
+        let file = |built_in: &[(&str, &str)]| {
+            value.as_str().filter(|name| {
+                !name.contains('\n') && built_in.iter().all(|(known, _)| !known.eq_ignore_ascii_case(name))
+            })
+        };
         match key {
             "about" => self.about = value.as_str().ok_or_else(|| refuse("text in quotes"))?.to_owned(),
             "seed" => {
@@ -131,13 +160,20 @@ impl Scene {
                     self.space = Space { width: width as i32, height: height as i32, ..self.space };
                 }
             }
-            "bodies.genome" | "bodies.guest" => {
-                let is_file = |name: &&str| {
-                    BUILT_IN_FOUNDERS.iter().all(|(built_in, _)| !built_in.eq_ignore_ascii_case(name))
-                };
-                let path =
-                    value.as_str().filter(is_file).map(|file| folder.join(file).display().to_string().into());
-                self.assign_setting(key, path.as_ref().unwrap_or(value), refuse)?;
+            // A file's text is taken into the scene, so that saves, links and chronicles need no other file.
+            "bodies.genome" | "bodies.guest" if let Some(file) = file(&BUILT_IN_FOUNDERS) => {
+                self.assign_setting(
+                    key,
+                    &founder_in(file, folder).map_err(at_fault)?.to_toml().into(),
+                    refuse,
+                )?;
+            }
+            "rewrite.rules" if let Some(file) = file(&BUILT_IN_RULES) => {
+                self.assign_setting(
+                    key,
+                    &rules_in(file, folder).map_err(at_fault)?.to_toml().into(),
+                    refuse,
+                )?;
             }
             _ => self.assign_setting(key, value, refuse)?,
         }
@@ -193,6 +229,14 @@ impl Scene {
             splits.find(|(parent, _)| !keys_under(parent).is_empty()).unwrap_or((table, rest));
         Err(format!("{key}: [{parent}] has an {}", unknown("key", stray, &keys_under(parent))))
     }
+}
+
+/// The key and the value of `KEY=VALUE`.
+pub fn split_assignment(assignment: &str) -> Result<(&str, Value), SceneError> {
+    let malformed =
+        || SceneError::new(&format!("--set {assignment}"), "a setting is KEY=VALUE, such as herd.count=200");
+    let (key, text) = assignment.split_once('=').ok_or_else(malformed)?;
+    Ok((key.trim(), text.trim().parse().unwrap_or_else(|_| Value::from(text.trim()))))
 }
 
 fn stamped(act: &Value) -> Option<StampedAct> {

@@ -6,17 +6,22 @@ use std::panic::{self, AssertUnwindSafe};
 use bevy::prelude::*;
 
 use super::Stage;
-use crate::engine::Simulation;
-use crate::scene::Scene;
+use super::clerk::Clerk;
 
 pub const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
 
 /// Plays until the window closes, or says why none can be opened.
-pub fn watch(scene: Scene, world: Simulation, pause_at: Option<u64>) -> Result<(), String> {
+pub fn watch(mut stage: Stage, pause_at: Option<u64>) -> Result<(), String> {
     let mut app = open()?;
-    let mut stage = Stage::new(scene, world);
-    stage.pace.run_to = pause_at;
-    app.insert_resource(stage).add_plugins(super::plugin);
+    if let Some(tick) = pause_at {
+        stage.pace.run_to(stage.world.tick(), tick);
+        stage.shelf.offering = false;
+    }
+    if let Ok(page) = std::env::var("PATCHVALE_PAGE") {
+        stage.page = page;
+    }
+    app.insert_resource(Clerk::start(&mut stage)).insert_resource(stage).add_plugins(super::plugin);
+    app.add_systems(Last, serve.after(bevy::window::ExitSystems));
     if pause_at.is_some() {
         app.add_systems(Last, report_arrival);
     }
@@ -48,8 +53,30 @@ fn open() -> Result<App, String> {
     })
 }
 
+fn serve(
+    mut stage: ResMut<Stage>,
+    mut clerk: ResMut<Clerk>,
+    mut dropped: MessageReader<FileDragAndDrop>,
+    exits: MessageReader<AppExit>,
+) {
+    for event in dropped.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = event {
+            clerk.import(Some(path_buf.clone()));
+        }
+    }
+    if !exits.is_empty() {
+        stage.autosave();
+    }
+    clerk.serve(&mut stage);
+    if !exits.is_empty() {
+        stage.messages.clear();
+        clerk.finish(&mut stage);
+        stage.messages.iter().for_each(|message| eprintln!("{}", message.words));
+    }
+}
+
 fn report_arrival(mut stage: ResMut<Stage>, mut reported: Local<bool>) {
-    if stage.pace.run_to.is_none() && !std::mem::replace(&mut *reported, true) {
+    if !stage.is_seeking() && !std::mem::replace(&mut *reported, true) {
         // Play goes on even if nobody is reading.
         let _ = writeln!(std::io::stdout(), "{}", serde_json::Value::from(stage.world.report()));
     }

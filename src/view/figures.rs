@@ -55,7 +55,19 @@ pub(super) fn draw(
     mut canvas: ResMut<Canvas>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) -> Result {
-    canvas.figures.draw(&stage.world, &stage.pose(), stage.selected.as_ref().map(|body| body.id));
+    canvas.figures.draw(
+        &stage.world,
+        &stage.pose(),
+        stage.style.colouring,
+        stage.selected.as_ref().map(|body| body.id),
+    );
+    for &(place, tick) in &stage.graves {
+        canvas.figures.grave(
+            stage.view.screen_from_world(place),
+            (stage.world.tick() - tick) as f32,
+            stage.view.zoom,
+        );
+    }
     Ok(meshes.insert(&canvas.mesh, mesh_of(&canvas.figures.strokes, stage.view.size))?)
 }
 

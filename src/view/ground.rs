@@ -9,7 +9,8 @@ use bevy::sprite_render::{Material2d, Material2dPlugin};
 
 use super::Stage;
 use crate::engine::{Cell, Edges, Seed};
-use crate::picture::{Land, Look, Viewpoint, palette};
+use crate::picture::{BRACKEN_SIDE, Land, Look, Tiles, Viewpoint, bracken, palette};
+use crate::rewrite::Board;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f0b1c0e-5a53-4d55-9d1b-3f1f2f6a7a02");
 /// Zoomed out past this many cells on screen, a texel stands for several.
@@ -19,15 +20,19 @@ const MARGIN: i32 = 3;
 const NOISE_SIDE: u32 = 64;
 
 /// The fields are described in `ground.wgsl`.
-#[derive(ShaderType, Clone, Default)]
+#[derive(ShaderType, Clone, Copy, bytemuck::Zeroable)]
 struct Framing {
-    palette: [Vec4; 13],
+    palette: [Vec4; 80],
     world_rect: Vec4,
     screen: Vec2,
     corner: Vec2,
     cells: Vec2,
     noise_corner: Vec2,
     noise_scale: Vec2,
+    tiles_corner: Vec2,
+    tiles_scale: f32,
+    tiles_of: u32,
+    overlaid: f32,
     zoom: f32,
     time: f32,
 }
@@ -42,6 +47,12 @@ pub(super) struct GroundMaterial {
     #[texture(3, dimension = "2d_array")]
     #[sampler(4)]
     sheets: Handle<Image>,
+    #[texture(5)]
+    #[sampler(6)]
+    tiles: Handle<Image>,
+    #[texture(7)]
+    #[sampler(8)]
+    plants: Handle<Image>,
 }
 
 impl Material2d for GroundMaterial {
@@ -67,25 +78,36 @@ fn spawn(
 ) {
     let mut stream = Seed(0).stream("ground noise");
     let noise = (0..NOISE_SIDE * NOISE_SIDE * 4).map(|_| stream.below(256) as u8).collect();
-    let noise = images.add(texture(UVec2::splat(NOISE_SIDE), noise, ImageAddressMode::Repeat));
+    let noise = images.add(texture(UVec3::new(NOISE_SIDE, NOISE_SIDE, 1), noise, ImageAddressMode::Repeat));
+    let (sheets, tiles, plants) = (images.reserve_handle(), images.reserve_handle(), images.add(plants()));
     let material =
-        materials.add(GroundMaterial { framing: default(), noise, sheets: images.reserve_handle() });
+        materials.add(GroundMaterial { framing: bytemuck::Zeroable::zeroed(), noise, sheets, tiles, plants });
     commands.spawn(super::layer(meshes.add(Rectangle::new(2.0, 2.0)), material, 0.0));
 }
 
-fn texture(size: UVec2, bytes: Vec<u8>, edges: ImageAddressMode) -> Image {
-    let extent = Extent3d {
-        width: size.x,
-        height: size.y,
-        depth_or_array_layers: bytes.len() as u32 / (4 * size.x * size.y),
+/// The bracken, with its smaller copies for lower zooms.
+fn plants() -> Image {
+    const LEVELS: u32 = 5;
+    let full = image::DynamicImage::from(bracken()).into_rgba8();
+    let mut plants =
+        texture(UVec3::new(full.width(), BRACKEN_SIDE, 1), full.to_vec(), ImageAddressMode::ClampToEdge);
+    let smaller = (1..LEVELS).flat_map(|level| {
+        image::imageops::thumbnail(&full, full.width() >> level, BRACKEN_SIDE >> level).into_raw()
+    });
+    plants.data.get_or_insert_default().extend(smaller);
+    plants.texture_descriptor.mip_level_count = LEVELS;
+    plants
+}
+
+/// Of one byte or four to a texel.
+fn texture(size: UVec3, bytes: Vec<u8>, edges: ImageAddressMode) -> Image {
+    let extent = Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z };
+    let format = if bytes.len() == size.element_product() as usize {
+        TextureFormat::R8Unorm
+    } else {
+        TextureFormat::Rgba8Unorm
     };
-    let mut image = Image::new(
-        extent,
-        TextureDimension::D2,
-        bytes,
-        TextureFormat::Rgba8Unorm,
-        RenderAssetUsages::RENDER_WORLD,
-    );
+    let mut image = Image::new(extent, TextureDimension::D2, bytes, format, RenderAssetUsages::RENDER_WORLD);
     let sampler = ImageSamplerDescriptor {
         address_mode_u: edges,
         address_mode_v: edges,
@@ -95,12 +117,12 @@ fn texture(size: UVec2, bytes: Vec<u8>, edges: ImageAddressMode) -> Image {
     image
 }
 
-fn layers(look: Look) -> [Vec4; 4] {
+fn layers(look: Look, overlay: f32) -> [Vec4; 4] {
     [
         Vec4::new(look.rock, look.water, look.mud, look.food),
         Vec4::new(look.relief, look.depth, look.wet, look.taint),
         look.daylight.extend(look.lushness),
-        Vec4::new(look.flame, look.ember, look.ash, 0.0),
+        Vec4::new(look.flame, look.ember, look.ash, overlay),
     ]
 }
 
@@ -111,7 +133,7 @@ pub(super) fn draw(
     mut images: ResMut<Assets<Image>>,
 ) -> Result {
     let view = &stage.view;
-    let shown = view.world_rect().intersect(Rect::from_corners(Vec2::ZERO, view.size));
+    let shown = view.shown();
     let seen = shown.size() / view.zoom;
     let stride =
         (seen.element_product() / MOST_TEXELS).sqrt().max(seen.max_element() / 2000.0).ceil().max(1.0) as i32;
@@ -121,13 +143,16 @@ pub(super) fn draw(
         .div_euclid(IVec2::splat(stride))
         - MARGIN)
         * stride;
-    let texels = seen.as_ivec2() / stride + 2 * MARGIN + 2;
+    let texels = seen.as_ivec2().max(IVec2::ZERO) / stride + 2 * MARGIN + 2;
 
     let (land, area) = (Land::of(&stage.world), texels.element_product() as usize);
-    let mut bytes = vec![[0; 4]; layers(default()).len() * area];
+    let overlay = stage.style.overlay.and_then(|overlay| Some((overlay, overlay.reader(&stage.world)?)));
+    let mut bytes = vec![[0; 4]; 4 * area];
     for (index, texel) in (0..texels.y).flat_map(|y| (0..texels.x).map(move |x| IVec2::new(x, y))).enumerate()
     {
-        for (layer, value) in layers(land.look(first + texel * stride)).into_iter().enumerate() {
+        let cell = view.nearest_cell(first + texel * stride);
+        let mapped = overlay.as_ref().map_or(0.0, |(overlay, read)| overlay.share(read(cell)));
+        for (layer, value) in layers(land.look(cell), mapped).into_iter().enumerate() {
             bytes[layer * area + index] = (value * 255.0 + 0.5).to_array().map(|channel| channel as u8);
         }
     }
@@ -135,27 +160,54 @@ pub(super) fn draw(
     let mut material = materials.get_mut(&ground.0).ok_or("the ground has no material")?;
     images.insert(
         &material.sheets,
-        texture(texels.as_uvec2(), bytes.into_flattened(), ImageAddressMode::ClampToEdge),
+        texture(texels.as_uvec2().extend(4), bytes.into_flattened(), ImageAddressMode::ClampToEdge),
     )?;
+    let mut tiles = Tiles::of(&stage.world, view);
+    let (size, values) =
+        tiles.as_mut().map_or((IVec2::ONE, vec![0]), |tiles| (tiles.size, std::mem::take(&mut tiles.values)));
+    images
+        .insert(&material.tiles, texture(size.as_uvec2().extend(1), values, ImageAddressMode::ClampToEdge))?;
+    let types = stage.world.get::<Board>().into_iter().flat_map(|board| &board.rules().types);
+    let mut colours =
+        colours().into_iter().chain(palette::RAMP).chain(types.map(|kind| palette::of_bytes(kind.colour)));
     let (noise_corner, noise_scale) = noise_mapping(view, first);
     let world = view.world_rect();
     material.framing = Framing {
-        palette: colours().map(|colour| colour.extend(1.0)),
+        palette: std::array::from_fn(|_| colours.next().unwrap_or_default().extend(1.0)),
         world_rect: Vec4::from((world.min, world.max)),
         screen: view.size,
         corner: (view.centre.cell - first).as_vec2() + in_cells(Vec2::ZERO),
         cells: (texels * stride).as_vec2(),
         noise_corner,
         noise_scale,
+        tiles_corner: tiles.as_ref().map_or(Vec2::ZERO, |tiles| tiles.corner),
+        tiles_scale: tiles.as_ref().map_or(1.0, |tiles| tiles.scale),
+        tiles_of: tiles.map_or(0, |tiles| tiles.of as u32),
+        overlaid: f32::from(u8::from(overlay.is_some())),
         zoom: view.zoom,
         time: ((stage.world.tick() % 9000) as f32 + stage.pace.between()) / 9000.0,
     };
     Ok(())
 }
 
-fn colours() -> [Vec3; 13] {
+fn colours() -> [Vec3; 14] {
     use palette::*;
-    [BACKDROP, SOIL, MUD, SPARSE_FOOD, RICH_FOOD, ROCK, SHALLOWS, DEEPS, TAINT, MOONLIGHT, ASH, EMBER, FLAME]
+    [
+        BACKDROP,
+        SOIL,
+        MUD,
+        SPARSE_FOOD,
+        RICH_FOOD,
+        ROCK,
+        SHALLOWS,
+        DEEPS,
+        TAINT,
+        MOONLIGHT,
+        ASH,
+        EMBER,
+        FLAME,
+        GRASS,
+    ]
 }
 
 /// The noise repeats a whole number of times round a torus, so that the seam does not show.

@@ -4,27 +4,36 @@
 #![allow(clippy::disallowed_methods, reason = "no result of the simulation depends on the view")]
 
 #[cfg(not(target_arch = "wasm32"))]
+pub mod clerk;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod desktop;
+mod errands;
 mod figures;
 mod ground;
 mod input;
+mod job;
 mod pace;
 #[cfg(target_arch = "wasm32")]
 pub mod page;
 pub mod panels;
 mod portrait;
+mod selection;
+mod shelf;
 mod stage;
 mod tool;
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::sprite_render::Material2d;
 use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
+pub use errands::{Errand, News, Parcel};
 pub use pace::{Pace, Speed};
 pub use portrait::Portrait;
-pub use stage::Stage;
+pub use shelf::{Kept, Shelf};
+pub use stage::{Message, Stage, Style};
 pub use tool::Tool;
 
 /// Draws the [`Stage`] resource and lets the player handle it. Add it after Bevy's default plugins.
@@ -50,9 +59,33 @@ fn advance(mut stage: ResMut<Stage>, window: Single<&Window, With<PrimaryWindow>
     stage.play(time.delta());
 }
 
-fn show_panels(mut contexts: EguiContexts, mut stage: ResMut<Stage>) -> Result {
-    panels::show(contexts.ctx_mut()?, &mut stage);
+/// On the frame that is photographed, there are none.
+fn show_panels(mut contexts: EguiContexts, mut stage: ResMut<Stage>, mut commands: Commands) -> Result {
+    let Some(Errand::Photograph(name)) =
+        stage.errands.extract_if(.., |errand| matches!(errand, Errand::Photograph(_))).next()
+    else {
+        panels::show(contexts.ctx_mut()?, &mut stage);
+        return Ok(());
+    };
+    commands.spawn(Screenshot::primary_window()).observe(
+        move |shot: On<ScreenshotCaptured>, mut stage: ResMut<Stage>| match shot
+            .image
+            .clone()
+            .try_into_dynamic()
+        {
+            Ok(picture) => stage.errands.push(Errand::Export {
+                name: name.clone(),
+                bytes: crate::picture::png(&picture.into_rgb8()),
+            }),
+            Err(error) => stage.warn(format!("Cannot take a picture: {error}")),
+        },
+    );
     Ok(())
+}
+
+/// The errands that are for the desktop or the page.
+fn outside_errands(stage: &mut Stage) -> Vec<Errand> {
+    stage.errands.extract_if(.., |errand| !matches!(errand, Errand::Photograph(_))).collect()
 }
 
 /// A mesh whose vertices are in clip space, drawn in order of `depth`.

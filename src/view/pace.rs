@@ -35,8 +35,8 @@ impl Speed {
 pub struct Pace {
     pub paused: bool,
     pub speed: Speed,
-    /// A tick to reach flat out, and to pause at.
-    pub run_to: Option<u64>,
+    /// The ticks to run through flat out, before pausing.
+    pub running_to: Option<std::ops::Range<u64>>,
     /// The ticks a second really run, smoothed.
     pub measured: f32,
     /// The part of a tick that has passed since the last one ran.
@@ -50,7 +50,7 @@ impl Default for Pace {
         Self {
             paused: false,
             speed: Speed::Times(1.0),
-            run_to: None,
+            running_to: None,
             measured: 0.0,
             owed: 1.0,
             spent: Duration::ZERO,
@@ -64,6 +64,10 @@ impl Pace {
         if self.paused || self.speed == Speed::FlatOut { 1.0 } else { self.owed }
     }
 
+    pub fn run_to(&mut self, from: u64, to: u64) {
+        self.running_to = Some(from..to);
+    }
+
     /// Goes up or down the list of speeds.
     pub fn shift(&mut self, by: isize) {
         let now = Speed::ALL.iter().position(|&speed| speed == self.speed).unwrap_or(1);
@@ -72,8 +76,8 @@ impl Pace {
 
     /// Calls `step` for each tick that is due after a frame of this length, in a world that stands at `tick`.
     pub fn frame(&mut self, length: Duration, tick: u64, mut step: impl FnMut()) {
-        let due = match (self.run_to, self.speed) {
-            (Some(target), _) => target.saturating_sub(tick),
+        let due = match (&self.running_to, self.speed) {
+            (Some(ticks), _) => ticks.end.saturating_sub(tick),
             _ if self.paused => 0,
             (_, Speed::FlatOut) => u64::MAX,
             (_, Speed::Times(times)) => {
@@ -84,15 +88,15 @@ impl Pace {
             }
         };
         // Where drawing is slow, the world gets as much time as the drawing does.
-        let budget =
-            length.saturating_sub(self.spent).clamp(Duration::from_millis(12), Duration::from_millis(80));
+        let least = Duration::from_millis(if self.running_to.is_some() { 60 } else { 12 });
+        let budget = length.saturating_sub(self.spent).clamp(least, Duration::from_millis(80));
         let (start, mut done) = (Instant::now(), 0);
         while done < due && start.elapsed() < budget {
             step();
             done += 1;
         }
         self.spent = start.elapsed();
-        self.paused |= self.run_to.take_if(|target| tick + done >= *target).is_some();
+        self.paused |= self.running_to.take_if(|ticks| tick + done >= ticks.end).is_some();
         let seconds = length.as_secs_f32().max(1e-4);
         self.measured += (done as f32 / seconds - self.measured) * seconds.min(1.0);
     }

@@ -1,111 +1,271 @@
 //! A world, and how it is being watched.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Pace, Portrait, Tool};
-use crate::body::Frame;
-use crate::engine::Simulation;
-use crate::picture::{Pose, Viewpoint, body_on_screen};
+use super::panels::Desk;
+use super::{Errand, Pace, Portrait, Shelf, Tool};
+use crate::body::Passages;
+use crate::engine::{Crew, Id, Place, Simulation};
+use crate::herd::Walker;
+use crate::history::{Link, Opening, Timeline};
+use crate::picture::{Colouring, Figures, Overlay, Pose, Viewpoint};
+use crate::rewrite::Board;
 use crate::scene::Scene;
 
 #[derive(Resource)]
 pub struct Stage {
-    pub scene: Scene,
+    pub timeline: Timeline,
     pub world: Simulation,
     pub pace: Pace,
     pub view: Viewpoint,
+    pub style: Style,
     pub selected: Option<Portrait>,
-    /// Whether the view keeps the selected body in the middle.
+    /// The walker whose card is open.
+    pub walker: Option<Id>,
+    /// Whether the view keeps the selected creature in sight.
     pub following: bool,
-    /// What a click does to the ground. With none, it opens a body.
+    /// What a click does to the ground. With none, it opens a creature.
     pub tool: Option<Tool>,
-    /// Whether the player has opened a brain yet.
-    pub has_selected: bool,
+    /// What the panels are in the middle of.
+    pub desk: Desk,
+    pub shelf: Shelf,
+    pub errands: Vec<Errand>,
+    pub messages: VecDeque<Message>,
+    /// The page that links lead to.
+    pub page: String,
+    /// Where and when bodies lately died.
+    pub(super) graves: VecDeque<(Place, u64)>,
+    /// The link being replayed.
+    link: Option<Link>,
+    /// The body to open again once a jump in time is over.
+    awaited: Option<Id>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    pub overlay: Option<Overlay>,
+    pub colouring: Colouring,
+    /// Whether the nodes of the grass's tree are outlined.
+    pub nodes: bool,
+}
+
+pub struct Message {
+    pub words: String,
+    pub is_bad: bool,
+    /// Bad news stays until it is dismissed.
+    age: Duration,
 }
 
 impl Stage {
-    pub fn new(scene: Scene, world: Simulation) -> Self {
-        let view = Viewpoint::opening(scene.space, Vec2::ZERO);
-        Self {
-            scene,
+    pub fn open(opening: &Opening, crew: Crew) -> Result<Self, String> {
+        opening.open(true, crew).map(|(timeline, world)| Self::new(opening, timeline, world))
+    }
+
+    /// With the timeline and the world that `opening` gave.
+    pub fn new(opening: &Opening, timeline: Timeline, world: Simulation) -> Self {
+        let mut stage = Self {
+            view: Viewpoint::opening(timeline.scene.space, Vec2::ZERO),
+            timeline,
             world,
             pace: default(),
-            view,
+            style: default(),
             selected: None,
+            walker: None,
             following: false,
             tool: None,
-            has_selected: false,
+            desk: default(),
+            shelf: default(),
+            errands: Vec::new(),
+            messages: default(),
+            page: Link::LOCAL_PAGE.into(),
+            graves: default(),
+            link: None,
+            awaited: None,
+        };
+        stage.begin(opening);
+        stage.shelf.offering = matches!(opening, Opening::Scene(_));
+        stage
+    }
+
+    /// Puts another world on the stage, after keeping this one. If it cannot be opened, this one runs on.
+    pub fn change_world(&mut self, opening: &Opening) -> Result<(), String> {
+        let opened = opening.open(true, self.world.resource::<Crew>().clone())?;
+        self.autosave();
+        (self.timeline, self.world) = opened;
+        (self.selected, self.walker, self.awaited, self.tool, self.pace) = default();
+        self.begin(opening);
+        Ok(())
+    }
+
+    fn begin(&mut self, opening: &Opening) {
+        self.view = self.opening_view(self.view.size);
+        self.graves.clear();
+        self.desk.turn_to(&self.world, &self.timeline.scene);
+        (self.shelf.world, self.shelf.offering, self.shelf.kept_at) =
+            (None, false, (self.world.tick(), self.world.acts().len()));
+        self.tool = self.world.act_names().any(|act| act == Tool::PAINT.act).then_some(Tool::PAINT);
+        self.link = None;
+        match opening {
+            Opening::Scene(_) => {}
+            Opening::Save(_) => self.timeline.keep(&mut self.world),
+            Opening::Link(link) => {
+                link.warning().into_iter().for_each(|warning| self.warn(warning));
+                self.pace.run_to(0, link.tick);
+                self.link = Some(link.clone());
+            }
         }
+    }
+
+    /// In a world too large to see at once, play begins among the first walker's herd.
+    fn opening_view(&self, size: Vec2) -> Viewpoint {
+        let view = Viewpoint::opening(self.timeline.scene.space, size);
+        let first = self.walker_place(Id(1)).filter(|_| view.space.area() > 1 << 22);
+        Viewpoint { centre: first.map_or(view.centre, |(_, place)| place), ..view }
+    }
+
+    pub(super) fn walker_place(&self, wanted: Id) -> Option<(Entity, Place)> {
+        let mut found = None;
+        self.world.each::<(Entity, &Id, &Place, &Walker)>(|(entity, &id, &place, _)| {
+            found = found.or((id == wanted).then_some((entity, place)))
+        });
+        found
+    }
+
+    /// The scene with the settings and the rules as they now stand.
+    pub fn scene_now(&self) -> Scene {
+        let mut scene = self.timeline.scene.clone();
+        let dials = self
+            .world
+            .laws()
+            .flat_map(|law| self.world.dials(law))
+            .filter(|dial| dial.live)
+            .map(|dial| (dial.key, dial.value));
+        let rules =
+            self.world.get::<Board>().map(|board| ("rewrite.rules".into(), board.rules().to_toml().into()));
+        // The chronicle's settings are no part of a scene, and are refused.
+        dials.chain(rules).for_each(|(key, value)| _ = scene.put(&key, value, "the settings", None));
+        scene
     }
 
     pub fn pose(&self) -> Pose {
         Pose { view: self.view, between: self.pace.between() }
     }
 
-    /// Until the player moves the view, it is the opening view for the window's size.
+    /// Until the player zooms, the zoom is the opening one for the window's size.
     pub fn resize(&mut self, size: Vec2) {
-        let untouched = self.view == Viewpoint::opening(self.view.space, self.view.size);
-        self.view = if untouched {
-            Viewpoint::opening(self.view.space, size)
-        } else {
-            Viewpoint { size, ..self.view }
-        };
+        let opening = |size| Viewpoint::opening(self.view.space, size).zoom;
+        let zoom = if self.view.zoom == opening(self.view.size) { opening(size) } else { self.view.zoom };
+        self.view = Viewpoint { size, zoom, ..self.view };
+    }
+
+    pub fn say(&mut self, words: impl Into<String>) {
+        self.tell(Message { words: words.into(), is_bad: false, age: Duration::ZERO });
+    }
+
+    pub fn warn(&mut self, words: impl Into<String>) {
+        self.tell(Message {
+            words: words.into().chars().take(600).collect(),
+            is_bad: true,
+            age: Duration::ZERO,
+        });
+    }
+
+    fn tell(&mut self, message: Message) {
+        self.messages.retain(|older| older.words != message.words);
+        self.messages.push_back(message);
+        self.messages.drain(..self.messages.len().saturating_sub(3));
+    }
+
+    /// Does an act, or says why it cannot be done.
+    pub fn act(&mut self, act: serde_json::Value, continues: bool) -> bool {
+        self.try_act(act, continues).map_err(|problem| self.warn(problem)).is_ok()
+    }
+
+    pub fn try_act(&mut self, act: serde_json::Value, continues: bool) -> Result<(), String> {
+        self.timeline.act(&mut self.world, act, continues).map_err(|error| error.to_string())?;
+        self.link = None;
+        self.stop_seeking();
+        self.selected.iter_mut().for_each(|body| body.refresh(&self.world));
+        Ok(())
     }
 
     /// Pauses, and runs one tick.
     pub fn step(&mut self) {
         self.pace.paused = true;
-        tick(&mut self.world, &mut self.selected);
+        self.tick();
+        self.arrive();
+    }
+
+    fn tick(&mut self) {
+        if let Err(error) = self.timeline.step(&mut self.world) {
+            self.warn(format!("The history cannot be replayed past tick {}: {error}", self.world.tick()));
+        }
+        let (tick, deaths) = (
+            self.world.tick(),
+            self.world.get::<Passages>().into_iter().flat_map(|passages| &passages.deaths),
+        );
+        self.graves.extend(deaths.map(|death| (death.place, tick)));
+        while self.graves.pop_front_if(|&mut (_, died)| tick >= died + Figures::MOURNING).is_some() {}
+        self.selected.iter_mut().for_each(|body| body.refresh(&self.world));
     }
 
     /// Runs the ticks that are due after a frame of this length.
     pub fn play(&mut self, length: Duration) {
-        self.pace.frame(length, self.world.tick(), || tick(&mut self.world, &mut self.selected));
-        if let Some(body) = self.selected.as_ref().filter(|body| self.following && body.death.is_none()) {
-            let middle =
-                body_on_screen(&body.frame, &self.pose()).sum::<Vec2>() / body.frame.nodes().len() as f32;
-            // Easing hides the lurch of each stroke.
-            self.view.pan((self.view.size / 2.0 - middle) * (length.as_secs_f32() * 5.0).min(1.0));
-        }
-    }
-
-    /// The body with the node nearest to a pixel, if one is near enough to have been meant.
-    pub fn body_at(&self, pixel: Vec2) -> Option<Entity> {
-        let pose = self.pose();
-        let mut nearest = (None, (0.9 * self.view.zoom).max(20.0));
-        self.world.each::<(Entity, &Frame)>(|(body, frame)| {
-            for distance in body_on_screen(frame, &pose).map(|node| node.distance(pixel)) {
-                if distance < nearest.1 {
-                    nearest = (Some(body), distance);
-                }
-            }
+        let mut pace = std::mem::take(&mut self.pace);
+        pace.frame(length, self.world.tick(), || self.tick());
+        self.pace = pace;
+        self.arrive();
+        self.follow(length);
+        self.autosave_if_due(length);
+        self.messages.retain_mut(|message| {
+            message.age += length;
+            message.is_bad || message.age.as_secs() < 6
         });
-        nearest.0
     }
 
-    /// Uses the tool in hand at a pixel, or else opens the body there.
-    pub fn click(&mut self, pixel: Vec2) {
-        let Some(tool) = self.tool else { return self.select(self.body_at(pixel)) };
-        let Some(place) = self.view.world_from_screen(pixel) else { return };
-        let act = serde_json::json!({ "act": tool.act, "x": place.cell.x, "y": place.cell.y, "radius": tool.radius(self.view.space) });
-        // An act takes effect on the next tick, which a paused world would never reach.
-        if self.world.act(act).is_ok() && self.pace.paused {
-            self.step();
+    pub fn is_seeking(&self) -> bool {
+        self.pace.running_to.is_some()
+    }
+
+    pub fn stop_seeking(&mut self) {
+        self.pace.paused |= self.pace.running_to.take().is_some();
+    }
+
+    /// Goes to a tick of the timeline and pauses there. What is left to replay takes the next frames.
+    pub fn seek(&mut self, tick: u64) {
+        let tick = tick.clamp(self.timeline.start(), self.timeline.end().max(self.timeline.start()));
+        self.awaited = self.selected.take().map(|body| body.id).or(self.awaited);
+        self.graves.clear();
+        self.timeline.approach(&mut self.world, tick).unwrap_or_else(|problem| self.warn(problem));
+        self.select_walker(self.walker);
+        self.pace.run_to(self.world.tick(), tick);
+    }
+
+    pub fn undo(&mut self) {
+        self.link = None;
+        self.timeline.undo(&self.world).into_iter().for_each(|tick| self.seek(tick));
+    }
+
+    pub fn redo(&mut self) {
+        self.timeline.redo().into_iter().for_each(|tick| self.seek(tick));
+    }
+
+    /// Does what waits on the end of a jump or of a link.
+    fn arrive(&mut self) {
+        if let Some(link) = self.link.take_if(|link| link.tick <= self.world.tick()) {
+            self.shelf.kept_at = (self.world.tick(), self.world.acts().len());
+            match link.check(&mut self.world) {
+                Ok(()) => self.say("This is the world that was shared, bit for bit. Press Play to go on."),
+                Err(problem) => self.warn(format!("Take care: {problem}.")),
+            }
         }
-    }
-
-    /// Opens a body's card, or closes the open one.
-    pub fn select(&mut self, body: Option<Entity>) {
-        self.selected = body.and_then(|body| Portrait::take(&self.world, body));
-        self.has_selected |= self.selected.is_some();
-    }
-}
-
-fn tick(world: &mut Simulation, selected: &mut Option<Portrait>) {
-    world.step();
-    if let Some(body) = selected {
-        body.refresh(world);
+        if let Some(id) = self.awaited.take_if(|_| self.pace.running_to.is_none())
+            && !self.select_id(id)
+        {
+            self.say(format!("Body {id} is not alive at this tick."));
+        }
     }
 }

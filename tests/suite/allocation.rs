@@ -14,16 +14,25 @@ struct Counting;
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+    /// The bytes held now, and the most so far.
+    static BYTES: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
+}
+
+fn hold(more: isize) {
+    let (now, most) = BYTES.get();
+    BYTES.set((now + more, most.max(now + more)));
 }
 
 // SAFETY: every call is passed to the system's allocator as it is.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        hold(layout.size() as isize);
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        hold(-(layout.size() as isize));
         unsafe { System.dealloc(pointer, layout) }
     }
 }
@@ -35,6 +44,13 @@ pub fn allocations_in(work: impl FnOnce()) -> u64 {
     let before = ALLOCATIONS.get();
     work();
     ALLOCATIONS.get() - before
+}
+
+/// The most bytes that this thread held at once during the work, beyond what it held before.
+pub fn peak_bytes_in(work: impl FnOnce()) -> usize {
+    BYTES.set((0, 0));
+    work();
+    BYTES.get().1 as usize
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn run_reports_at_its_first_tick_at_every_interval_and_at_its_last() {
 #[test]
 fn run_gives_the_keys_that_scripts_rely_on() {
     let keys = "tick digest mass soil food bodies births deaths kills lineages sleepers learners planners mean_speed \
-                body_ticks walkers well sick over fouled drops water alight ash";
+                body_ticks walkers well sick over fouled drops water alight ash grass";
     let reports = json_lines("run valley --ticks 0 --json");
     assert_eq!(reports.len(), 1);
     keys.split_whitespace().for_each(|key| assert!(reports[0].get(key).is_some(), "{key}"));
@@ -98,7 +98,7 @@ fn bad_input_exits_with_2_and_names_its_cause() {
         ("run hollow --ticks 1 --chronicle story.json", "no [bodies]"),
         ("run valley --ticks 1 --chronicle same --png same", "named twice"),
         ("why Cargo.toml", "is not a chronicle"),
-        ("why tests/vectors/crawl.json", "it is not a chronicle"),
+        ("why tests/vectors/crawl.json", "it is not a chronicle file"),
         ("why nothing.json", "nothing.json"),
         ("founders --out no/such/folder.toml", "cannot write"),
         ("run valley --ticks 1 --map --set world.width=300", "up to 256"),

@@ -3,22 +3,33 @@
 mod allocation;
 mod bodies;
 mod brains;
+mod brushes;
 mod command_line;
+mod damage;
 mod engine;
 mod fire;
 mod founders;
 mod genomes;
+mod grass;
 mod ground;
 mod herd;
 mod history;
+#[cfg(feature = "view")]
+mod keeping;
 mod known_answers;
 mod meetings;
 #[cfg(feature = "view")]
 mod panels;
 mod rain;
 mod replay;
+mod rewrite;
+mod rule_files;
+mod saves;
 mod scenes;
 mod support;
+#[cfg(feature = "view")]
+mod tabs;
+mod timeline;
 mod why;
 #[cfg(feature = "view")]
 mod window;

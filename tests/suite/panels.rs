@@ -8,20 +8,22 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use patchvale::body::Frame;
 use patchvale::engine::{Id, Place};
+use patchvale::history::Opening;
 use patchvale::picture::body_on_screen;
+use patchvale::view::panels::Tab;
 use patchvale::view::{Pace, Speed, Stage, panels};
 
 use crate::support::*;
 
-const SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+pub const SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
 pub fn stage(name: &str, settings: &[&str]) -> Stage {
-    let mut stage = Stage::new(scene(name, settings), start(name, settings));
+    let mut stage = Stage::open(&Opening::Scene(scene(name, settings)), default()).unwrap();
     stage.resize(SIZE);
     stage
 }
 
-fn harness(stage: Stage) -> Harness<'static, Stage> {
+pub fn harness(stage: Stage) -> Harness<'static, Stage> {
     let size = stage.view.size.to_array();
     let mut harness =
         Harness::builder().with_size(size).build_ui_state(|ui, stage| panels::show(ui.ctx(), stage), stage);
@@ -38,7 +40,7 @@ pub fn head_near(stage: &Stage, pixel: Vec2) -> (Id, Vec2) {
     heads.into_iter().min_by(|a, b| a.1.distance(pixel).total_cmp(&b.1.distance(pixel))).unwrap()
 }
 
-fn click(harness: &mut Harness<Stage>, pixel: Vec2) {
+pub fn click(harness: &mut Harness<Stage>, pixel: Vec2) {
     let pos = egui::Pos2::from(pixel.to_array());
     harness.hover_at(pos);
     for pressed in [true, false] {
@@ -53,8 +55,8 @@ fn click(harness: &mut Harness<Stage>, pixel: Vec2) {
     harness.run_steps(3);
 }
 
-fn press(harness: &mut Harness<Stage>, label: &str) {
-    harness.get_by_label(label).click();
+pub fn press(harness: &mut Harness<Stage>, label: &str) {
+    harness.get_by_label(label).click_accesskit();
     harness.run_steps(3);
 }
 
@@ -94,9 +96,14 @@ fn a_click_on_a_panel_never_reaches_the_body_under_it() {
     let (_, head) = head_near(harness.state(), SIZE / 2.0);
     let under_panel = Vec2::new(120.0, 100.0);
     harness.state_mut().view.pan(under_panel - head);
-    assert!(harness.state().body_at(under_panel).is_some());
+    assert!(harness.state().creature_at(under_panel).is_some());
     click(&mut harness, under_panel);
     assert!(harness.state().selected.is_none());
+    press(&mut harness, "Rock");
+    for panel in [under_panel, Vec2::new(1100.0, 660.0)] {
+        click(&mut harness, panel);
+    }
+    assert_eq!(harness.state().world.acts(), []);
 }
 
 #[test]
@@ -139,6 +146,7 @@ fn in_the_hollow_fire_and_the_spring_are_a_click_away() {
         press(&mut harness, tool);
         let pixel = harness.state().view.screen_from_world(Place::centre(cell));
         click(&mut harness, pixel);
+        press(&mut harness, "Step");
         assert_eq!(reading(&mut harness.state_mut().world, key), after);
     }
 }
@@ -146,9 +154,17 @@ fn in_the_hollow_fire_and_the_spring_are_a_click_away() {
 #[test]
 fn the_panels_survive_a_tiny_window() {
     let mut stage = stage("valley", &[]);
-    stage.select(stage.body_at(head_near(&stage, SIZE / 2.0).1));
+    stage.select(stage.creature_at(head_near(&stage, SIZE / 2.0).1));
     stage.resize(Vec2::new(40.0, 30.0));
-    harness(stage).get_by_label("Policy");
+    let mut harness = harness(stage);
+    harness.get_by_label("Policy");
+    harness.state_mut().desk.inspecting = true;
+    harness.run_steps(2);
+    harness.state_mut().select(None);
+    for tab in Tab::of(&harness.state().world) {
+        harness.state_mut().desk.tab = Some(tab);
+        harness.run_steps(2);
+    }
 }
 
 #[test]

@@ -8,10 +8,12 @@ use crate::support::*;
 
 /// Each scene's digest at a tick. A law that changes on purpose changes these: copy the new values from
 /// the failure, raise `LAWS_VERSION` and say so in CHANGELOG.md, because old seeds will give new worlds.
-const GOLDEN: [(&str, u64, &str); 4] = [
+const GOLDEN: [(&str, u64, &str); 6] = [
     ("valley", 2000, "b9d326d8e1554ea8"),
     ("patchworld", 1000, "859b4614e2405aa2"),
     ("wildfire", 400, ""),
+    ("meadow", 400, ""),
+    ("sandbox", 400, ""),
     ("hollow", 300, "b6d4da4b2e0ddb43"),
 ];
 

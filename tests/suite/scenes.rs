@@ -38,7 +38,7 @@ fn a_mistake_is_named_with_its_file_line_key_and_what_is_allowed() {
         ("[[acts]]\nact = 'fire'", &["my.toml:1", "a `tick` from 0 up"]),
         (
             "[terrain]\n[[acts]]\ntick = 3\nact = 'fire'",
-            &["my.toml:2", "act 1 of [[acts]]", "one of: spring"],
+            &["my.toml:2", "act 1 of [[acts]]", "one of: mud, rock, set, soil, spring"],
         ),
         ("[herd\n", &["my.toml", "line 1"]),
         ("\n[rain]", &["my.toml:2", "rain: needs [moisture]"]),
@@ -61,7 +61,10 @@ fn a_scene_extends_files_beside_it_and_can_switch_laws_off() {
     };
     write("kin.toml", &patchvale::body::founder("published").unwrap().to_toml());
     write("base.toml", "extends = 'valley'\nherd.count = 7\nbodies.genome = 'kin.toml'");
-    let top = write("top.toml", "extends = 'base.toml'\n[rain]\non = false\ndrops = 5");
+    let top = write(
+        "top.toml",
+        "extends = 'base.toml'\nlightning.on = false\nsprings.on = false\n[rain]\non = false\ndrops = 5",
+    );
     let mut world = start(&top, &[]);
     assert_eq!((world.resource::<HerdLaw>().count, world.readings().get("drops")), (7, None));
     assert_says(

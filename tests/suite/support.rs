@@ -1,8 +1,9 @@
 //! What many tests need.
 
-use patchvale::engine::{Crew, Simulation};
-use patchvale::scene::Scene;
-use serde_json::Value;
+use patchvale::engine::{Crew, Dial, Simulation, Space, Stream};
+use patchvale::rewrite::{BUILT_IN_RULES, Board};
+use patchvale::scene::{BUILT_IN_SCENES, Scene};
+use serde_json::{Value, json};
 
 pub fn scene(name: &str, settings: &[&str]) -> Scene {
     let mut scene = Scene::open(name).unwrap();
@@ -22,6 +23,47 @@ pub fn start_text(text: &str) -> Simulation {
 
 pub fn reading(world: &mut Simulation, key: &str) -> f64 {
     world.readings().get(key).unwrap()
+}
+
+/// Any act that this world allows, anywhere: often on an edge, and sometimes wider than the world.
+pub fn random_act(world: &Simulation, stream: &mut Stream) -> Value {
+    let (space, names) = (*world.resource::<Space>(), world.act_names().collect::<Vec<_>>());
+    let (name, mut cell) = (stream.pick(&names).unwrap(), stream.cell(space));
+    if stream.chance(0.3) {
+        cell.x = stream.pick(&[0, space.width - 1]).unwrap();
+    }
+    let mut act =
+        json!({ "act": name, "x": cell.x, "y": cell.y, "radius": stream.pick(&[0, 1, 2, 4, 7, 15]) });
+    match name {
+        "paint" | "fill" => {
+            let types = &world.resource::<Board>().rules().types;
+            act["type"] = types[stream.below(types.len())].name.clone().into();
+        }
+        "rules" => {
+            act = json!({ "act": name, "rules": stream.pick(&BUILT_IN_RULES).unwrap().0, "restart": stream.chance(0.5) })
+        }
+        "set" => {
+            let dials: Vec<_> = world
+                .laws()
+                .flat_map(|law| world.dials(law))
+                .filter(|dial| dial.live && (dial.value.is_bool() || dial.value.is_float()))
+                .collect();
+            let Dial { key, value, limits, .. } = &dials[stream.below(dials.len())];
+            let scaled = value.as_float().map(|now| {
+                (now * f64::from(stream.between(0.5, 1.5)) + 1e-4).clamp(limits.least, limits.most)
+            });
+            act = json!({ "act": name, "key": key, "value": scaled.map_or(json!(value.as_bool() == Some(false)), Value::from) });
+        }
+        _ => {}
+    }
+    act
+}
+
+/// Each built-in scene, the meadow with less edge so that it saves quickly.
+pub fn every_scene() -> impl Iterator<Item = Scene> {
+    BUILT_IN_SCENES
+        .iter()
+        .map(|&(name, _)| scene(name, if name == "meadow" { &["grass.largest_clearing=300"] } else { &[] }))
 }
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {

@@ -6,10 +6,11 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
+use egui_kittest::kittest::Queryable;
 use serde_json::Value;
 
 use crate::command_line::{json_lines, patchvale, stdout};
-use crate::panels::{head_near, stage};
+use crate::panels::{harness, head_near, press, stage};
 use crate::support::*;
 
 /// A process that ends with its test.
@@ -35,6 +36,7 @@ impl Drop for Running {
 
 struct Display {
     name: String,
+    data: tempfile::TempDir,
     _server: Running,
 }
 
@@ -42,7 +44,18 @@ impl Display {
     fn new() -> Self {
         let options = "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp".split(' ');
         let (_server, number) = Running::until_it_speaks(Command::new("Xvfb").args(options));
-        Self { name: format!(":{number}"), _server }
+        Self { name: format!(":{number}"), data: tempfile::tempdir().unwrap(), _server }
+    }
+
+    /// Plays until it pauses, and gives what it then prints.
+    fn play(&self, line: &str) -> (Running, String) {
+        Running::until_it_speaks(
+            patchvale(line).env("DISPLAY", &self.name).env("PATCHVALE_DATA", self.data.path()),
+        )
+    }
+
+    fn click(&self, x: f32, y: f32) {
+        self.shell(&format!("xdotool mousemove {} {} sleep 1 click 1 sleep 0.5", x.round(), y.round()));
     }
 
     fn shell(&self, script: &str) -> String {
@@ -69,8 +82,7 @@ impl Display {
 #[ignore = "needs Xvfb"]
 fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest() {
     let display = Display::new();
-    let (_window, arrival) =
-        Running::until_it_speaks(patchvale("valley --pause-at 2000").env("DISPLAY", &display.name));
+    let (_window, arrival) = display.play("valley --pause-at 2000");
     assert_eq!(
         serde_json::from_str::<Value>(&arrival).unwrap(),
         json_lines("run valley --ticks 2000 --json")[1]
@@ -79,16 +91,38 @@ fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest()
     let mut twin = stage("valley", &[]);
     (0..2000).for_each(|_| twin.step());
     let (_, head) = head_near(&twin, Vec2::new(600.0, 360.0));
-    twin.select(twin.body_at(head.round()));
+    twin.select(twin.creature_at(head.round()));
     let title = format!("Body {}", twin.selected.unwrap().id);
 
     display.wait_to_read("240x140+0+0", &["paused", "exact"]);
-    display.shell(&format!("xdotool mousemove {} {} sleep 1 click 1", head.x.round(), head.y.round()));
+    display.click(head.x, head.y);
     display.wait_to_read("380x720+900+0", &[&title, "Reading", "Prediction", "Policy", "Model"]);
     // Green ground shows that the shader ran: with none, the middle of the window would be grey.
     let colour =
         display.shell("import -window root -crop 600x500+260+100 -resize 1x1 -format '%[fx:g-b]' info:");
     assert!(colour.parse::<f32>().unwrap() > 0.08, "{colour}");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_rule_drawn_in_the_window_changes_the_world() {
+    let display = Display::new();
+    let _window = display.play("sandbox --pause-at 0");
+    display.wait_to_read("380x200+0+0", &["paused"]);
+    // The same panels without a window say where to click.
+    let mut twin = harness(stage("sandbox", &[]));
+    press(&mut twin, "Pause");
+    for label in crate::tabs::MELTING.into_iter().chain(["Step"; 12]).chain(["Worlds", "Save"]) {
+        let middle = twin.get_by_label(label).rect().center();
+        display.click(middle.x, middle.y);
+        press(&mut twin, label);
+    }
+    display.wait_to_read("500x100+580+0", &["Written to"]);
+    let save = display.data.path().join("sandbox-1-tick-12.save");
+    let (_, mut world) =
+        patchvale::history::Opening::named(save.to_str().unwrap()).unwrap().open(false, default()).unwrap();
+    assert_eq!(world.resource::<patchvale::rewrite::Board>().grid().count(|kind| kind == 3), 0);
+    assert_eq!(world.digest(), twin.state_mut().world.digest());
 }
 
 #[test]

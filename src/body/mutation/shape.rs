@@ -9,7 +9,6 @@ use super::MutationLaw;
 use super::weights::{Twist, copy_muscle_channel};
 use crate::body::genome::REACH;
 use crate::body::{Genome, MOST_NODES, MOST_SPRINGS, Node, Spring};
-use crate::brain::layout::MUSCLES;
 use crate::engine::Stream;
 use crate::engine::maths::capped;
 
@@ -64,7 +63,7 @@ fn join(genome: &mut Genome, a: usize, b: usize) -> Option<usize> {
 
 /// Gives a spring the first free port.
 fn give_port(genome: &mut Genome, spring: usize) -> Option<u8> {
-    let port = (0..MUSCLES as u8).find(|&port| genome.ports().all(|taken| taken != port))?;
+    let port = genome.free_port()?;
     genome.springs[spring].port = Some(port);
     Some(port)
 }
@@ -118,11 +117,7 @@ fn remove_leaf(genome: &mut Genome, _: &MutationLaw, stream: &mut Stream) -> Opt
     let leaf = pick_node(genome, stream, |node| {
         node > 0 && genome.nodes.len() > 2 && genome.neighbours(node).count() == 1
     })?;
-    genome.nodes.remove(leaf);
-    genome.springs.retain(|spring| spring.other_end(leaf).is_none());
-    for end in genome.springs.iter_mut().flat_map(|spring| [&mut spring.a, &mut spring.b]) {
-        *end -= u8::from(usize::from(*end) > leaf);
-    }
+    genome.remove_node(leaf);
     Some(())
 }
 

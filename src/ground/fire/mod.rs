@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 pub use messages::{FuelLaw, Fuels, MessageLaw};
 
-use super::{Terrain, TerrainLaw, Wind};
+use super::{Reshaped, Terrain, TerrainLaw, Tile, Wind};
 use crate::engine::{
     Act, Cell, Clock, Crew, Dice, Disc, Grid, Influence, Law, LawError, Phase, Registrar, Sheet, Stream,
+    ensure,
 };
 
 crate::choice! {
@@ -40,23 +41,30 @@ crate::settings! {
 
 impl Law for FireLaw {
     const NAME: &'static str = "fire";
+    const FIXED: &'static [&'static str] = &[
+        "model",
+        "messages.patchiness",
+        "messages.patches",
+        "messages.grass.load",
+        "messages.grass.moisture",
+        "messages.twigs.load",
+        "messages.twigs.moisture",
+        "messages.wood.load",
+        "messages.wood.moisture",
+    ];
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<TerrainLaw>()?;
         let (space, seed, stream) = (law.space(), law.seed(), law.stream());
         let terrain = law.world().resource::<Terrain>();
-        let states = Grid::from_fn(space, |cell| match terrain.tile(cell) {
-            tile if tile.is_rock() => Burn::Bare,
-            tile if tile.is_water() => Burn::Wet,
-            _ => Burn::Dry,
-        });
+        let states = Grid::from_fn(space, |cell| Burn::unburnt(terrain.tile(cell)));
         let fuels = (self.model == FireModel::Messages)
             .then(|| Sheet::at_rest(self.messages.fuel(&states, &mut seed.stream("fuels"))));
         law.state(Fire { states: Sheet::at_rest(states), fuels, scratch: default() });
         law.state(FireChance { stream, dice: seed.dice("messages") }).derived(Tinder(Influence::new(space)));
         law.systems(Phase::Act, |mut tinder: ResMut<Tinder>| tinder.reset()).act::<Kindle>();
-        let due = |clock: Res<Clock>, law: Res<Self>| clock.tick.is_multiple_of(law.every.into());
-        law.systems(Phase::Sweep, spread.run_if(due));
+        law.upon(reshape).on_resume(resume);
+        law.systems(Phase::Sweep, spread.run_if(Tinder::is_wanted));
         law.reading("alight", |fire: Res<Fire>| fire.states.count(Burn::is_alight));
         law.reading("ash", |fire: Res<Fire>| fire.states.count(|state| state == Burn::Ash));
         Ok(())
@@ -64,6 +72,7 @@ impl Law for FireLaw {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "u8", try_from = "u8")]
 #[repr(u8)]
 pub enum Burn {
     Bare,
@@ -75,16 +84,47 @@ pub enum Burn {
     Flame,
 }
 
+impl From<Burn> for u8 {
+    fn from(state: Burn) -> Self {
+        state as Self
+    }
+}
+
+impl TryFrom<u8> for Burn {
+    type Error = &'static str;
+
+    fn try_from(number: u8) -> Result<Self, Self::Error> {
+        let all = [Self::Bare, Self::Wet, Self::Dry, Self::Ash, Self::Ember, Self::Flame];
+        all.get(usize::from(number)).copied().ok_or("a cell's state of fire is out of range")
+    }
+}
+
 impl Burn {
+    fn unburnt(tile: Tile) -> Self {
+        match tile {
+            _ if tile.is_rock() => Self::Bare,
+            _ if tile.is_water() => Self::Wet,
+            _ => Self::Dry,
+        }
+    }
+
     #[inline(always)]
     pub fn is_alight(self) -> bool {
         self >= Self::Ember
     }
 }
 
-/// What each cell's chance of catching is multiplied by this tick. Other laws scale it in [`Phase::Act`].
+/// What each cell's chance of catching is multiplied by. Other laws scale it in [`Phase::Touch`] of the ticks
+/// on which the fire sweeps.
 #[derive(Resource, Deref, DerefMut)]
 pub struct Tinder(pub Influence);
+
+impl Tinder {
+    /// Whether the fire sweeps on this tick.
+    pub fn is_wanted(law: Option<Res<FireLaw>>, clock: Res<Clock>) -> bool {
+        law.is_some_and(|law| clock.tick.is_multiple_of(law.every.into()))
+    }
+}
 
 #[derive(Resource, Serialize, Deserialize)]
 struct FireChance {
@@ -146,6 +186,22 @@ impl Fire {
             *fuels = fuels.made(state);
         }
     }
+}
+
+fn reshape(world: &mut World, Reshaped(cells): &Reshaped) {
+    for &cell in cells {
+        let state = Burn::unburnt(world.resource::<Terrain>().tile(cell));
+        world.resource_mut::<Fire>().set(cell, state);
+    }
+}
+
+fn resume(world: &mut World) -> Result<(), String> {
+    let Fire { states, fuels, .. } = world.resource();
+    ensure(
+        fuels.is_some() == (world.resource::<FireLaw>().model == FireModel::Messages),
+        "its fuels do not suit its model",
+    )?;
+    fuels.iter().try_for_each(|fuels| fuels.fits(world)).and(states.fits(world))
 }
 
 fn spread(

@@ -1,7 +1,5 @@
 //! The report's pictures, as SVG.
 
-use std::collections::BTreeMap;
-
 use bevy::prelude::*;
 use html_escape::encode_safe as escape;
 
@@ -41,16 +39,7 @@ fn marks(most: f64) -> impl Iterator<Item = f64> {
 /// The bodies of the eight largest lineages, stacked over the run, with the rise marked.
 pub(super) fn lineages(samples: &[Sample], rise: &Rise) -> String {
     let (left, right, top, bottom) = (48.0, WIDTH - 116.0, 24.0, 270.0);
-    let mut peaks = BTreeMap::new();
-    for sample in samples {
-        for lineage in sample.ranking().into_iter().take(8) {
-            let peak = peaks.entry(lineage).or_insert(0);
-            *peak = sample.bodies(lineage).max(*peak);
-        }
-    }
-    let mut shown: Vec<_> = peaks.keys().copied().collect();
-    shown.sort_by_key(|lineage| (*lineage != rise.lineage, std::cmp::Reverse(peaks[lineage])));
-    shown.truncate(8);
+    let shown = Sample::largest_ever(samples, 8, |lineage| lineage == rise.lineage);
 
     let ticks = samples.last().map_or(1, |sample| sample.tick.max(1)) as f64;
     let most = samples.iter().map(Sample::living).max().unwrap_or(0).max(1) as f64;

@@ -7,6 +7,12 @@ use super::{Inquiry, Role, charts};
 use crate::picture::palette;
 
 impl Inquiry<'_> {
+    /// Who rose, and the verdict with its grounds.
+    pub fn summary(&self) -> String {
+        let (verdict, grounds) = self.ruling();
+        format!("{}\nVerdict: {verdict}. {grounds}", self.headline())
+    }
+
     pub fn to_html(&self) -> String {
         let (verdict, grounds) = self.ruling();
         let portrait = |genome, colour, name: &str| {

@@ -70,7 +70,7 @@ pub struct Inquiry<'a> {
 impl<'a> Inquiry<'a> {
     pub fn open(chronicle: &'a Chronicle, staging: Staging) -> Result<Self, String> {
         let mut scene = Scene::default();
-        scene.read("its scene", &chronicle.scene).map_err(|error| error.to_string())?;
+        scene.read_sealed("its scene", &chronicle.scene).map_err(|error| error.to_string())?;
         let rise = Rise::of(chronicle).ok_or("no body ever lived in it")?;
         let (tick, specimen, rivals) =
             rise.gathering(chronicle).ok_or("it has no genome of the largest lineage")?;
@@ -100,7 +100,16 @@ impl<'a> Inquiry<'a> {
 
     /// Runs the contests. `progress` is told how many worlds are done, of how many are known to be needed.
     pub fn conduct(&mut self, crew: &Crew, progress: impl Fn(u64, u64) + Sync) -> Result<(), String> {
-        let first_round = self.stage(0, crew, &progress)?;
+        bevy::tasks::block_on(self.conduct_gently(crew, progress))
+    }
+
+    /// The same as a future. On a crew of one it yields after every tick, so a window can go on drawing.
+    pub async fn conduct_gently(
+        &mut self,
+        crew: &Crew,
+        progress: impl Fn(u64, u64) + Sync,
+    ) -> Result<(), String> {
+        let first_round = self.stage(0, crew, &progress).await?;
         // Each trait goes back to what its founder had, or else to what the most beaten opponent has.
         let mut donors: Vec<_> = (0..self.opponents.len()).collect();
         let edge = |&index: &usize| self.opponents[index].edge().map_or(0.0, |edge| edge.mean);
@@ -119,11 +128,11 @@ impl<'a> Inquiry<'a> {
                 });
             }
         }
-        self.stage(first_round, crew, &progress).map(drop)
+        self.stage(first_round, crew, &progress).await.map(drop)
     }
 
     /// Stages the opponents that have not been yet, and gives the number of worlds run in all.
-    fn stage(
+    async fn stage(
         &mut self,
         done: u64,
         crew: &Crew,
@@ -139,7 +148,8 @@ impl<'a> Inquiry<'a> {
         let total = done + genomes.len() as u64 * u64::from(self.staging.seeds);
         let edges = self
             .staging
-            .run(&self.scene, &winner, &genomes, crew, |finished| progress(done + finished, total))?;
+            .run(&self.scene, &winner, &genomes, crew, |finished| progress(done + finished, total))
+            .await?;
         waiting.into_iter().zip(edges).for_each(|(other, edges)| other.edges = edges);
         Ok(total)
     }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Inquiry, Opponent, Role, Trait, Verdict};
 use crate::engine::LAWS_VERSION;
+use crate::history::{Event, Happening};
 use crate::lab::Estimate;
 
 pub(super) struct Section {
@@ -103,7 +104,9 @@ impl Inquiry<'_> {
     }
 
     pub(super) fn when(&self) -> Section {
-        let (rise, events) = (&self.rise, &self.chronicle.events);
+        let of_lineages = |event: &&Event| !matches!(event.what, Happening::FireBrokeOut { .. });
+        let (rise, events) =
+            (&self.rise, self.chronicle.events.iter().filter(of_lineages).collect::<Vec<_>>());
         let words = format!(
             "It went from {} at tick {} to {} at tick {}.",
             percent(rise.from.1),

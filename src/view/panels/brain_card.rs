@@ -1,30 +1,22 @@
 //! The brain card: one body's shape, reading, patches and predictions, as they are on this tick.
 
-use bevy_egui::egui::{self, CollapsingHeader, Grid, RichText, Ui, vec2};
+use bevy_egui::egui::{CollapsingHeader, Grid, RichText, Sense, Ui, vec2};
 
 use super::meters::{self, ROW, share_bar, signed_bar};
 use super::theme::{self, count, faint, section, sides};
 use super::{patches, shape};
-use crate::body::{Fate, Gene};
+use crate::body::{Census, Fate, Gene};
 use crate::brain::layout::*;
 use crate::picture::palette;
-use crate::view::{Portrait, Stage};
-
-pub(super) const WIDTH: f32 = 344.0;
+use crate::view::{Errand, Portrait, Stage};
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
+    heading(ui, stage);
     let Some(body) = &stage.selected else { return };
-    let title = RichText::new(format!("Body {}", body.id)).heading().color(theme::BRIGHT);
-    let buttons = |ui: &mut Ui| {
-        let close = ui.button("Close").clicked();
-        ui.add_enabled_ui(body.death.is_none(), |ui| ui.toggle_value(&mut stage.following, "Follow"));
-        close
-    };
-    let (_, close) = egui::Sides::new().height(22.0).show(ui, |ui| ui.label(title), buttons);
     ui.horizontal_top(|ui| {
-        shape::show(ui, body, vec2(150.0, 98.0));
+        shape::show(ui, body, vec2(140.0, 92.0));
         ui.add_space(4.0);
-        ui.vertical(|ui| life(ui, body));
+        ui.vertical(|ui| life(ui, body, stage.world.resource()));
     });
     reading(ui, body);
     policy(ui, body);
@@ -39,16 +31,73 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
             }
         },
     );
-    if close {
-        stage.select(None);
+    CollapsingHeader::new("Ancestors").show_unindented(ui, |ui| ancestors(ui, body));
+    let (id, genome) = (body.id, body.genome.clone());
+    ui.horizontal(|ui| {
+        if ui.button("Edit in the workshop").clicked() {
+            stage.desk.open_in_workshop((**genome).clone()).unwrap_or_else(|problem| stage.warn(problem));
+            stage.select(None);
+        }
+        if ui.button("Export genome").clicked() {
+            stage
+                .errands
+                .push(Errand::Export { name: format!("body-{id}.toml"), bytes: genome.to_toml().into() });
+        }
+    });
+}
+
+/// The title and its buttons, and how the body died if it has.
+pub(super) fn heading(ui: &mut Ui, stage: &mut Stage) {
+    let Some(body) = &stage.selected else { return };
+    let close = theme::title(ui, format!("Body {}", body.id), |ui| {
+        ui.toggle_value(&mut stage.desk.inspecting, "Inspect").on_hover_text("Every neuron and weight, live");
+        ui.add_enabled_ui(body.death.is_none(), |ui| ui.toggle_value(&mut stage.following, "Follow"));
+    });
+    let how = body.death.map(|fate| match fate {
+        Fate::Starved => format!("Starved at tick {}", count(body.tick)),
+        Fate::Burnt => format!("Burnt at tick {}", count(body.tick)),
+        Fate::KilledBy(killer) => format!("Killed by body {killer}"),
+        Fate::Removed => "Taken out of the world".into(),
+    });
+    let wants_kin = how.is_some_and(|how| {
+        ui.horizontal(|ui| ui.colored_label(theme::BAD, how) | ui.button("Go to its nearest kin"))
+            .inner
+            .clicked()
+    });
+    match wants_kin.then(|| body.nearest_kin(&stage.world)) {
+        Some(Some(kin)) if stage.select_id(kin) => stage.go_to_selected(),
+        Some(_) => stage.say("None of its kin is alive."),
+        None if close => stage.select(None),
+        None => {}
     }
 }
 
-fn life(ui: &mut Ui, body: &Portrait) {
+fn ancestors(ui: &mut Ui, body: &Portrait) {
+    const SHOWN: usize = 10;
+    let Some(last) = body.ancestors.len().checked_sub(1) else {
+        ui.label(faint("It is a founder."));
+        return;
+    };
+    let shown = (last + 1).min(SHOWN);
+    ui.horizontal(|ui| {
+        for (id, ancestor) in (0..shown).map(|place| &body.ancestors[place * last / (shown - 1).max(1)]) {
+            let (rect, response) = ui.allocate_exact_size(vec2(28.0, 24.0), Sense::hover());
+            shape::glyph(ui.painter(), rect, ancestor, theme::colour(palette::lineage(ancestor.lineage)));
+            response.on_hover_text(format!(
+                "Body {id}, generation {}, born at tick {}",
+                ancestor.generation,
+                count(ancestor.born)
+            ));
+        }
+    });
+    ui.label(faint("From its parent back to its founder"));
+}
+
+fn life(ui: &mut Ui, body: &Portrait, census: &Census) {
     let (life, skin) = (&body.life, theme::colour(palette::lineage(body.life.descent.lineage)));
     sides(
         ui,
-        RichText::new(format!("Lineage {}", life.descent.lineage)).color(skin),
+        RichText::new(census.name(life.descent.lineage).chars().take(15).collect::<String>()).color(skin),
         faint(format!("generation {}", life.descent.generation)),
     );
     sides(ui, format!("Energy {}", life.energy), faint(format!("splits at {}", body.genome.split_at)));
@@ -64,14 +113,8 @@ fn life(ui: &mut Ui, body: &Portrait) {
         life.deeds.bites,
         life.deeds.children
     )));
-    match body.death {
-        Some(Fate::Starved) => {
-            _ = ui.colored_label(theme::BAD, format!("Starved at tick {}", count(body.tick)))
-        }
-        Some(Fate::Burnt) => _ = ui.colored_label(theme::BAD, format!("Burnt at tick {}", count(body.tick))),
-        Some(Fate::KilledBy(killer)) => _ = ui.colored_label(theme::BAD, format!("Killed by body {killer}")),
-        None if body.mind.asleep => _ = ui.colored_label(theme::signed(-1.0), "Asleep"),
-        None => {}
+    if body.death.is_none() && body.mind.asleep {
+        ui.colored_label(theme::signed(-1.0), "Asleep");
     }
 }
 
@@ -124,15 +167,29 @@ fn policy(ui: &mut Ui, body: &Portrait) {
                     .on_hover_text(format!("proposed {proposed:+.2}, executed {executed:+.2}"));
             }
             ui.end_row();
+            for (ahead, commands) in brain.plan.iter().enumerate().skip(1).filter(|_| !brain.asleep) {
+                for command in ports.iter().filter_map(|&port| commands.get(port)) {
+                    signed_bar(ui, width, *command, None)
+                        .on_hover_text(format!("planned for {ahead} ticks on: {command:+.2}"));
+                }
+                ui.end_row();
+            }
         }
     });
+    if !brain.plan.is_empty() {
+        sides(
+            ui,
+            faint(format!("Plan, {} ticks", brain.plan.len())),
+            faint("white mark: proposed · bars: planned, a row a tick"),
+        );
+    }
 }
 
 fn model(ui: &mut Ui, body: &Portrait) {
     let (brain, surprise) = (&body.mind, body.mind.surprise);
     section(ui, "Model", "predicts the next reading");
     patches::cortices(ui, &body.genome.model, brain.model_window.latest());
-    patches::records(ui, brain);
+    patches::records(ui, brain, patches::NARROW);
     let moments = surprise.moments.max(1) as f64;
     let (error, if_no_change) = (surprise.total / moments, surprise.total_if_no_change / moments);
     sides(

@@ -1,69 +1,127 @@
 //! The panels. Each is a plain function of a `Ui` and data, so tests can find things in them by label.
 
+mod bar;
 mod brain_card;
+mod charts;
+mod desk;
+mod diagram;
+mod family;
+mod inspect;
+mod legend;
+mod looks;
 mod meters;
+mod notices;
 mod patches;
+mod pen;
+mod rule_editor;
+mod rule_pictures;
+mod settings;
 mod shape;
+mod small_cards;
+mod story;
 mod theme;
-mod transport;
+mod timeline;
+mod workshop;
 mod world_card;
+mod worlds;
 
-use bevy_egui::egui::{self, Align2, Area, Context, LayerId, Ui, UiBuilder, vec2};
+use bevy::math::Vec2;
+use bevy_egui::egui::{self, Align2, Area, Context, LayerId, Pos2, Rect, Ui, UiBuilder, vec2};
+
+pub use desk::{Desk, Tab};
+pub use diagram::Diagram;
+pub(super) use small_cards::cell_card;
 
 use super::{Stage, input};
 
 const GAP: f32 = 10.0;
-const TRANSPORT_HEIGHT: f32 = 84.0;
+const CARD_WIDTH: f32 = 344.0;
+/// Below this width, one card shows at a time.
+const NARROW: f32 = 760.0;
 
 /// One frame of input and panels.
 pub fn show(ctx: &Context, stage: &mut Stage) {
     theme::apply(ctx);
     let screen = ctx.viewport_rect();
-    input::handle(
-        &mut Ui::new(
-            ctx.clone(),
-            "stage".into(),
-            UiBuilder::new().layer_id(LayerId::background()).max_rect(screen),
-        ),
-        stage,
+    let mut world = Ui::new(
+        ctx.clone(),
+        "stage".into(),
+        UiBuilder::new().layer_id(LayerId::background()).max_rect(screen),
     );
+    input::handle(&mut world, stage);
+    legend::mark_the_world(world.painter(), stage);
 
-    let room = screen.size() - vec2(2.0 * GAP, 2.0 * GAP);
-    let narrow = room.x < brain_card::WIDTH + world_card::WIDTH + 4.0 * theme::PADDING + GAP;
-    if !(narrow && stage.selected.is_some()) {
-        let size = vec2(world_card::WIDTH, room.y - TRANSPORT_HEIGHT);
-        card(ctx, "world", Align2::LEFT_TOP, Some(size), |ui| world_card::show(ui, stage, !narrow));
-    }
-    card(ctx, "transport", Align2::LEFT_BOTTOM, None, |ui| transport::show(ui, stage));
-    if stage.selected.is_some() {
-        let height = if room.x < 2.0 * brain_card::WIDTH + 80.0 { room.y - TRANSPORT_HEIGHT } else { room.y };
-        let size = vec2(
-            brain_card::WIDTH.min(room.x - 2.0 * theme::PADDING),
-            if narrow { height * 0.6 } else { height },
-        );
-        card(ctx, "brain", Align2::RIGHT_TOP, Some(size), |ui| brain_card::show(ui, stage));
-    } else if !stage.has_selected
-        && stage.tool.is_none()
-        && !narrow
-        && stage.world.get::<crate::body::Census>().is_some()
-    {
-        card(ctx, "hint", Align2::CENTER_TOP, None, |ui| {
-            _ = ui.add(egui::Label::new("Click a body to open its brain").extend())
-        });
-    }
+    let (mut room, narrow) = (screen.shrink(GAP), screen.width() < NARROW);
+    let bar = card(ctx, "bar", room, Align2::CENTER_BOTTOM, room.width().min(1180.0), |ui| {
+        bar::show(ui, stage, narrow)
+    });
+    room.max.y = bar.top() - GAP;
+    // On a phone, a card spans the top and leaves the rest to the world.
+    let cards = if narrow { room.with_max_y(room.top() + 0.62 * room.height()) } else { room };
+    let width = |usual: f32| if narrow { room.width() } else { usual + 2.0 * theme::PADDING };
+
+    let is_open = stage.selected.is_some() || stage.walker.is_some();
+    let right = is_open.then(|| match stage.desk.inspecting {
+        true => card(ctx, "inspect", cards, Align2::RIGHT_TOP, width(0.62 * room.width()), |ui| {
+            inspect::show(ui, stage, cards.height())
+        }),
+        false if stage.selected.is_some() => {
+            card(ctx, "brain", cards, Align2::RIGHT_TOP, width(CARD_WIDTH), |ui| brain_card::show(ui, stage))
+        }
+        false => card(ctx, "walker", cards, Align2::RIGHT_TOP, width(230.0), |ui| {
+            small_cards::walker_card(ui, stage)
+        }),
+    });
+    let left = (!(is_open && (narrow || stage.desk.inspecting))).then(|| {
+        let usual = if stage.desk.tab.is_some() { CARD_WIDTH } else { 214.0 };
+        card(ctx, "world", cards, Align2::LEFT_TOP, width(usual), |ui| world_card::show(ui, stage, narrow))
+    });
+
+    let clearing = match (left, right) {
+        _ if narrow => room.with_min_y(left.or(right).map_or(room.top(), |card| card.bottom() + GAP)),
+        _ => room
+            .with_min_x(left.map_or(room.left(), |card| card.right() + GAP))
+            .with_max_x(right.map_or(room.right(), |card| card.left() - GAP)),
+    };
+    stage.desk.clearing = Some(pixel(clearing.center()));
+    notices::show(ctx, clearing, stage);
+    legend::show(ctx, clearing, stage);
 }
 
-/// A panel in a corner of the screen. Given a width and the most height that it may take, it scrolls.
-fn card(ctx: &Context, name: &str, corner: Align2, size: Option<egui::Vec2>, contents: impl FnOnce(&mut Ui)) {
-    Area::new(egui::Id::new(name)).anchor(corner, -corner.to_sign() * GAP).fade_in(false).show(ctx, |ui| {
-        theme::card().show(ui, |ui| match size {
-            Some(size) => {
-                let height = (size.y - 2.0 * theme::PADDING).max(0.0);
-                ui.set_width(size.x.max(0.0));
-                ui.set_max_height(height);
-                egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, contents);
-            }
-            None => contents(ui),
+/// A panel in a corner of some room, which scrolls if it is taller than that.
+fn card(
+    ctx: &Context,
+    name: &str,
+    room: Rect,
+    corner: Align2,
+    width: f32,
+    contents: impl FnOnce(&mut Ui),
+) -> Rect {
+    let area = Area::new(egui::Id::new(name))
+        .pivot(corner)
+        .fixed_pos(corner.pos_in_rect(&room))
+        .constrain(false)
+        .fade_in(false);
+    let shown = area.show(ctx, |ui| {
+        theme::card().show(ui, |ui| {
+            let inside =
+                (vec2(width, room.height()) - egui::Vec2::splat(2.0 * theme::PADDING)).max(vec2(120.0, 20.0));
+            ui.set_width(inside.x);
+            ui.set_max_height(inside.y);
+            egui::ScrollArea::vertical()
+                .max_height(inside.y)
+                .min_scrolled_height(20.0)
+                .auto_shrink([false, true])
+                .show(ui, contents);
         });
     });
+    shown.response.rect
+}
+
+fn pixel(point: Pos2) -> Vec2 {
+    Vec2::new(point.x, point.y)
+}
+
+fn point(pixel: Vec2) -> Pos2 {
+    Pos2::new(pixel.x, pixel.y)
 }

@@ -7,6 +7,10 @@ use crate::brain::layout::Group;
 use crate::brain::{Brain, Cortex, PatchGenes, Pulse};
 use crate::engine::lanes::LANES;
 
+/// The record cells in a row of the card, and of Inspect.
+pub(super) const NARROW: usize = 4 * LANES;
+pub(super) const WIDE: usize = 8 * LANES;
+
 /// Each cortex as a row of channels, each sized by its context.
 pub(super) fn cortices(ui: &mut Ui, genes: &PatchGenes, pulses: &[Pulse]) {
     let mut channels =
@@ -39,16 +43,15 @@ fn reads(cortex: &Cortex) -> String {
 }
 
 /// Every record cell: paler the more that it holds, and lit if this reading's code has it.
-pub(super) fn records(ui: &mut Ui, brain: &Brain) {
-    const COLUMNS: usize = 4 * LANES;
+pub(super) fn records(ui: &mut Ui, brain: &Brain, columns: usize) {
     let Some(records) = &brain.records else { return };
-    let (table, side) = (records.table(), ui.available_width() / COLUMNS as f32);
+    let (table, side) = (records.table(), ui.available_width() / columns as f32);
     let (rect, response) = ui.allocate_exact_size(
-        vec2(ui.available_width(), side * table.len().div_ceil(COLUMNS) as f32),
+        vec2(ui.available_width(), side * table.len().div_ceil(columns) as f32),
         Sense::hover(),
     );
     let square = |cell: usize| {
-        let corner = rect.min + vec2((cell % COLUMNS) as f32, (cell / COLUMNS) as f32) * side;
+        let corner = rect.min + vec2((cell % columns) as f32, (cell / columns) as f32) * side;
         Rect::from_min_size(corner, vec2(side - 1.0, side - 1.0))
     };
     for (cell, row) in table.iter().enumerate() {

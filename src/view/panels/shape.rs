@@ -1,9 +1,13 @@
 //! A body's nodes and springs close up, facing right, with its muscles at work and its ungrown nodes faint.
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{self, Align2, FontId, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType};
+use bevy_egui::egui::{
+    self, Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType,
+};
 
 use super::theme;
+use crate::body::Spring;
+use crate::history::Relative;
 use crate::picture::palette;
 use crate::view::Portrait;
 
@@ -31,8 +35,25 @@ pub(super) fn show(ui: &mut Ui, body: &Portrait, size: egui::Vec2) {
         rect.center() + egui::Vec2::from((unturn.rotate(nodes[node] - middle) * scale).to_array())
     };
 
-    let (grown, skin) = (frame.nodes().len(), theme::colour(palette::lineage(body.life.descent.lineage)));
-    for spring in &genome.springs {
+    let (points, skin): (Vec<_>, _) =
+        ((0..nodes.len()).map(at).collect(), theme::colour(palette::lineage(body.life.descent.lineage)));
+    draw(&painter, &points, frame.nodes().len(), &genome.springs, skin, egui::Vec2::X, |port| {
+        frame.activation(port)
+    });
+}
+
+/// A body whose nodes are at these points, of which the first `grown` have grown.
+pub(super) fn draw(
+    painter: &Painter,
+    nodes: &[Pos2],
+    grown: usize,
+    springs: &[Spring],
+    skin: Color32,
+    facing: egui::Vec2,
+    activation: impl Fn(u8) -> f32,
+) {
+    let at = |node: usize| nodes[node];
+    for spring in springs {
         let ends = [at(spring.a.into()), at(spring.b.into())];
         match spring.port {
             _ if usize::from(spring.a.max(spring.b)) >= grown => {
@@ -40,7 +61,7 @@ pub(super) fn show(ui: &mut Ui, body: &Portrait, size: egui::Vec2) {
             }
             None => _ = painter.line_segment(ends, Stroke::new(1.5, theme::FAINT)),
             Some(port) => {
-                let activation = frame.activation(port);
+                let activation = activation(port);
                 let colour = theme::colour(palette::muscle(palette::WOOL, activation));
                 painter.line_segment(ends, Stroke::new(4.5 - 2.0 * activation, colour));
                 let label = ends[0].lerp(ends[1], 0.5);
@@ -61,6 +82,20 @@ pub(super) fn show(ui: &mut Ui, body: &Portrait, size: egui::Vec2) {
         painter.circle(at(node), radius, fill, Stroke::new(1.0, theme::PANEL));
     }
     for side in [-3.0, 3.0] {
-        painter.circle_filled(at(0) + egui::vec2(3.0, side), 1.5, theme::PANEL);
+        painter.circle_filled(at(0) + facing * 3.0 + facing.rot90() * side, 1.5, theme::PANEL);
     }
+}
+
+/// An ancestor's adult shape, as small as a word.
+pub(super) fn glyph(painter: &Painter, rect: Rect, body: &Relative, skin: Color32) {
+    let bounds = Rect::from_points(&body.nodes.iter().map(|&node| super::point(node)).collect::<Vec<_>>());
+    let scale = ((rect.size() - egui::vec2(9.0, 9.0)) / (bounds.size() + egui::vec2(0.01, 0.01))).min_elem();
+    let at =
+        |node: u8| rect.center() + (super::point(body.nodes[usize::from(node)]) - bounds.center()) * scale;
+    painter.rect_filled(rect, 5, theme::WELL);
+    body.springs
+        .iter()
+        .for_each(|spring| _ = painter.line_segment([at(spring.a), at(spring.b)], Stroke::new(1.3, skin)));
+    (0..body.nodes.len() as u8)
+        .for_each(|node| _ = painter.circle_filled(at(node), if node == 0 { 2.8 } else { 1.5 }, skin));
 }

@@ -12,6 +12,7 @@ pub const LINE: Color32 = Color32::from_rgb(66, 76, 90);
 pub const TEXT: Color32 = Color32::from_rgb(214, 220, 228);
 pub const FAINT: Color32 = Color32::from_rgb(146, 157, 172);
 pub const BRIGHT: Color32 = Color32::WHITE;
+pub const ACCENT: Color32 = Color32::from_rgb(62, 116, 166);
 pub const GOOD: Color32 = Color32::from_rgb(143, 209, 128);
 pub const BAD: Color32 = Color32::from_rgb(255, 122, 107);
 
@@ -45,6 +46,24 @@ pub fn faint(text: impl Into<String>) -> RichText {
     RichText::new(text).small().color(FAINT)
 }
 
+/// The name beside a value.
+pub fn label(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(FAINT)
+}
+
+/// A card's title with a Close button, and more buttons beside that. It says whether Close was pressed.
+pub fn title(ui: &mut Ui, title: String, more: impl FnOnce(&mut Ui)) -> bool {
+    let buttons = |ui: &mut Ui| {
+        let close = ui.button("Close").clicked();
+        more(ui);
+        close
+    };
+    egui::Sides::new()
+        .height(22.0)
+        .show(ui, |ui| ui.label(RichText::new(title).heading().color(BRIGHT)), buttons)
+        .1
+}
+
 /// A whole number with its thousands marked.
 pub fn count(number: u64) -> String {
     match number {
@@ -71,11 +90,15 @@ pub fn apply(ctx: &Context) {
         style.spacing.item_spacing = vec2(6.0, 3.0);
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size.y = 15.0;
+        style.spacing.slider_width = 120.0;
+        style.animation_time = 0.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         (visuals.window_fill, visuals.panel_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
-        visuals.selection.bg_fill = Color32::from_rgb(52, 98, 140);
+        visuals.selection.bg_fill = ACCENT;
         visuals.selection.stroke = Stroke::new(1.0, BRIGHT);
+        visuals.slider_trailing_fill = true;
+        visuals.hyperlink_color = TEXT;
         visuals.indent_has_left_vline = false;
         let widgets = &mut visuals.widgets;
         for (widget, fill) in [

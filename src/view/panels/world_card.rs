@@ -1,47 +1,87 @@
-//! The world card: the time, the mass audit, and every law's readings.
+//! The world card: the time, the mass audit, the readings, and a tab for each of the larger panels.
 
 use bevy_egui::egui::{CollapsingHeader, Color32, Rect, RichText, Sense, Ui, vec2};
 
 use super::theme::{self, count, faint, sides};
+use super::{Tab, family, legend, looks, rule_editor, settings, story, workshop, worlds};
 use crate::engine::{Ledger, Reading};
-use crate::ground::SunLaw;
+use crate::ground::{Grass, SunLaw, Terrain};
 use crate::picture::palette;
 use crate::view::Stage;
 
-pub(super) const WIDTH: f32 = 196.0;
-
 /// The readings that show without being asked for.
-const HEADLINES: [&str; 6] = ["bodies", "lineages", "walkers", "sick", "drops", "alight"];
+const HEADLINES: [&str; 7] = ["bodies", "lineages", "walkers", "sick", "alight", "rewrites", "matches"];
 
-pub(super) fn show(ui: &mut Ui, stage: &mut Stage, roomy: bool) {
-    let name = std::path::Path::new(&stage.scene.name).file_stem().unwrap_or_default().to_string_lossy();
-    sides(
-        ui,
-        RichText::new(name).heading().color(theme::BRIGHT),
-        faint(format!("seed {}", stage.scene.seed.0)),
-    );
-    let tick = stage.world.tick();
-    let day =
-        stage.world.get::<SunLaw>().map(|sun| format!(" · day {}", count(tick / u64::from(sun.day) + 1)));
-    let pace =
-        if stage.pace.paused { "paused".into() } else { format!("{:.0} a second", stage.pace.measured) };
-    sides(ui, format!("Tick {}{}", count(tick), day.unwrap_or_default()), faint(pace));
+pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
+    let (scene, tick) = (&stage.timeline.scene, stage.world.tick());
+    let title: String = scene.title().chars().take(16).collect();
+    sides(ui, RichText::new(title).heading().color(theme::BRIGHT), faint(format!("seed {}", scene.seed.0)));
+    let pace = if stage.pace.paused && !stage.is_seeking() {
+        "paused".into()
+    } else {
+        format!("{:.0} a second", stage.pace.measured)
+    };
+    sides(ui, format!("Tick {}", count(tick)), faint(pace));
+    let roomy = !narrow && stage.desk.tab.is_none();
+    if let Some(sun) = stage.world.get::<SunLaw>().filter(|_| roomy) {
+        let (day, season) = (u64::from(sun.day), u64::from(sun.season));
+        let nights = ["mild nights", "nights deepening", "deep nights", "nights easing"]
+            [((8 * (tick % season) / season).div_ceil(2) % 4) as usize];
+        sides(ui, format!("Day {} · season {}", count(tick / day + 1), tick / season + 1), faint(nights));
+    }
     audit(ui, stage.world.resource(), roomy);
+    if roomy {
+        readings(ui, stage);
+    }
 
+    ui.add_space(5.0);
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding = vec2(5.0, if narrow { 7.0 } else { 3.0 });
+        for tab in Tab::of(&stage.world) {
+            let is_open = stage.desk.tab == Some(tab);
+            if ui.add(bevy_egui::egui::Button::new(format!("{tab:?}")).selected(is_open)).clicked() {
+                stage.desk.tab = (!is_open).then_some(tab);
+            }
+        }
+    });
+    stage.desk.editor.shown = None;
+    let Some(tab) = stage.desk.tab else { return };
+    ui.push_id(format!("{tab:?}"), |ui| match tab {
+        Tab::Story => story::show(ui, stage),
+        Tab::Family => family::show(ui, stage),
+        Tab::Rules => rule_editor::show(ui, stage),
+        Tab::Workshop => workshop::show(ui, stage),
+        Tab::View => looks::show(ui, stage),
+        Tab::Settings => settings::show(ui, stage),
+        Tab::Worlds => worlds::show(ui, stage),
+    });
+}
+
+fn readings(ui: &mut Ui, stage: &mut Stage) {
     let readings = stage.world.readings();
     let row = |ui: &mut Ui, (key, reading): (&str, Reading)| {
         let value = if let Reading::Count(number) = reading { count(number) } else { reading.to_string() };
-        sides(ui, RichText::new(key.replace('_', " ")).color(theme::FAINT), value);
+        sides(ui, theme::label(key.replace('_', " ")), value);
     };
-    let is_headline = |(key, _): &(&str, Reading)| roomy && HEADLINES.contains(key);
+    let is_headline = |(key, _): &(&str, Reading)| HEADLINES.contains(key);
     ui.add_space(5.0);
-    if readings.get("bodies") == Some(0.0) {
-        ui.colored_label(theme::BAD, "No body is alive.");
-    }
     readings.iter().filter(is_headline).for_each(|reading| row(ui, reading));
-    CollapsingHeader::new(faint("More readings")).show_unindented(ui, |ui| {
-        readings.iter().filter(|reading| !is_headline(reading)).for_each(|reading| row(ui, reading));
-    });
+    if let Some(grass) = stage.world.get::<Grass>().filter(|_| stage.world.get::<Terrain>().is_none()) {
+        legend::memory(ui, &grass.tiles);
+    }
+    if !readings.iter().all(|reading| is_headline(&reading)) {
+        CollapsingHeader::new(faint("More readings")).show_unindented(ui, |ui| {
+            readings.iter().filter(|reading| !is_headline(reading)).for_each(|reading| row(ui, reading));
+        });
+    }
+}
+
+/// A colour for each place that holds mass, in the ledger's order.
+pub(super) fn mass_colours() -> impl Iterator<Item = Color32> {
+    let colours =
+        [palette::SOIL, palette::SPARSE_FOOD.lerp(palette::RICH_FOOD, 0.3), palette::WARM, palette::COOL];
+    colours.map(theme::colour).into_iter().chain(std::iter::repeat(Color32::GRAY))
 }
 
 fn audit(ui: &mut Ui, ledger: &Ledger, roomy: bool) {
@@ -52,16 +92,12 @@ fn audit(ui: &mut Ui, ledger: &Ledger, roomy: bool) {
         None => RichText::new("exact").color(theme::GOOD),
         Some(tick) => RichText::new(format!("wrong at tick {}", count(tick))).color(theme::BAD),
     };
-    ui.add_space(5.0);
+    ui.add_space(if roomy { 5.0 } else { 0.0 });
     sides(ui, format!("Mass {}", count(ledger.counted())), verdict);
     if !roomy {
         return;
     }
-    let colours =
-        [palette::SOIL, palette::SPARSE_FOOD.lerp(palette::RICH_FOOD, 0.3), palette::WARM, palette::COOL]
-            .map(theme::colour);
-    let accounts =
-        || ledger.accounts().iter().zip(colours.into_iter().chain(std::iter::repeat(Color32::GRAY)));
+    let accounts = || ledger.accounts().iter().zip(mass_colours());
     let share = |units: u64| units as f32 / ledger.counted().max(1) as f32;
     let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 7.0), Sense::hover());
     let mut left = bar.left();

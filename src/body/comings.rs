@@ -1,0 +1,102 @@
+//! Bodies that players release into the world, or take out of it. Their mass is booked.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use serde::Deserialize;
+
+use super::{BodyLaw, Census, Frame, Life, Lineage, founder_in, release};
+use crate::engine::{Act, Cull, Disc, Id, Ledger, announce, ensure};
+use crate::ground::{Reshaped, Terrain};
+
+const MOST_BODIES: u64 = 100_000;
+
+/// Scatters bodies over the land within a disc.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Release {
+    x: i32,
+    y: i32,
+    #[serde(default)]
+    radius: u8,
+    /// One, and another for each cell of radius, unless it is given.
+    count: Option<u8>,
+    /// A built-in genome's name, or a genome's text. The scene's own unless it is given.
+    genome: Option<String>,
+    /// Bodies released under one name are one lineage. Without a name, each starts its own.
+    name: Option<String>,
+}
+
+impl Release {
+    fn disc(&self) -> Disc {
+        Disc { x: self.x, y: self.y, radius: self.radius }
+    }
+
+    fn genome(&self, world: &World) -> Result<super::Genome, String> {
+        founder_in(self.genome.as_ref().unwrap_or(&world.resource::<BodyLaw>().genome), None)
+    }
+}
+
+impl Act for Release {
+    const NAME: &'static str = "bodies";
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        let is_fit = |name: &String| {
+            (1..=40).contains(&name.trim().chars().count()) && !name.contains(char::is_control)
+        };
+        ensure(self.name.as_ref().is_none_or(is_fit), "a lineage's name is one line of 1 to 40 characters")?;
+        self.disc().check(world).and(self.genome(world).map(drop))
+    }
+
+    fn apply(self, world: &mut World) {
+        const TRIES: usize = 20;
+        let (genome, census) =
+            (Arc::new(self.genome(world).expect("the act was checked")), world.resource::<Census>());
+        let land: Vec<_> = self
+            .disc()
+            .cells(world)
+            .filter(|&cell| world.resource::<Terrain>().tile(cell).is_land())
+            .collect();
+        let mut lineage = census
+            .names
+            .iter()
+            .find(|(_, name)| Some(*name) == self.name.as_ref())
+            .map(|(&lineage, _)| lineage);
+        let mut stream = census.next_stream().seed().stream("release");
+        let count = self.count.map_or(1 + u64::from(self.radius), u64::from);
+        for _ in 0..count.min(MOST_BODIES.saturating_sub(census.living())) {
+            let released = (0..TRIES).find_map(|_| {
+                let cell = stream.pick(&land)?;
+                release(world, genome.clone(), stream.within(cell), stream.direction(), lineage)
+            });
+            if let Some((id, name)) = released.zip(self.name.clone()) {
+                world.resource_mut::<Census>().names.insert(*lineage.get_or_insert(Lineage(id.0)), name);
+            }
+        }
+    }
+}
+
+/// Announced for each body that a player takes out of the world.
+pub struct Removed(pub Id);
+
+fn remove(world: &mut World, matches: impl Fn(&World, &Frame) -> bool) {
+    let mut bodies = world.query::<(Entity, &Id, &Frame, &Life)>();
+    let doomed = bodies.iter(world).sort::<&Id>().filter(|(_, _, frame, _)| matches(world, frame));
+    let doomed: Vec<_> = doomed
+        .map(|(body, &id, frame, life)| (body, id, i64::from(life.energy) + frame.nodes().len() as i64))
+        .collect();
+    for (body, id, units) in doomed {
+        world.resource_mut::<Ledger>().book("bodies", -units);
+        world.resource_mut::<Census>().deaths += 1;
+        world.despawn(body);
+        announce(world, &Removed(id));
+    }
+}
+
+pub(super) fn cull(world: &mut World, Cull(disc): &Cull) {
+    remove(world, |world, frame| frame.cells().any(|cell| disc.holds(cell, *world.resource())));
+}
+
+pub(super) fn bury(world: &mut World, _: &Reshaped) {
+    remove(world, |world, frame| frame.cells().any(|cell| world.resource::<Terrain>().tile(cell).is_rock()));
+}

@@ -1,0 +1,188 @@
+//! Everything that the laws registered as state: hashed for digests, and written and read for saves.
+
+use std::collections::BTreeMap;
+use std::io::{BufWriter, Write};
+
+use bevy::prelude::*;
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Digest, Id};
+
+/// A world's whole state, as one CBOR item for each registered resource or column.
+#[derive(Clone, Default)]
+pub struct State {
+    /// Each item's name and length, in order.
+    pub parts: Vec<(String, usize)>,
+    pub bytes: Vec<u8>,
+}
+
+impl State {
+    /// Each item with its name, up to the first whose length is wrong.
+    pub fn items(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let mut rest = &self.bytes[..];
+        self.parts.iter().map_while(move |(name, length)| Some((&name[..], rest.split_off(..*length)?)))
+    }
+
+    /// Checks what the laws' own types cannot: that the lengths add up, and that every number is finite.
+    pub fn check(&self) -> Result<(), String> {
+        let (count, length) =
+            self.items().fold((0, 0), |(count, length), (_, item)| (count + 1, length + item.len()));
+        if (count, length) != (self.parts.len(), self.bytes.len()) {
+            return Err("the lengths of its parts do not add up".into());
+        }
+        for (name, mut rest) in self.items() {
+            while !rest.is_empty() {
+                use ciborium_ll::Header::{Bytes, Float, Text};
+                match ciborium_ll::Decoder::from(&mut rest).pull() {
+                    Ok(Float(number)) if !(number as f32).is_finite() => {
+                        return Err(format!("{name} holds {number}"));
+                    }
+                    Ok(Bytes(Some(length)) | Text(Some(length))) => {
+                        rest = rest.get(length..).unwrap_or_default()
+                    }
+                    Ok(_) => {}
+                    Err(_) => return Err(format!("{name} is not CBOR")),
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+type Sink = BufWriter<blake3::Hasher>;
+
+enum Out<'a> {
+    Digest(&'a mut Sink),
+    Save(&'a mut Vec<u8>),
+}
+
+impl Out<'_> {
+    fn pour(self, state: &impl Serialize) {
+        match self {
+            Self::Digest(sink) => _ = postcard::to_io(state, sink).expect("state is plain data"),
+            Self::Save(bytes) => ciborium::into_writer(state, bytes).expect("state is plain data"),
+        }
+    }
+}
+
+/// The entities made so far by a restore: for each kind, the law that made them, and each with its id in order.
+type Cast = BTreeMap<String, (&'static str, Vec<(Id, Entity)>)>;
+
+struct Part {
+    law: &'static str,
+    name: String,
+    digested: bool,
+    write: fn(&mut World, Out),
+    read: fn(&mut World, &[u8], &'static str, &mut Cast) -> Result<(), String>,
+}
+
+#[derive(Default)]
+pub(super) struct Parts(Vec<Part>);
+
+impl Parts {
+    pub fn add_resource<R: Resource + Serialize + DeserializeOwned>(
+        &mut self,
+        law: &'static str,
+        digested: bool,
+    ) {
+        self.0.push(Part {
+            law,
+            name: format!("{law}.{}", ShortName::of::<R>()),
+            digested,
+            write: |world, out| out.pour(world.resource::<R>()),
+            read: |world, bytes, _, _| decode::<R>(bytes).map(|state| world.insert_resource(state)),
+        });
+    }
+
+    pub fn add_column<Kind: Component, C: Component + Serialize + DeserializeOwned>(
+        &mut self,
+        law: &'static str,
+    ) {
+        self.0.push(Part {
+            law,
+            name: format!("{law}.{}.{}", ShortName::of::<Kind>(), ShortName::of::<C>()),
+            digested: true,
+            write: |world, out| {
+                let mut query = world.query_filtered::<(&Id, &C), With<Kind>>();
+                let mut rows: Vec<_> = query.iter(world).collect();
+                rows.sort_unstable_by_key(|&(id, _)| id);
+                out.pour(&rows);
+            },
+            read: read_column::<Kind, C>,
+        });
+    }
+
+    pub fn digest(&self, world: &mut World) -> Digest {
+        let digested: Vec<_> = self.0.iter().filter(|part| part.digested).collect();
+        let parts = digested.chunk_by(|a, b| a.law == b.law).map(|pieces| {
+            let mut sink = Sink::with_capacity(1 << 16, blake3::Hasher::new());
+            pieces.iter().for_each(|part| (part.write)(world, Out::Digest(&mut sink)));
+            sink.flush().expect("hashing cannot fail");
+            (pieces[0].law, sink.get_ref().finalize())
+        });
+        Digest { parts: parts.collect() }
+    }
+
+    pub fn save(&self, world: &mut World) -> State {
+        let mut state = State::default();
+        for part in &self.0 {
+            let start = state.bytes.len();
+            (part.write)(world, Out::Save(&mut state.bytes));
+            state.parts.push((part.name.clone(), state.bytes.len() - start));
+        }
+        state.bytes.shrink_to_fit();
+        state
+    }
+
+    /// A part that the state lacks stays as its law built it, so that a law can gain state.
+    pub fn restore(&self, world: &mut World, state: &State) -> Result<(), String> {
+        let (mut items, mut cast): (BTreeMap<_, _>, _) = (state.items().collect(), Cast::new());
+        for part in &self.0 {
+            if let Some(bytes) = items.remove(&part.name[..]) {
+                (part.read)(world, bytes, part.law, &mut cast)
+                    .map_err(|problem| format!("{}: {problem}", part.name))?;
+            }
+        }
+        items.keys().next().map_or(Ok(()), |name| Err(format!("no law of its scene has the state `{name}`")))
+    }
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    ciborium::from_reader(bytes).map_err(|error| match error {
+        ciborium::de::Error::Semantic(_, problem) => problem,
+        _ => "it is cut short, or is not CBOR".into(),
+    })
+}
+
+/// The first column of a kind makes its entities. Another law's column may leave some of them out.
+fn read_column<Kind: Component, C: Component + DeserializeOwned>(
+    world: &mut World,
+    bytes: &[u8],
+    law: &'static str,
+    cast: &mut Cast,
+) -> Result<(), String> {
+    let rows: Vec<(Id, C)> = decode(bytes)?;
+    if !rows.is_sorted_by(|a, b| a.0 < b.0) || rows.last().is_some_and(|row| row.0.0 >= 1 << 53) {
+        return Err("its ids are out of order or out of range".into());
+    }
+    let (owner, entities) = cast.entry(ShortName::of::<Kind>().to_string()).or_insert_with(|| {
+        let stale: Vec<_> = world.query_filtered::<Entity, With<Kind>>().iter(world).collect();
+        stale.into_iter().for_each(|entity| _ = world.despawn(entity));
+        (law, rows.iter().map(|&(id, _)| (id, world.spawn(id).id())).collect())
+    });
+    if *owner == law && rows.len() != entities.len() {
+        return Err(format!("it has {} rows for {} entities", rows.len(), entities.len()));
+    }
+    for (id, component) in rows {
+        let row = entities
+            .binary_search_by_key(&id, |&(id, _)| id)
+            .map_err(|_| format!("nothing has the id {id}"))?;
+        world.entity_mut(entities[row].1).insert(component);
+    }
+    Ok(())
+}
+
+/// For the checks that laws make of a restored state.
+pub fn ensure(sound: bool, problem: &str) -> Result<(), String> {
+    if sound { Ok(()) } else { Err(problem.into()) }
+}

@@ -1,0 +1,43 @@
+//! The readings over a whole run, in bounded memory.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Readings;
+
+#[derive(Resource, Default, Serialize, Deserialize)]
+pub struct Trends {
+    keys: Vec<String>,
+    /// A tick, and a value for each key.
+    rows: Vec<(u64, Vec<f32>)>,
+    /// How many times every other row has been dropped.
+    halvings: u8,
+}
+
+impl Trends {
+    const MOST_ROWS: usize = 400;
+
+    fn spacing(&self) -> u64 {
+        20 << self.halvings.min(40)
+    }
+
+    pub(super) fn is_due(&self, tick: u64) -> bool {
+        tick.is_multiple_of(self.spacing())
+    }
+
+    pub(super) fn note(&mut self, tick: u64, readings: &Readings) {
+        self.keys = readings.iter().map(|(key, _)| key.into()).collect();
+        self.rows.push((tick, readings.iter().map(|(_, reading)| reading.number() as f32).collect()));
+        if self.rows.len() > Self::MOST_ROWS {
+            self.halvings = self.halvings.saturating_add(1);
+            let spacing = self.spacing();
+            self.rows.retain(|(tick, _)| tick.is_multiple_of(spacing));
+        }
+    }
+
+    /// One reading as ticks and values, if its law is on.
+    pub fn of(&self, key: &str) -> Option<Vec<[f64; 2]>> {
+        let column = self.keys.iter().position(|known| known == key)?;
+        self.rows.iter().map(|(tick, values)| Some([*tick as f64, f64::from(*values.get(column)?)])).collect()
+    }
+}

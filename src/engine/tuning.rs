@@ -1,0 +1,101 @@
+//! Changing a running world's settings, as an act.
+
+use bevy::prelude::*;
+use serde::Deserialize;
+
+use super::{Act, Law, Limits, announce};
+
+/// Announced when any setting has changed.
+pub struct Retuned;
+
+/// One setting of a running world.
+pub struct Dial {
+    pub key: String,
+    pub meaning: &'static str,
+    pub limits: Limits,
+    pub value: toml::Value,
+    /// The words that it can be, if it is a choice.
+    pub words: &'static [&'static str],
+    /// False if it is used only when a world starts.
+    pub live: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Tuner {
+    pub law: &'static str,
+    pub dials: fn(&World) -> Vec<Dial>,
+    check: fn(&World, &Set) -> Result<(), String>,
+    apply: fn(&mut World, &Set),
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Tuners(pub Vec<Tuner>);
+
+impl Tuner {
+    pub fn of<L: Law>() -> Self {
+        Self {
+            law: L::NAME,
+            dials: |world| {
+                let mut law = world.resource::<L>().clone();
+                let dial = |field: super::Field| Dial {
+                    live: is_live::<L>(&field.key),
+                    value: field.value.read(),
+                    words: field.value.words(),
+                    key: field.key,
+                    meaning: field.meaning,
+                    limits: field.limits,
+                };
+                law.fields(L::NAME).into_iter().map(dial).collect()
+            },
+            check: |world, set| set.changed::<L>(world).map(drop),
+            apply: |world, set| world.insert_resource(set.changed::<L>(world).expect("the act was checked")),
+        }
+    }
+}
+
+fn is_live<L: Law>(key: &str) -> bool {
+    !L::FIXED.contains(&&key[L::NAME.len() + 1..])
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Set {
+    key: String,
+    value: toml::Value,
+}
+
+impl Set {
+    fn changed<L: Law>(&self, world: &World) -> Result<L, String> {
+        let (mut law, Self { key, value }) = (world.resource::<L>().clone(), self);
+        let field =
+            law.fields(L::NAME).into_iter().find(|field| field.key == *key).ok_or_else(|| self.unknown())?;
+        if !is_live::<L>(key) {
+            return Err(format!("{key} is used only when a world starts"));
+        }
+        let allowed = field.value.allowed(field.limits);
+        field.value.write(value, field.limits).ok_or_else(|| format!("{key} must be {allowed}"))?;
+        Ok(law)
+    }
+
+    fn unknown(&self) -> String {
+        format!("`{}` is not a setting that this world can change as it runs", self.key)
+    }
+
+    fn tuner(&self, world: &World) -> Option<Tuner> {
+        let law = self.key.split('.').next()?;
+        world.resource::<Tuners>().0.iter().find(|tuner| tuner.law == law).copied()
+    }
+}
+
+impl Act for Set {
+    const NAME: &'static str = "set";
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        (self.tuner(world).ok_or_else(|| self.unknown())?.check)(world, self)
+    }
+
+    fn apply(self, world: &mut World) {
+        (self.tuner(world).expect("the act was checked").apply)(world, &self);
+        announce(world, &Retuned);
+    }
+}

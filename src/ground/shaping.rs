@@ -1,0 +1,61 @@
+//! Players lay rock, mud, soil and water. Each law that the ground bears on responds for itself.
+
+use bevy::prelude::*;
+use serde::Deserialize;
+
+use super::{Ground, Terrain, Tile};
+use crate::engine::maths::Bounded;
+use crate::engine::{Act, Cell, Disc, Registrar, Space, announce};
+
+/// Announced with the cells that have just become another kind of ground.
+pub struct Reshaped(pub Vec<Cell>);
+
+impl Reshaped {
+    /// Those cells and the ones beside them. Some come twice.
+    pub fn and_neighbours(&self, space: Space) -> impl Iterator<Item = Cell> {
+        self.0.iter().flat_map(move |&cell| space.disc(cell, 1.0))
+    }
+}
+
+pub(super) fn allow(law: &mut Registrar) {
+    law.act::<Lay<0>>().act::<Lay<1>>().act::<Lay<2>>().act::<Lay<3>>();
+}
+
+/// Makes a disc one of [`Ground::ALL`].
+#[derive(Deserialize)]
+struct Lay<const KIND: usize>(Disc);
+
+impl<const KIND: usize> Act for Lay<KIND> {
+    const NAME: &'static str = ["soil", "mud", "rock", "water"][KIND];
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        self.0.check(world)
+    }
+
+    fn apply(self, world: &mut World) {
+        let (cells, mut terrain) = (self.0.cells(world), world.resource_mut::<Terrain>());
+        let changed = cells.filter(|&cell| terrain.lay(cell, Ground::ALL[KIND])).collect();
+        let Terrain { tiles, springs, .. } = &mut *terrain;
+        springs.retain(|spring| tiles.at(spring.cell).is_some_and(Tile::can_flood));
+        announce(world, &Reshaped(changed));
+    }
+}
+
+impl Terrain {
+    /// Says whether the cell changed. A pond is dug below its shore and land is raised above the ponds beside it,
+    /// so that no pond spills.
+    fn lay(&mut self, cell: Cell, ground: Ground) -> bool {
+        if self.tile(cell).ground == ground {
+            return false;
+        }
+        let level = |height: f32, (beside, there): (Cell, f32)| match (ground, self.tile(beside).ground) {
+            (Ground::Pond, _) => height.at_most(there),
+            (_, Ground::Pond) => height.at_least(there),
+            _ => height,
+        };
+        let height = self.heights.around(cell).fold(self.heights.at(cell).unwrap_or(0.0), level);
+        self.heights.at_mut(cell).into_iter().for_each(|now| *now = height);
+        self.tiles.touch(cell).into_iter().for_each(|tile| *tile = Tile { ground, flood: 0 });
+        true
+    }
+}

@@ -1,0 +1,193 @@
+//! A whole world in one file: gzip of a line of text, a CBOR heading, and then the laws' state.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
+use serde::{Deserialize, Serialize};
+
+use super::timeline::keep_a_chronicle;
+use crate::engine::files::Heading;
+use crate::engine::{Crew, LAWS_VERSION, Simulation, StampedAct, State, Trends, decode, ensure};
+use crate::scene::Scene;
+
+const FORMAT: &str = "patchvale-save";
+const VERSION: u32 = 1;
+const MOST_HEADING_BYTES: u64 = 128 << 20;
+
+#[derive(Clone)]
+pub struct Save {
+    pub about: About,
+    pub state: State,
+}
+
+/// Everything in a save but the state.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct About {
+    pub laws_version: u32,
+    pub name: String,
+    /// As TOML, with every setting.
+    pub scene: String,
+    pub tick: u64,
+    pub acts: Vec<StampedAct>,
+    /// Whether the scene and the acts lead to this state. They do not if the world began under older laws.
+    pub replays: bool,
+    /// Whether the state holds trends and, if there are bodies, a chronicle.
+    pub chronicled: bool,
+    pub digest: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Contents<A, P> {
+    about: A,
+    parts: P,
+}
+
+impl Save {
+    /// The most that a save may unpack to.
+    pub const MOST_BYTES: u64 = if cfg!(target_arch = "wasm32") { 1 << 30 } else { 8 << 30 };
+
+    pub fn of(scene: &Scene, world: &mut Simulation, replays: bool) -> Self {
+        let about = About {
+            laws_version: LAWS_VERSION,
+            name: scene.title(),
+            scene: scene.to_toml(),
+            tick: world.tick(),
+            acts: world.acts().to_vec(),
+            replays,
+            chronicled: world.get::<Trends>().is_some(),
+            digest: world.digest().to_string(),
+        };
+        Self { about, state: world.state() }
+    }
+
+    /// Whether a file is meant as a save, sound or not.
+    pub fn is_meant(file: &[u8]) -> bool {
+        file.starts_with(&[0x1f, 0x8b])
+    }
+
+    /// The same for a file on disk. A pipe is not looked into, because it can be read only once.
+    pub fn is_at(path: &Path) -> bool {
+        let mut start = [0; 2];
+        path.is_file()
+            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && Self::is_meant(&start)
+    }
+
+    /// What the file unpacks to, in two pieces.
+    pub fn unpacked(&self) -> Result<(Vec<u8>, &[u8]), String> {
+        let mut contents = Vec::new();
+        ciborium::into_writer(&Contents { about: &self.about, parts: &self.state.parts }, &mut contents)
+            .expect("it is plain data");
+        check_sizes(contents.len() as u64, self.state.bytes.len() as u64)?;
+        let line = format!("{FORMAT} {VERSION} {} {}\n", contents.len(), self.state.bytes.len());
+        Ok(([line.into_bytes(), contents].concat(), &self.state.bytes))
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>, String> {
+        let ((heading, state), mut file) =
+            (self.unpacked()?, GzEncoder::new(Vec::new(), Compression::fast()));
+        Ok(file
+            .write_all(&heading)
+            .and_then(|()| file.write_all(state))
+            .and_then(|()| file.finish())
+            .expect("memory takes any write"))
+    }
+
+    pub fn from_bytes(file: &[u8]) -> Result<Self, String> {
+        let mut stream = GzDecoder::new(file);
+        let mut take = |length: u64| {
+            let mut bytes = Vec::new();
+            (&mut stream).take(length).read_to_end(&mut bytes).map(|_| bytes).map_err(|error| {
+                match error.kind() {
+                    std::io::ErrorKind::UnexpectedEof => "it is cut short".to_owned(),
+                    _ => format!("it is damaged: {error}"),
+                }
+            })
+        };
+        let mut line = Vec::new();
+        while line.len() < 80
+            && let [byte @ b' '..=b'~'] = take(1)?[..]
+        {
+            line.push(byte);
+        }
+        let line = String::from_utf8_lossy(&line);
+        let mut words = line.split(' ');
+        let heading = Heading {
+            format: words.next().map(String::from),
+            version: words.next().and_then(|word| word.parse().ok()),
+        };
+        heading.check("save", VERSION, "`patchvale run --save FILE` writes one")?;
+        let [Some(contents), Some(state)] = [0, 1].map(|_| words.next()?.parse().ok()) else {
+            return Err("its first line is damaged".into());
+        };
+        check_sizes(contents, state)?;
+
+        let Contents::<About, Vec<(String, usize)>> { about, parts } =
+            decode(&take(contents)?).map_err(|problem| format!("its heading is damaged: {problem}"))?;
+        ensure(
+            about.laws_version <= LAWS_VERSION,
+            &format!(
+                "it was made under version {} of the laws, and this Patchvale has version {LAWS_VERSION}",
+                about.laws_version
+            ),
+        )?;
+        let state = State { parts, bytes: take(state)? };
+        // Reading on to the end is what checks the CRC.
+        ensure(take(1)?.is_empty() && stream.get_ref().is_empty(), "it is longer than it says")?;
+        state.check()?;
+        Ok(Self { about, state })
+    }
+
+    /// Whether the world can be played again from its start.
+    pub fn replays(&self) -> bool {
+        self.about.replays && self.about.laws_version == LAWS_VERSION
+    }
+
+    /// The scene, and the world as it was saved. `known` is any scene that knows the laws of other crates.
+    pub fn resume(&self, known: &Scene, crew: Crew) -> Result<(Scene, Simulation), String> {
+        let (About { name, tick, acts, digest, .. }, mut scene) = (&self.about, known.blank());
+        scene.read_sealed("its scene", &self.about.scene).map_err(|error| error.to_string())?;
+        name.clone_into(&mut scene.name);
+        ensure(
+            acts.is_sorted_by_key(|act| act.tick) && acts.last().is_none_or(|act| act.tick <= *tick),
+            "its acts are out of order",
+        )?;
+        // Before the laws set aside memory for that many.
+        let mut least_bytes = scene.law::<crate::rain::RainLaw>().map_or(0, |rain| u64::from(rain.drops));
+        let is_dense = scene.law::<crate::ground::TerrainLaw>().is_some()
+            || scene.law::<crate::rewrite::RewriteLaw>().is_some();
+        least_bytes += if is_dense { scene.space.area() } else { 0 };
+        ensure(least_bytes <= self.state.bytes.len() as u64, "its state is too small for its scene")?;
+
+        let mut world = restore(&scene, self.about.chronicled, &self.state, *tick, acts, crew)?;
+        let is_intact = self.about.laws_version < LAWS_VERSION || world.digest().to_string() == *digest;
+        ensure(is_intact, "it has been altered: its state does not give its digest")?;
+        Ok((scene, world))
+    }
+}
+
+pub(super) fn restore(
+    scene: &Scene,
+    chronicled: bool,
+    state: &State,
+    tick: u64,
+    acts: &[StampedAct],
+    crew: Crew,
+) -> Result<Simulation, String> {
+    let mut world = scene.prepare_to_resume(crew).map_err(|error| error.to_string())?;
+    keep_a_chronicle(&mut world, chronicled);
+    world.restore(state, tick, acts).map_err(|problem| format!("its contents are impossible: {problem}"))
+}
+
+fn check_sizes(contents: u64, state: u64) -> Result<(), String> {
+    let problem = format!(
+        "it is over the limit of {} MiB unpacked, or {} MiB for its scene and acts",
+        Save::MOST_BYTES >> 20,
+        MOST_HEADING_BYTES >> 20
+    );
+    ensure(contents <= MOST_HEADING_BYTES && state <= Save::MOST_BYTES, &problem)
+}

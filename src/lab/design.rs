@@ -1,0 +1,101 @@
+//! A genome being edited by hand. A change that would make it unsound is refused, and leaves it as it was.
+
+use bevy::prelude::*;
+
+use super::published::untaught;
+use crate::body::{Genome, Grip, Node, Spring};
+use crate::brain::layout::{CLOCK_COS, CLOCK_SIN, Group, MOTORS, MUSCLES};
+use crate::brain::{Channel, Cortex};
+use crate::engine::Seed;
+
+#[derive(Clone, PartialEq, Deref)]
+pub struct Design(Genome);
+
+impl Default for Design {
+    /// The least body that crawls: a head, a tail, and one muscle that follows the clock.
+    fn default() -> Self {
+        let nodes = [Vec2::ZERO, Vec2::NEG_X].map(|at| Node { at, grip: Grip::RATCHET });
+        let (spring, reflexes) =
+            (Spring { a: 0, b: 1, port: Some(0) }, [[0.0, 0.0, 2.0, 0.0, 0.0, 1.0]; MUSCLES]);
+        Self(untaught(nodes.into(), vec![spring], &reflexes, &mut Seed(1).stream("design")))
+    }
+}
+
+impl Design {
+    pub fn of(genome: Genome) -> Result<Self, String> {
+        genome.check().map(|()| Self(genome))
+    }
+
+    pub fn change(&mut self, change: impl FnOnce(&mut Genome)) -> Result<(), String> {
+        let mut changed = self.0.clone();
+        change(&mut changed);
+        Self::of(changed).map(|changed| *self = changed)
+    }
+
+    /// Adds a node, on a spring from another.
+    pub fn add_node(&mut self, root: usize, at: Vec2) -> Result<(), String> {
+        self.change(|genome| {
+            genome.springs.push(Spring { a: root as u8, b: genome.nodes.len() as u8, port: None });
+            genome.nodes.push(Node { at, ..genome.nodes[root] });
+        })
+    }
+
+    /// Joins two nodes, or parts them if they are joined.
+    pub fn toggle_spring(&mut self, a: usize, b: usize) -> Result<(), String> {
+        self.change(|genome| match genome.springs.iter().position(|spring| spring.other_end(a) == Some(b)) {
+            Some(spring) => _ = genome.springs.remove(spring),
+            None => genome.springs.push(Spring { a: a as u8, b: b as u8, port: None }),
+        })
+    }
+
+    /// Makes a spring a muscle, with a rhythm if its port has none; or makes a muscle a spring.
+    pub fn toggle_muscle(&mut self, spring: usize) -> Result<(), String> {
+        if self.springs[spring].port.is_some() {
+            return self.change(|genome| genome.springs[spring].port = None);
+        }
+        let port = self.free_port().ok_or(format!("a body has at most {MUSCLES} muscles"))?;
+        self.change(|genome| genome.springs[spring].port = Some(port))?;
+        if self.rhythm(port) == Vec2::ZERO { self.set_rhythm(port, Vec2::new(2.0, 0.0)) } else { Ok(()) }
+    }
+
+    /// The cortex and the channel that hear the clock and most drive a port.
+    fn driver(&self, port: u8) -> Option<(usize, usize)> {
+        let cortices = self
+            .policy
+            .cortices
+            .iter()
+            .enumerate()
+            .filter(|(_, cortex)| cortex.reads.contains(&Group::Clock));
+        let gains = cortices.flat_map(|(index, cortex)| {
+            cortex
+                .channels
+                .iter()
+                .zip(0..)
+                .map(move |(channel, number)| (channel.readout[usize::from(port)].abs(), (index, number)))
+        });
+        gains.filter(|&(gain, _)| gain > 0.3).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| place)
+    }
+
+    /// How a muscle follows the clock: the angle is its phase, and the length its strength.
+    pub fn rhythm(&self, port: u8) -> Vec2 {
+        self.driver(port).map_or(Vec2::ZERO, |(cortex, channel)| {
+            let Channel { drive, readout, .. } = &self.policy.cortices[cortex].channels[channel];
+            Vec2::new(drive[CLOCK_SIN], drive[CLOCK_COS]) * readout[usize::from(port)].signum()
+        })
+    }
+
+    pub fn set_rhythm(&mut self, port: u8, rhythm: Vec2) -> Result<(), String> {
+        let driver = self.driver(port);
+        self.change(|genome| {
+            let cortices = &mut genome.policy.cortices;
+            let (cortex, channel) = driver.unwrap_or_else(|| {
+                let mut channel = Channel::blank(0.2, MOTORS);
+                channel.readout[usize::from(port)] = 1.0;
+                cortices.push(Cortex { channels: vec![channel], ..Cortex::empty([Group::Clock], 8) });
+                (cortices.len() - 1, 0)
+            });
+            let Channel { drive, readout, .. } = &mut cortices[cortex].channels[channel];
+            [drive[CLOCK_SIN], drive[CLOCK_COS]] = (rhythm * readout[usize::from(port)].signum()).into();
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! The brush, the bucket, and changes to the rules.
+
+use bevy::prelude::*;
+use serde::Deserialize;
+
+use super::{Board, rules_in};
+use crate::engine::{Act, Disc, STEPS, Space};
+
+/// Gives the cells of a disc a type.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Paint {
+    x: i32,
+    y: i32,
+    #[serde(default)]
+    radius: u8,
+    #[serde(rename = "type")]
+    kind: String,
+}
+
+impl Paint {
+    fn disc(&self) -> Disc {
+        Disc { x: self.x, y: self.y, radius: self.radius }
+    }
+
+    fn kind(&self, world: &World) -> Result<usize, String> {
+        world
+            .resource::<Board>()
+            .rules()
+            .type_named(&self.kind)
+            .ok_or_else(|| format!("there is no type `{}`", self.kind))
+    }
+}
+
+impl Act for Paint {
+    const NAME: &'static str = "paint";
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        self.disc().check(world).and(self.kind(world).map(drop))
+    }
+
+    fn apply(self, world: &mut World) {
+        let (cells, kind) = (self.disc().cells(world), self.kind(world).expect("the act was checked"));
+        let mut board = world.resource_mut::<Board>();
+        cells.for_each(|cell| board.set(cell, kind));
+    }
+}
+
+/// Gives a type to a cell, and to all the cells like it that it is joined to.
+#[derive(Deserialize)]
+pub(super) struct Fill(Paint);
+
+impl Act for Fill {
+    const NAME: &'static str = "fill";
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        self.0.check(world)
+    }
+
+    fn apply(self, world: &mut World) {
+        let (space, kind) = (*world.resource::<Space>(), self.0.kind(world).expect("the act was checked"));
+        let (mut board, mut frontier) = (world.resource_mut::<Board>(), vec![self.0.disc().centre()]);
+        let old = board.at(frontier[0]);
+        while let Some(cell) = frontier.pop().filter(|_| old != kind) {
+            if board.at(cell) == old {
+                board.set(cell, kind);
+                frontier.extend(STEPS.into_iter().filter_map(|step| space.wrap(cell + step)));
+            }
+        }
+    }
+}
+
+/// Replaces the rules with a built-in set or with the text of one.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Edit {
+    rules: String,
+    /// Whether the cells start again too.
+    #[serde(default)]
+    restart: bool,
+}
+
+impl Act for Edit {
+    const NAME: &'static str = "rules";
+
+    fn check(&self, world: &World) -> Result<(), String> {
+        Board::check_size(&rules_in(&self.rules, None)?, *world.resource())
+    }
+
+    fn apply(self, world: &mut World) {
+        world
+            .resource_mut::<Board>()
+            .edit(rules_in(&self.rules, None).expect("the act was checked"), self.restart);
+    }
+}

@@ -1,0 +1,289 @@
+//! A rule set as plain data, its limits, and the edits that touch more than one part of it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::ensure;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RuleSet {
+    /// A new world is all of the first.
+    pub types: Vec<CellType>,
+    pub groups: Vec<Group>,
+    pub rules: Vec<Rule>,
+    /// What is laid over a new world, in order.
+    pub start: Vec<Scatter<usize>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CellType {
+    pub name: String,
+    pub colour: [u8; 3],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    pub name: String,
+    pub types: Vec<usize>,
+    /// Whether it also matches past a wall.
+    pub outside: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Before {
+    Anything,
+    Type(usize),
+    Group(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum After {
+    Keep,
+    Type(usize),
+    /// Any one of its types.
+    Group(usize),
+    /// What was in this column and row before.
+    Copy(usize, usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    pub name: String,
+    pub on: bool,
+    /// How often each match fires, on average, in a tick.
+    pub rate: f64,
+    pub mirror_x: bool,
+    pub mirror_y: bool,
+    pub rotate: bool,
+    pub width: usize,
+    /// Row by row.
+    pub cells: Vec<(Before, After)>,
+}
+
+/// Cells of one type over a part of the world.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scatter<Type> {
+    #[serde(rename = "type")]
+    pub kind: Type,
+    /// West, north, east and south, from 0 to 1. It is always at least one cell.
+    #[serde(default = "everywhere")]
+    pub area: [f64; 4],
+    /// The chance for each cell.
+    #[serde(default = "one")]
+    pub share: f64,
+}
+
+fn everywhere() -> [f64; 4] {
+    [0.0, 0.0, 1.0, 1.0]
+}
+
+pub(super) fn one() -> f64 {
+    1.0
+}
+
+impl Rule {
+    pub const LARGEST_SIDE: usize = 9;
+    pub const MOST_RATE: f64 = 100.0;
+
+    pub fn blank(name: String, width: usize, height: usize) -> Self {
+        let cells = vec![(Before::Anything, After::Keep); width * height];
+        Self { name, on: true, rate: 1.0, mirror_x: false, mirror_y: false, rotate: false, width, cells }
+    }
+
+    pub fn height(&self) -> usize {
+        self.cells.len() / self.width
+    }
+
+    /// Adds or cuts columns on the east and rows on the south. A copy of a cell that is cut keeps instead.
+    pub fn resize(&mut self, width: usize, height: usize) {
+        let cell = |x: usize, y: usize| match self.cells.get(y * self.width + x).filter(|_| x < self.width) {
+            Some(&(before, After::Copy(x, y))) if x >= width || y >= height => (before, After::Keep),
+            kept => kept.copied().unwrap_or((Before::Anything, After::Keep)),
+        };
+        self.cells = (0..width * height).map(|index| cell(index % width, index / width)).collect();
+        self.width = width;
+    }
+}
+
+/// How errors name a rule.
+pub(super) fn rule_label(index: usize, name: &str) -> String {
+    if name.is_empty() { format!("rule {}", index + 1) } else { format!("rule {} ({name})", index + 1) }
+}
+
+impl RuleSet {
+    pub const MOST_TYPES: usize = 63;
+    pub const MOST_GROUPS: usize = 64;
+    pub const MOST_RULES: usize = 128;
+
+    pub(super) fn check_counts(types: usize, groups: usize, rules: usize) -> Result<(), String> {
+        ensure(types > 0, "it needs at least one type")?;
+        let counts = [
+            ("types", types, Self::MOST_TYPES),
+            ("groups", groups, Self::MOST_GROUPS),
+            ("rules", rules, Self::MOST_RULES),
+        ];
+        counts.into_iter().try_for_each(|(what, count, most)| {
+            ensure(count <= most, &format!("it has {count} {what}, and the limit is {most}"))
+        })
+    }
+
+    /// Says what is wrong, if these rules cannot run.
+    pub fn check(&self) -> Result<(), String> {
+        Self::check_counts(self.types.len(), self.groups.len(), self.rules.len())?;
+        for (index, name) in self.names().enumerate() {
+            let is_word = (1..=40).contains(&name.chars().count()) && word(name) == name;
+            ensure(
+                is_word,
+                &format!("the name {name:?} must be one word of up to 40 letters, digits, - and _"),
+            )?;
+            ensure(
+                !self.names().take(index).any(|other| same_name(name, other)),
+                &format!("two types or groups are named `{name}`"),
+            )?;
+        }
+        for group in &self.groups {
+            group
+                .types
+                .iter()
+                .try_for_each(|&kind| self.check_type(kind))
+                .map_err(|problem| format!("group `{}`: {problem}", group.name))?;
+        }
+        for (index, rule) in self.rules.iter().enumerate() {
+            self.check_rule(rule)
+                .map_err(|problem| format!("{}: {problem}", rule_label(index, &rule.name)))?;
+        }
+        ensure(self.start.len() <= 64, "it has over 64 [[start]] tables")?;
+        self.start.iter().try_for_each(|Scatter { kind, area, share }| {
+            let in_range = area.iter().chain([share]).all(|number| (0.0..=1.0).contains(number));
+            self.check_type(*kind)
+                .and(ensure(in_range, "in [[start]], the area and the share go from 0 to 1"))
+        })
+    }
+
+    fn check_type(&self, kind: usize) -> Result<(), String> {
+        ensure(kind < self.types.len(), &format!("there is no type {kind}"))
+    }
+
+    fn check_rule(&self, rule: &Rule) -> Result<(), String> {
+        let (side, most) = (Rule::LARGEST_SIDE, Rule::MOST_RATE);
+        ensure(rule.width > 0 && !rule.cells.is_empty(), "its pictures are empty")?;
+        ensure(
+            rule.width.max(rule.height()) <= side,
+            &format!("its pictures are over the limit of {side} x {side}"),
+        )?;
+        ensure(
+            (0.0..=most).contains(&rule.rate),
+            &format!("its rate is {}, and may be 0 to {most}", rule.rate),
+        )?;
+        let check_group = |index: usize, may_be_outside: bool| {
+            let Group { name, types, outside } =
+                self.groups.get(index).ok_or(format!("there is no group {index}"))?;
+            ensure(!types.is_empty() || (*outside && may_be_outside), &format!("the group `{name}` is empty"))
+        };
+        for &(before, after) in &rule.cells {
+            match before {
+                Before::Anything => {}
+                Before::Type(kind) => self.check_type(kind)?,
+                Before::Group(group) => check_group(group, true)?,
+            }
+            match after {
+                After::Type(kind) => self.check_type(kind)?,
+                After::Group(group) => check_group(group, false)?,
+                After::Copy(x, y) if x >= rule.width || y >= rule.height() => {
+                    return Err(format!(
+                        "it copies column {}, row {}, which is outside its picture",
+                        x.saturating_add(1),
+                        y.saturating_add(1)
+                    ));
+                }
+                After::Keep | After::Copy(..) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.types.iter().map(|kind| &kind.name[..]).chain(self.groups.iter().map(|group| &group.name[..]))
+    }
+
+    pub fn type_named(&self, name: &str) -> Option<usize> {
+        self.types.iter().position(|kind| same_name(&kind.name, name))
+    }
+
+    /// The nearest thing to `wish` that can name a new type or group.
+    pub fn free_name(&self, wish: &str) -> String {
+        let stem: String = word(wish).chars().take(32).collect();
+        let stem = if stem.is_empty() { "unnamed".into() } else { stem };
+        let mut tries = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
+        tries.find(|name| !self.names().any(|taken| same_name(taken, name))).expect("numbers never run out")
+    }
+
+    /// Deletes a type other than the last one left. Rules that name it get the first type in its place, and are
+    /// switched off.
+    pub fn remove_type(&mut self, gone: usize) {
+        self.types.remove(gone);
+        let renumber = |kind: &mut usize| {
+            let was_gone = *kind == gone;
+            *kind = if was_gone { 0 } else { *kind - usize::from(*kind > gone) };
+            was_gone
+        };
+        self.start.retain_mut(|scatter| !renumber(&mut scatter.kind));
+        self.groups.iter_mut().for_each(|group| group.types.retain_mut(|kind| !renumber(kind)));
+        for rule in &mut self.rules {
+            for (before, after) in &mut rule.cells {
+                if let Before::Type(kind) = before {
+                    rule.on &= !renumber(kind);
+                }
+                if let After::Type(kind) = after {
+                    rule.on &= !renumber(kind);
+                }
+            }
+        }
+        self.drop_empty_groups();
+    }
+
+    /// Deletes a group. Rules that name it get a blank in its place, and are switched off.
+    pub fn remove_group(&mut self, gone: usize) {
+        self.groups.remove(gone);
+        for rule in &mut self.rules {
+            for (before, after) in &mut rule.cells {
+                match before {
+                    Before::Group(group) if *group == gone => (*before, rule.on) = (Before::Anything, false),
+                    Before::Group(group) => *group -= usize::from(*group > gone),
+                    _ => {}
+                }
+                match after {
+                    After::Group(group) if *group == gone => (*after, rule.on) = (After::Keep, false),
+                    After::Group(group) => *group -= usize::from(*group > gone),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn drop_empty_groups(&mut self) {
+        let is_drawn_from = |rules: &[Rule], group| {
+            rules.iter().flat_map(|rule| &rule.cells).any(|cell| cell.1 == After::Group(group))
+        };
+        for index in (0..self.groups.len()).rev() {
+            let Group { types, outside, .. } = &self.groups[index];
+            if types.is_empty() && (!outside || is_drawn_from(&self.rules, index)) {
+                self.remove_group(index);
+            }
+        }
+    }
+}
+
+pub(super) fn same_name(a: &str, b: &str) -> bool {
+    a.trim().to_lowercase() == b.trim().to_lowercase()
+}
+
+/// A name as one word that cannot be taken for a blank or a copy.
+fn word(name: &str) -> String {
+    name.trim().replace(
+        |letter: char| {
+            letter.is_whitespace() || letter.is_control() || (letter.is_ascii_punctuation() && letter != '-')
+        },
+        "_",
+    )
+}

@@ -1,0 +1,246 @@
+//! Rule sets as TOML, with the pictures as text.
+
+use serde::{Deserialize, Serialize};
+
+use super::rules::{one, rule_label, same_name};
+use super::{After, Before, CellType, Group, Rule, RuleSet, Scatter, snad};
+use crate::engine::ensure;
+use crate::engine::files::Heading;
+
+const FORMAT: &str = "patchvale-rules";
+const VERSION: u32 = 1;
+const BLANK: &str = "?";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: String,
+    version: u32,
+    types: Vec<TypeText>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    groups: Vec<GroupText>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    start: Vec<Scatter<String>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rules: Vec<RuleText>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TypeText {
+    name: String,
+    #[serde(alias = "color")]
+    colour: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GroupText {
+    name: String,
+    types: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    outside: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RuleText {
+    #[serde(default)]
+    name: String,
+    on: Option<bool>,
+    #[serde(default = "one")]
+    rate: f64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    mirror_x: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    mirror_y: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    rotate: bool,
+    before: String,
+    after: String,
+}
+
+impl RuleSet {
+    /// Whether a text is meant as a rule set, sound or not.
+    pub fn is_meant(text: &str) -> bool {
+        snad::is_meant(text)
+            || toml::from_str::<Heading>(text).is_ok_and(|heading| heading.format.as_deref() == Some(FORMAT))
+    }
+
+    /// Reads TOML, or snad's JSON.
+    pub fn read(text: &str) -> Result<Self, String> {
+        let rules = if snad::is_meant(text) { snad::read(text)? } else { Self::from_toml(text)? };
+        rules.check().map(|()| rules)
+    }
+
+    fn from_toml(text: &str) -> Result<Self, String> {
+        let heading: Heading = toml::from_str(text).map_err(|error| error.to_string())?;
+        heading.check(
+            "rules",
+            VERSION,
+            &format!("it must begin with format = \"{FORMAT}\" and a version"),
+        )?;
+        let file: File = toml::from_str(text).map_err(|error| error.to_string())?;
+        Self::check_counts(file.types.len(), file.groups.len(), file.rules.len())?;
+
+        let mut set = Self::default();
+        for TypeText { name, colour } in file.types {
+            let parsed = bevy::color::Srgba::hex(colour.trim())
+                .map_err(|_| format!("type `{name}`: {colour:?} is not a colour such as \"#e0c070\""))?;
+            set.types.push(CellType {
+                name: name.trim().into(),
+                colour: bevy::color::ColorToPacked::to_u8_array_no_alpha(parsed),
+            });
+        }
+        let type_named =
+            |set: &Self, name: &str| set.type_named(name).ok_or(format!("there is no type `{name}`"));
+        for GroupText { name, types, outside } in file.groups {
+            let types = types.iter().map(|kind| type_named(&set, kind)).collect::<Result<_, _>>();
+            set.groups.push(Group {
+                types: types.map_err(|problem| format!("group `{name}`: {problem}"))?,
+                name: name.trim().into(),
+                outside,
+            });
+        }
+        for Scatter { kind, area, share } in file.start {
+            set.start.push(Scatter {
+                kind: type_named(&set, &kind).map_err(|problem| format!("[[start]]: {problem}"))?,
+                area,
+                share,
+            });
+        }
+        for (index, rule) in file.rules.iter().enumerate() {
+            set.rules.push(
+                set.read_rule(rule)
+                    .map_err(|problem| format!("{}: {problem}", rule_label(index, &rule.name)))?,
+            );
+        }
+        Ok(set)
+    }
+
+    fn read_rule(&self, text: &RuleText) -> Result<Rule, String> {
+        let ((width, before), (after_width, after)) =
+            (words(&text.before, "before")?, words(&text.after, "after")?);
+        ensure(
+            (width, before.len()) == (after_width, after.len()),
+            "its pictures before and after differ in size",
+        )?;
+        let cells = before
+            .into_iter()
+            .zip(after)
+            .map(|(before, after)| Ok((self.read_before(before)?, self.read_after(after)?)));
+        let RuleText { rate, mirror_x, mirror_y, rotate, .. } = *text;
+        let (name, on, cells) =
+            (text.name.clone(), text.on.unwrap_or(true), cells.collect::<Result<_, String>>()?);
+        Ok(Rule { name, on, rate, mirror_x, mirror_y, rotate, width, cells })
+    }
+
+    fn read_before(&self, word: &str) -> Result<Before, String> {
+        let group = || self.groups.iter().position(|group| same_name(&group.name, word)).map(Before::Group);
+        let found = (word == BLANK)
+            .then_some(Before::Anything)
+            .or(self.type_named(word).map(Before::Type))
+            .or_else(group);
+        found.ok_or_else(|| format!("there is no type or group `{word}`"))
+    }
+
+    fn read_after(&self, word: &str) -> Result<After, String> {
+        if let Some(place) = word.strip_prefix('@') {
+            let number = |text: &str| text.parse::<usize>().ok()?.checked_sub(1);
+            let copy = place.split_once(',').and_then(|(x, y)| Some(After::Copy(number(x)?, number(y)?)));
+            return copy
+                .ok_or_else(|| format!("`{word}` is not a copy, which is @column,row counted from 1"));
+        }
+        Ok(match self.read_before(word)? {
+            Before::Anything => After::Keep,
+            Before::Type(kind) => After::Type(kind),
+            Before::Group(group) => After::Group(group),
+        })
+    }
+
+    /// How a cell of a picture before is written.
+    pub fn word_before(&self, cell: Before) -> String {
+        match cell {
+            Before::Anything => BLANK.into(),
+            Before::Type(kind) => self.types[kind].name.clone(),
+            Before::Group(group) => self.groups[group].name.clone(),
+        }
+    }
+
+    pub fn word_after(&self, cell: After) -> String {
+        match cell {
+            After::Keep => BLANK.into(),
+            After::Type(kind) => self.word_before(Before::Type(kind)),
+            After::Group(group) => self.word_before(Before::Group(group)),
+            After::Copy(x, y) => format!("@{},{}", x + 1, y + 1),
+        }
+    }
+
+    pub fn to_toml(&self) -> String {
+        let name = |&kind: &usize| self.types[kind].name.clone();
+        let kind = |CellType { name, colour: [r, g, b] }: &CellType| TypeText {
+            name: name.clone(),
+            colour: format!("#{r:02x}{g:02x}{b:02x}"),
+        };
+        let group = |group: &Group| GroupText {
+            name: group.name.clone(),
+            types: group.types.iter().map(name).collect(),
+            outside: group.outside,
+        };
+        let scatter = |scatter: &Scatter<usize>| Scatter {
+            kind: name(&scatter.kind),
+            area: scatter.area,
+            share: scatter.share,
+        };
+        let rule = |rule: &Rule| {
+            let Rule { rate, mirror_x, mirror_y, rotate, width, .. } = *rule;
+            let before = picture(rule.cells.iter().map(|cell| self.word_before(cell.0)).collect(), width);
+            let after = picture(rule.cells.iter().map(|cell| self.word_after(cell.1)).collect(), width);
+            RuleText {
+                name: rule.name.clone(),
+                on: (!rule.on).then_some(false),
+                rate,
+                mirror_x,
+                mirror_y,
+                rotate,
+                before,
+                after,
+            }
+        };
+        let file = File {
+            format: FORMAT.into(),
+            version: VERSION,
+            types: self.types.iter().map(kind).collect(),
+            groups: self.groups.iter().map(group).collect(),
+            start: self.start.iter().map(scatter).collect(),
+            rules: self.rules.iter().map(rule).collect(),
+        };
+        toml::to_string(&file).expect("a rule set is plain data")
+    }
+}
+
+/// A picture's width, and its words row by row.
+fn words<'a>(picture: &'a str, which: &str) -> Result<(usize, Vec<&'a str>), String> {
+    let rows: Vec<Vec<_>> = picture
+        .lines()
+        .map(|row| row.split_whitespace().collect())
+        .filter(|row: &Vec<_>| !row.is_empty())
+        .collect();
+    let width = rows.first().map_or(0, Vec::len);
+    match rows.iter().position(|row| row.len() != width) {
+        Some(row) => Err(format!(
+            "its picture {which} is ragged: row {} has {} cells, and row 1 has {width}",
+            row + 1,
+            rows[row].len()
+        )),
+        None => Ok((width, rows.concat())),
+    }
+}
+
+fn picture(words: Vec<String>, width: usize) -> String {
+    let room = words.iter().map(|word| word.chars().count()).max().unwrap_or(0);
+    let row = |row: &[String]| {
+        row.iter().map(|word| format!("{word:room$}")).collect::<Vec<_>>().join(" ").trim_end().to_owned()
+    };
+    words.chunks(width).map(row).collect::<Vec<_>>().join("\n") + if words.len() > width { "\n" } else { "" }
+}

@@ -1,0 +1,62 @@
+//! The bar along the bottom: the brushes; and pause, step, speed and the timeline.
+
+use bevy_egui::egui::{Button, DragValue, ScrollArea, Ui, scroll_area::ScrollBarVisibility, vec2};
+
+use super::timeline;
+use crate::view::{Speed, Stage, Tool};
+
+pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
+    ui.spacing_mut().item_spacing = vec2(3.0, 6.0);
+    ui.spacing_mut().button_padding = if narrow { vec2(6.0, 7.0) } else { vec2(6.0, 3.0) };
+    ScrollArea::horizontal()
+        .scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden)
+        .show(ui, |ui| ui.horizontal(|ui| tools(ui, stage)));
+    ui.horizontal(|ui| {
+        transport(ui, stage, narrow);
+        if !narrow {
+            ui.add_space(10.0);
+            timeline::show(ui, stage);
+        }
+    });
+    if narrow {
+        ui.horizontal(|ui| timeline::show(ui, stage));
+    }
+}
+
+fn tools(ui: &mut Ui, stage: &mut Stage) {
+    ui.selectable_value(&mut stage.tool, None, "Look")
+        .on_hover_text("Click a creature to open its card, and drag to pan");
+    for tool in Tool::ALL
+        .into_iter()
+        .filter(|tool| stage.world.act_names().any(|act| act == tool.act))
+        .collect::<Vec<_>>()
+    {
+        let in_hand = stage.tool.is_some_and(|held| held.act == tool.act);
+        if ui.selectable_label(in_hand, tool.label).on_hover_text(tool.meaning).clicked() {
+            stage.tool = (!in_hand).then(|| tool.sized_for(stage.view.space));
+        }
+    }
+    if let Some(tool) = &mut stage.tool {
+        ui.add_space(8.0);
+        ui.add(DragValue::new(&mut tool.radius).range(0..=60).speed(0.1).prefix("radius "))
+            .on_hover_text("In cells; drag to change it");
+    }
+}
+
+fn transport(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
+    let is_running = !stage.pace.paused || stage.is_seeking();
+    if ui.add(Button::new(if is_running { "Pause" } else { "Play" }).min_size(vec2(50.0, 0.0))).clicked() {
+        stage.stop_seeking();
+        stage.pace.paused = is_running;
+    }
+    if ui.button("Step").clicked() {
+        stage.step();
+    }
+    ui.add_space(if narrow { 0.0 } else { 6.0 });
+    for speed in Speed::ALL {
+        if ui.selectable_label(stage.pace.speed == speed, speed.label()).clicked() {
+            (stage.pace.speed, stage.pace.paused) = (speed, false);
+        }
+    }
+    ui.toggle_value(&mut stage.desk.helping, "?").on_hover_text("Every control");
+}

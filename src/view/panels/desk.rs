@@ -1,0 +1,101 @@
+//! What the panels are in the middle of. None of it is part of the world.
+
+use std::collections::BTreeMap;
+
+use bevy::math::Vec2;
+
+use super::family::Sketch;
+use super::rule_editor::Editor;
+use super::story::Why;
+use super::workshop::Bench;
+use crate::body::{BodyLaw, Genome};
+use crate::engine::{Cell, Simulation};
+use crate::history::Event;
+use crate::lab::Design;
+use crate::rewrite::Board;
+use crate::scene::Scene;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tab {
+    Story,
+    Family,
+    Rules,
+    Workshop,
+    View,
+    Settings,
+    Worlds,
+}
+
+impl Tab {
+    /// Those that have something to show of this world.
+    pub fn of(world: &Simulation) -> impl Iterator<Item = Self> + use<> {
+        use Tab::*;
+        let (bodies, rules) = (world.get::<BodyLaw>().is_some(), world.get::<Board>().is_some());
+        let tabs = [
+            (Rules, rules),
+            (Story, true),
+            (Family, bodies),
+            (Workshop, bodies),
+            (View, !rules),
+            (Settings, true),
+            (Worlds, true),
+        ];
+        tabs.into_iter().filter_map(|(tab, shown)| shown.then_some(tab))
+    }
+}
+
+#[derive(Default)]
+pub struct Desk {
+    pub tab: Option<Tab>,
+    pub inspecting: bool,
+    pub helping: bool,
+    /// Whether the player has opened a brain yet.
+    pub has_selected: bool,
+    pub bench: Option<Bench>,
+    pub editor: Editor,
+    /// The middle of the part of the screen that no card covers.
+    pub(in crate::view) clearing: Option<Vec2>,
+    /// Where the stroke of the brush has come to.
+    pub(in crate::view) stroke: Option<Cell>,
+    /// Set from a pinch until every finger has lifted.
+    pub(in crate::view) pinched: bool,
+    pub(super) why: Why,
+    pub(super) sketch: Option<Sketch>,
+    /// The events of this branch, those that a rewind has put in the future too.
+    pub(super) events: Vec<Event>,
+    /// The tick under the timeline's handle while it is dragged.
+    pub(super) scrubbing: Option<u64>,
+    /// The number being dragged or typed.
+    pub(super) turning: Option<(String, f64)>,
+    /// Settings that wait for a new world.
+    pub(super) waiting: BTreeMap<String, toml::Value>,
+    pub(super) seed: String,
+    pub(super) link: Option<String>,
+    /// The autosave whose Delete has been pressed once.
+    pub(super) deleting: Option<String>,
+}
+
+impl Desk {
+    /// Lets go of whatever belonged to the last world. The workshop's design stays.
+    pub(in crate::view) fn turn_to(&mut self, world: &Simulation, scene: &Scene) {
+        let rules = Tab::of(world).find(|&tab| tab == Tab::Rules && self.tab.is_none());
+        *self = Self {
+            tab: self.tab.filter(|&open| Tab::of(world).any(|tab| tab == open)).or(rules),
+            has_selected: self.has_selected,
+            bench: self.bench.take(),
+            seed: scene.seed.0.to_string(),
+            ..Self::default()
+        };
+    }
+
+    pub(in crate::view) fn open_in_workshop(&mut self, genome: Genome) -> Result<(), String> {
+        self.bench.get_or_insert_default().take_up(Design::of(genome)?);
+        (self.tab, self.inspecting) = (Some(Tab::Workshop), false);
+        Ok(())
+    }
+
+    /// The workshop's bench, while it is open.
+    pub(in crate::view) fn designed(&self) -> Option<&Bench> {
+        self.bench.as_ref().filter(|_| self.tab == Some(Tab::Workshop))
+    }
+}

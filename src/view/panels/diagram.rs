@@ -1,0 +1,126 @@
+//! A whole brain on one tick as neurons and weights, laid out in a unit square.
+
+use bevy::math::Vec2;
+
+use crate::brain::layout::*;
+use crate::brain::{Brain, Patch, PatchGenes, Window};
+
+#[derive(Default)]
+pub struct Diagram {
+    pub neurons: Vec<Neuron>,
+    pub wires: Vec<Wire>,
+}
+
+pub struct Neuron {
+    pub name: String,
+    pub at: Vec2,
+    pub activity: f32,
+    /// Which side its name is written on, if it is: -1 or 1.
+    pub side: f32,
+    /// The room that it has, as a share of the height.
+    pub room: f32,
+}
+
+pub struct Wire {
+    pub from: usize,
+    pub to: usize,
+    pub weight: f32,
+    /// The weight times what went into it on this tick.
+    pub signal: f32,
+    /// Whether it leads to a channel's gate, and not to its drive.
+    pub is_gate: bool,
+}
+
+impl Diagram {
+    /// Each column's title, and where it stands.
+    pub const COLUMNS: [(&str, f32); 5] =
+        [("Reading", 0.0), ("Policy", 0.27), ("Motor", 0.5), ("Model", 0.75), ("Prediction", 1.0)];
+
+    pub fn of(brain: &Brain, policy: &PatchGenes, model: &PatchGenes) -> Self {
+        let mut diagram = Self::default();
+        let named = |inputs: std::ops::Range<usize>| {
+            inputs.map(|input| (INPUT_NAMES[input].to_owned(), brain.input[input])).collect()
+        };
+        let senses = diagram.column(0, [0.0, 1.0], -1.0, named(0..MOTOR));
+        let motor = diagram.column(2, [0.0, 0.45], 1.0, named(MOTOR..INPUTS));
+        let name = |output| if output == GAIN { "energy gain" } else { INPUT_NAMES[output] };
+        let predictions = diagram.column(
+            4,
+            [0.0, 1.0],
+            1.0,
+            (0..PREDICTIONS).map(|output| (name(output).to_owned(), brain.prediction[output])).collect(),
+        );
+        let inputs: Vec<_> = senses.into_iter().chain(motor.clone()).collect();
+        diagram.patch((1, [0.0, 0.62]), policy, &brain.policy, &brain.policy_window, &inputs, &motor);
+        diagram.patch((3, [0.22, 1.0]), model, &brain.model, &brain.model_window, &inputs, &predictions);
+        diagram
+    }
+
+    /// Over 24 neurons stand in two or three files.
+    fn column(
+        &mut self,
+        column: usize,
+        [top, bottom]: [f32; 2],
+        side: f32,
+        neurons: Vec<(String, f32)>,
+    ) -> Vec<usize> {
+        let (first, files) = (self.neurons.len(), neurons.len().div_ceil(24));
+        let room = (bottom - top) / neurons.len().div_ceil(files) as f32;
+        for (index, (name, activity)) in neurons.into_iter().enumerate() {
+            let aside = 0.04 * ((index % files) as f32 - (files - 1) as f32 / 2.0);
+            let at = Vec2::new(Self::COLUMNS[column].1 + aside, top + room * ((index / files) as f32 + 0.5));
+            self.neurons.push(Neuron { name, at, activity, side, room });
+        }
+        (first..self.neurons.len()).collect()
+    }
+
+    fn patch(
+        &mut self,
+        (column, span): (usize, [f32; 2]),
+        genes: &PatchGenes,
+        patch: &Patch,
+        window: &Window,
+        inputs: &[usize],
+        outputs: &[usize],
+    ) {
+        let contexts: Vec<_> = window.latest().iter().flat_map(|pulse| pulse.context.0).collect();
+        let cortices = genes
+            .cortices
+            .iter()
+            .zip(1..)
+            .flat_map(|(cortex, number)| std::iter::repeat_n(number, cortex.channels.len()));
+        let names = cortices.zip(1..).map(|(cortex, channel): (u32, u32)| {
+            format!("{} channel {channel}, in cortex {cortex}", Self::COLUMNS[column].0.to_lowercase())
+        });
+        // A sleeper's window is empty, and no signal flows.
+        let heard = window.latest_moment().map(|(input, _)| input);
+        for (channel, neuron) in self
+            .column(column, span, 0.0, names.zip(contexts.iter().copied()).collect())
+            .into_iter()
+            .enumerate()
+        {
+            for (input, &from) in inputs.iter().enumerate() {
+                let value = heard.map_or(0.0, |heard| heard[input]);
+                let weights = patch.weights_in(input, channel).into_iter().zip([true, false]);
+                self.wires.extend(weights.map(|(weight, is_gate)| Wire {
+                    from,
+                    to: neuron,
+                    weight,
+                    signal: weight * value,
+                    is_gate,
+                }));
+            }
+            for (output, &to) in outputs.iter().enumerate() {
+                let weight = patch.weight_out(channel, output);
+                self.wires.push(Wire {
+                    from: neuron,
+                    to,
+                    weight,
+                    signal: heard.map_or(0.0, |_| weight * contexts[channel]),
+                    is_gate: false,
+                });
+            }
+        }
+        self.wires.retain(|wire| wire.weight != 0.0);
+    }
+}

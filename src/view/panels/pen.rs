@@ -1,0 +1,82 @@
+//! The workshop's test pen: the design alone on open ground, crawling from one patch of food to the next.
+
+use std::sync::Arc;
+
+use bevy::math::Vec2;
+use bevy_egui::egui::{Align2, FontId, Sense, Ui, WidgetInfo, WidgetType, vec2};
+
+use super::{point, shape, theme};
+use crate::body::{BodyLaw, Genome};
+use crate::engine::{Place, Seed, Stream};
+use crate::lab::Pen;
+use crate::picture::palette;
+
+const SIDE: i32 = 40;
+const PIXELS_A_CELL: f32 = 17.0;
+
+pub struct Trial {
+    pub pen: Pen,
+    ticks: u32,
+    owed: f32,
+    stream: Stream,
+}
+
+impl Trial {
+    pub fn of(genome: &Genome) -> Self {
+        let law = BodyLaw { growth: false, ..Pen::reflexes_only() };
+        Self {
+            pen: Pen::new(SIDE, Arc::new(genome.clone()), law, Seed(1).stream("pen")),
+            ticks: 0,
+            owed: 0.0,
+            stream: Seed(1).stream("food"),
+        }
+    }
+
+    fn step(&mut self) {
+        if self.ticks.is_multiple_of(240) {
+            let frame = &self.pen.body.frame;
+            let ahead = Vec2::from_angle(self.stream.between(-0.8, 0.8)).rotate(frame.heading()) * 5.0;
+            self.pen.paint([frame.cell_at(frame.head().offset + ahead)]);
+        }
+        self.pen.step();
+        self.ticks += 1;
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, trial: &mut Trial) {
+    trial.owed += 30.0 * ui.input(|input| input.stable_dt).min(0.2);
+    (0..trial.owed as u32).for_each(|_| trial.step());
+    trial.owed = trial.owed.fract();
+
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 110.0), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Test pen"));
+    let (painter, body, space) = (ui.painter_at(rect), &trial.pen.body, trial.pen.space());
+    let middle = Place::new(
+        body.frame.corner(),
+        body.frame.nodes().iter().sum::<Vec2>() / body.frame.nodes().len() as f32,
+    );
+    let at = |place| rect.center() + point(space.between(middle, place) * PIXELS_A_CELL).to_vec2();
+    painter.rect_filled(rect, 6, theme::WELL);
+    for cell in space.disc(middle.cell, 12.0) {
+        let food = f32::from(trial.pen.food().at(cell).unwrap_or(0));
+        painter.circle_filled(
+            at(Place::centre(cell)),
+            1.0 + 0.8 * food,
+            if food > 0.0 { theme::colour(palette::RICH_FOOD) } else { theme::LINE },
+        );
+    }
+    let nodes: Vec<_> =
+        body.frame.nodes().iter().map(|&offset| at(Place { cell: body.frame.corner(), offset })).collect();
+    let (skin, facing) = (theme::colour(palette::WARM), point(body.frame.heading()).to_vec2());
+    shape::draw(&painter, &nodes, nodes.len(), &body.genome.springs, skin, facing, |port| {
+        body.frame.activation(port)
+    });
+    let score = format!("{} meals in {} ticks", body.life.deeds.meals, trial.ticks);
+    painter.text(
+        rect.left_bottom() + vec2(8.0, -5.0),
+        Align2::LEFT_BOTTOM,
+        score,
+        FontId::proportional(11.5),
+        theme::FAINT,
+    );
+}

@@ -1,0 +1,102 @@
+//! The whole run as a track to scrub along, marked with its acts, fires and lineages.
+
+use bevy_egui::egui::{Align, Button, Layout, Rect, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+
+use super::theme::{self, count};
+use crate::history::{Happening, Recorder};
+use crate::picture::palette;
+use crate::view::Stage;
+
+pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let (can_undo, can_redo) = (stage.timeline.can_undo(&stage.world), stage.timeline.can_redo());
+        if ui
+            .add_enabled(can_redo, Button::new("Redo"))
+            .on_hover_text("Go to the branch that was left last")
+            .clicked()
+        {
+            stage.redo();
+        }
+        if ui
+            .add_enabled(can_undo, Button::new("Undo"))
+            .on_hover_text("Go back to just before the last thing that you did")
+            .clicked()
+        {
+            stage.undo();
+        }
+        ui.add_space(6.0);
+        track(ui, stage);
+    });
+}
+
+fn track(ui: &mut Ui, stage: &mut Stage) {
+    let (now, start) = (stage.world.tick(), stage.timeline.start());
+    let end = stage.timeline.end().max(start + 1);
+    let past = stage.world.get::<Recorder>().map_or(&[][..], Recorder::events);
+    stage.desk.events.retain(|event| (now + 1..=end).contains(&event.tick));
+    stage.desk.events.splice(0..0, past.iter().copied());
+
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width().max(20.0), 22.0), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::slider(true, now as f64, "Timeline"));
+    let (span, painter) = (rect.x_range().shrink(7.0), ui.painter());
+    let x = |tick: u64| {
+        span.min + span.span() * (tick.saturating_sub(start) as f64 / (end - start) as f64) as f32
+    };
+    let tick_at = |x: f32| {
+        start
+            + (f64::from(((x - span.min) / span.span()).clamp(0.0, 1.0)) * (end - start) as f64).round()
+                as u64
+    };
+    let rail = Rect::from_x_y_ranges(span, rect.center().y - 2.0..=rect.center().y + 2.0);
+    painter.rect_filled(rail, 2, theme::LINE);
+    painter.rect_filled(rail.with_max_x(x(now)), 2, theme::ACCENT);
+
+    let mut last = f32::MIN;
+    for at in stage.timeline.acts().iter().map(|act| x(act.tick)).filter(|&at| {
+        at > last + 1.0 && {
+            last = at;
+            true
+        }
+    }) {
+        painter.vline(at, rail.bottom() + 2.0..=rect.bottom(), Stroke::new(1.5, theme::TEXT));
+    }
+    for event in &stage.desk.events {
+        let other =
+            if matches!(event.what, Happening::FireBrokeOut { .. }) { palette::EMBER } else { palette::ROCK };
+        painter.circle_filled(
+            pos2(x(event.tick), rect.top() + 3.5),
+            2.5,
+            theme::colour(event.what.lineage().map_or(other, palette::lineage)),
+        );
+    }
+    let goal = stage.desk.scrubbing.or(stage.pace.running_to.as_ref().map(|ticks| ticks.end)).unwrap_or(now);
+    painter.circle(
+        pos2(x(goal.min(end)), rail.center().y),
+        6.0,
+        theme::BRIGHT,
+        Stroke::new(1.0, theme::PANEL),
+    );
+
+    let pointed = response.interact_pointer_pos().map(|at| tick_at(at.x));
+    if response.clicked() || response.drag_stopped() {
+        pointed.or(stage.desk.scrubbing).into_iter().for_each(|tick| stage.seek(tick));
+    }
+    stage.desk.scrubbing = pointed.filter(|_| response.dragged());
+    if let Some(at) = response.hover_pos().or(response.interact_pointer_pos()) {
+        let tell = |ui: &mut Ui| {
+            ui.label(format!("Go to tick {}", count(tick_at(at.x))));
+            for event in stage.desk.events.iter().filter(|event| (x(event.tick) - at.x).abs() < 4.0).take(4) {
+                ui.label(theme::faint(event.what.to_string()));
+            }
+            let act = stage
+                .timeline
+                .acts()
+                .iter()
+                .find(|act| (x(act.tick) - at.x).abs() < 4.0)
+                .and_then(|act| act.act["act"].as_str());
+            act.map(|act| ui.label(theme::faint(format!("your act: {act}"))));
+        };
+        bevy_egui::egui::Tooltip::for_widget(&response).at_pointer().show(tell);
+    }
+}

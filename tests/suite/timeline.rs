@@ -1,0 +1,89 @@
+use patchvale::engine::{Crew, Seed, Simulation};
+use patchvale::history::{Link, Opening, Timeline};
+use patchvale::scene::Scene;
+use serde_json::json;
+
+use crate::support::*;
+
+fn open(scene: Scene) -> (Timeline, Simulation) {
+    Opening::Scene(scene).open(true, Crew::new(1)).unwrap()
+}
+
+fn run(timeline: &mut Timeline, world: &mut Simulation, ticks: u64) {
+    (0..ticks).for_each(|_| timeline.step(world).unwrap());
+}
+
+#[test]
+fn rewinding_playing_forward_and_a_link_all_give_the_unbroken_run() {
+    let mut stream = Seed(70).stream("test");
+    for scene in every_scene() {
+        let ((mut timeline, mut world), mut moments) = (open(scene.clone()), Vec::new());
+        while world.tick() < 700 {
+            timeline
+                .act(&mut world, random_act(&scene.start(Crew::new(1)).unwrap(), &mut stream), false)
+                .ok();
+            moments.push((world.tick(), world.digest()));
+            let ticks = if (440..500).contains(&world.tick()) {
+                500 - world.tick()
+            } else {
+                1 + stream.below(60) as u64
+            };
+            run(&mut timeline, &mut world, ticks);
+        }
+        let link = Link::to("", &scene, &mut world, true).unwrap();
+        moments.push((world.tick(), world.digest()));
+        for (tick, digest) in [stream.below(moments.len()), moments.len() - 3, 0, moments.len() - 1]
+            .map(|moment| &moments[moment])
+        {
+            timeline.jump(&mut world, *tick).unwrap();
+            assert_eq!(&world.digest(), digest, "{} at {tick}", scene.name);
+        }
+        let (mut replay, mut shared) = Opening::named(&link).unwrap().open(false, Crew::new(2)).unwrap();
+        replay.jump(&mut shared, world.tick()).unwrap();
+        assert_eq!(
+            (Link::read(&link).unwrap().check(&mut shared), shared.digest()),
+            (Ok(()), world.digest())
+        );
+        shared.step();
+        assert_says(Link::read(&link).unwrap().check(&mut shared).unwrap_err(), &["came out differently"]);
+    }
+}
+
+#[test]
+fn acting_in_the_past_branches_and_undo_takes_back_a_whole_stroke() {
+    let (mut timeline, mut world) = open(scene("hollow", &[]));
+    let rock = |x: i32| json!({ "act": "rock", "x": x, "y": 1 });
+    run(&mut timeline, &mut world, 600);
+    let untouched = world.digest();
+    run(&mut timeline, &mut world, 600);
+    let first_end = world.digest();
+
+    timeline.jump(&mut world, 600).unwrap();
+    for x in 2..5 {
+        timeline.act(&mut world, rock(x), x > 2).unwrap();
+        run(&mut timeline, &mut world, 200);
+    }
+    let second_end = world.digest();
+    assert_ne!(second_end, first_end);
+    for expected in [&first_end, &second_end] {
+        let tick = timeline.redo().unwrap();
+        timeline.jump(&mut world, tick).unwrap();
+        assert_eq!((tick, &world.digest()), (1200, expected));
+    }
+    let tick = timeline.undo(&world).unwrap();
+    timeline.jump(&mut world, tick).unwrap();
+    assert_eq!((world.digest(), timeline.end(), timeline.can_undo(&world)), (untouched, 600, false));
+}
+
+#[test]
+fn keyframes_stay_under_their_budget_and_are_densest_near_the_present() {
+    let (mut timeline, mut world) = open(scene("hollow", &["herd.count=20"]));
+    run(&mut timeline, &mut world, 10_000);
+    timeline.budget = 14 * world.state().bytes.len();
+    run(&mut timeline, &mut world, 90_000);
+    assert!(timeline.keyframe_bytes() <= timeline.budget);
+    for (tick, most_to_replay) in [(99_999, 500), (97_001, 500), (90_000, 10_000), (60_000, 40_000)] {
+        timeline.approach(&mut world, tick).unwrap();
+        assert!(tick - world.tick() <= most_to_replay, "{tick} from {}", world.tick());
+    }
+}
