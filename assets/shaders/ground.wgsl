@@ -139,17 +139,16 @@ fn board(texel: vec2<f32>) -> vec3<f32> {
     return mix(colour, vec3(0.35), 0.18 * line);
 }
 
-fn earth(at: vec2<f32>, texel: vec2<f32>, kinds: vec4<f32>, states: vec4<f32>, lushness: f32, grain: vec4<f32>) -> vec3<f32> {
+fn earth(at: vec2<f32>, turf: vec2<f32>, kinds: vec4<f32>, states: vec4<f32>, lushness: f32, grain: vec4<f32>) -> vec3<f32> {
     let green = mix(paint(SPARSE_FOOD), paint(RICH_FOOD), smoothstep(0.15, 0.7, lushness));
     var colour = mix(paint(SOIL), green, smoothstep(0.0, 0.24, lushness + 0.03 * grain.x));
     if framing.tiles_of == GRASS_TILES {
-        let turf = grass(at, texel);
         let patches = 1.0 + 0.07 * noise(at, 1.0, vec2(0.0)).y * smoothstep(1.0, 6.0, framing.zoom);
         colour = mix(mix(colour, paint(SOIL) * 0.95, 0.7), mix(paint(GRASS), colour, 0.25 + smoothstep(0.0, 0.7, lushness) * 0.7) * turf.y * patches, turf.x);
     }
     colour = mix(colour, paint(MUD), 0.62 * smoothstep(0.25, 0.7, kinds.b + 0.25 * grain.y));
     colour *= 1.0 + 0.045 * grain.z;
-    let close = smoothstep(7.0, 22.0, framing.zoom);
+    let close = smoothstep(12.0, 30.0, framing.zoom);
     if close > 0.0 {
         colour = mix(colour, bracken(colour, at), close);
     }
@@ -219,9 +218,10 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     let light = sheet(LIGHT, warped);
     let rock_sunward = sheet(KINDS, warped + 0.55 * TO_SUN).r;
 
-    var colour = earth(at, texel, kinds, states, light.a, grain);
-    let fire = sheet(FIRE, warped);
-    let burnt = smoothstep(0.05, 0.9, fire.r + fire.g + fire.b * (1.0 + 0.4 * grain.x));
+    let turf = grass(at, texel);
+    var colour = earth(at, turf, kinds, states, light.a, grain);
+    let fire = rounded(FIRE, warped);
+    let burnt = smoothstep(0.05, 0.9, fire.r + fire.g + fire.b * (1.0 + 0.25 * grain.x) * (1.0 - turf.x));
     colour = mix(colour, paint(ASH) * (0.7 + 0.7 * states.r + 0.3 * grain.y), 0.9 * burnt);
     if kinds.g > 0.05 {
         let shore = colour * (1.0 - 0.3 * smoothstep(0.1, 0.5, kinds.g));

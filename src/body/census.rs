@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, Heredity, Life, Lineage};
+use super::{Frame, Heredity, Life, Lineage, Mind};
 use crate::brain::{Surprise, Temperament};
 use crate::engine::{Dice, Id, Place, Registrar, Stream};
 
@@ -98,11 +98,22 @@ pub(super) fn register_readings(law: &mut Registrar) {
         .reading("recorders", with_gene(|genes| genes.record_cells > 0))
         .reading("planners", with_gene(|genes| genes.horizon > 0))
         .reading("mean_speed", mean_speed)
+        .reading("mean_error", mean_error)
         .reading("body_ticks", tally(|census| census.body_ticks));
 }
 
-/// Summed in whole millionths, so that the order of the bodies cannot matter.
 fn mean_speed(frames: Query<&Frame>) -> f64 {
-    let millionths: u64 = frames.iter().map(|frame| (frame.speed.abs() * 1e6) as u64).sum();
-    (millionths / frames.count().max(1) as u64) as f64 / 1e6
+    mean(frames.iter().map(|frame| frame.speed.abs()))
+}
+
+/// Of the models of those that are awake.
+fn mean_error(minds: Query<&Mind>) -> f64 {
+    mean(minds.iter().filter(|mind| !mind.asleep).map(|mind| mind.surprise.latest))
+}
+
+/// Summed in whole millionths, so that the order of the bodies cannot matter.
+fn mean(values: impl Iterator<Item = f32>) -> f64 {
+    let (millionths, count) =
+        values.fold((0u64, 0), |(sum, count), value| (sum.saturating_add((value * 1e6) as u64), count + 1));
+    (millionths / count.max(1)) as f64 / 1e6
 }

@@ -66,6 +66,9 @@ pub(super) fn place(settings: &BodyLaw, law: &mut Registrar) -> Result<(), LawEr
         let twins = [false, settings.sleep].map(|sleep| {
             let mut twin = genome.clone();
             twin.temperament.sleep |= sleep;
+            if settings.horizon > 0 {
+                twin.temperament.horizon = settings.horizon;
+            }
             (Arc::new(twin), None)
         });
         scatter(law.world(), twins.into_iter().cycle().take(count as usize), &mut stream)

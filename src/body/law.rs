@@ -10,6 +10,8 @@ crate::settings! {
         genome: String = "patchvale".into();
         /// How many founders there are. Each starts a lineage.
         founders: u32 = 220, 0..=100_000;
+        /// A horizon for the founders to plan with. At 0 they keep their genome's.
+        horizon: u32 = 0, 0..=8;
         /// A second genome, for some of the founders to have.
         guest: String = "published".into();
         /// How many of them have it. Theirs are the first lineages.

@@ -38,7 +38,8 @@ use crate::ground::{ScentLaw, Terrain};
 
 impl Law for BodyLaw {
     const NAME: &'static str = "bodies";
-    const FIXED: &'static [&'static str] = &["genome", "founders", "guest", "guests", "genes.record_cells"];
+    const FIXED: &'static [&'static str] =
+        &["genome", "founders", "horizon", "guest", "guests", "genes.record_cells"];
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<ScentLaw>()?;

@@ -4,10 +4,12 @@ mod bench;
 mod failure;
 mod founders;
 mod link;
+mod logs;
 mod options;
 mod play;
 mod run;
 mod scenes;
+mod sweep;
 mod why;
 
 use std::process::ExitCode;
@@ -28,9 +30,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Run),
+    Run(Box<run::Run>),
     Scenes(scenes::Scenes),
     Link(link::Link),
+    Sweep(sweep::Sweep),
     Why(why::Why),
     Founders(founders::Founders),
     Bench(bench::Bench),
@@ -43,6 +46,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Scenes(scenes)) => scenes.execute(),
         Some(Command::Link(link)) => link.execute(),
+        Some(Command::Sweep(sweep)) => sweep.execute(),
         Some(Command::Why(why)) => why.execute(),
         Some(Command::Founders(founders)) => founders.execute(),
         Some(Command::Bench(bench)) => bench.execute(),

@@ -8,9 +8,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::Args;
 
 use super::failure::{Failure, OutFile};
+use super::logs::Logs;
 use super::options::{CrewOptions, SceneOptions, progress};
-use crate::engine::{Crew, Ledger, Simulation};
+use crate::body::BodyLaw;
+use crate::engine::{Crew, Id, Ledger, Simulation};
 use crate::history::{Chronicle, Recorder, Save, Timeline};
+use crate::lab::tables;
 use crate::picture::{png, snapshot, text_map};
 
 /// Run a world with no window, and report on it
@@ -41,6 +44,18 @@ pub(super) struct Run {
     /// Write what each lineage did to a JSON file, for `patchvale why`
     #[arg(long, value_name = "FILE")]
     chronicle: Option<PathBuf>,
+    /// Write a CSV row for each life: its parent, birth, death, genes, offspring and model error
+    #[arg(long, value_name = "FILE")]
+    lives: Option<PathBuf>,
+    /// Write the family tree of the living as Newick
+    #[arg(long, value_name = "FILE")]
+    newick: Option<PathBuf>,
+    /// Write a CSV row for each tick of one body's brain
+    #[arg(long, value_name = "FILE", requires = "body")]
+    trace: Option<PathBuf>,
+    /// The body to trace
+    #[arg(long, value_name = "ID", requires = "trace")]
+    body: Option<u64>,
     /// Draw the last tick to a PNG file
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
@@ -52,7 +67,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
-        let chronicled = self.chronicle.is_some() || self.save.is_some();
+        let chronicled = self.chronicle.is_some() || self.save.is_some() || self.newick.is_some();
         let (timeline, mut world) =
             self.scene.arrive(&self.world, chronicled, self.crew.crew_or(Crew::on_all_cores))?;
         if self.map && timeline.scene.space.size().max_element() > text_map::LARGEST_SIDE {
@@ -61,13 +76,17 @@ impl Run {
                 text_map::LARGEST_SIDE
             )));
         }
-        if self.chronicle.is_some() && world.get::<Recorder>().is_none() {
+        let files @ [save, chronicle, lives, newick, trace, picture] = &self.files()?;
+        if [chronicle, lives, newick, trace].iter().any(|file| file.is_some())
+            && world.get::<BodyLaw>().is_none()
+        {
             return Err(Failure::BadInput(
-                "--chronicle tells of bodies, and this scene has no [bodies]".into(),
+                "a chronicle, lives, a tree and a trace tell of bodies, and this scene has no [bodies]"
+                    .into(),
             ));
         }
-        let [save, chronicle, picture] = self.files()?;
-        let has_files = save.is_some() || chronicle.is_some() || picture.is_some();
+        let has_files = files.iter().any(Option::is_some);
+        let mut logs = Logs::create(self.lives.as_deref(), self.trace.as_deref().zip(self.body.map(Id)))?;
         if save.is_some() {
             ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))
                 .map_err(|error| Failure::Failed(error.to_string()))?;
@@ -83,6 +102,7 @@ impl Run {
                     "the mass audit failed at tick {tick}, which is a bug in a law"
                 )));
             }
+            logs.note(&world)?;
             for notice in world.notices().filter(|notice| told.insert(notice.clone())) {
                 bar.suspend(|| eprintln!("At tick {}: {notice}", world.tick()));
             }
@@ -101,11 +121,18 @@ impl Run {
         drop(bar);
 
         // One file that fails does not cost the others.
-        let saved = save.map_or(Ok(()), |file| write_save(&file, &timeline, &mut world));
-        let story = chronicle
-            .and_then(|file| Some(file.write(Chronicle::of(&world, &timeline.scene)?.to_json().as_bytes())));
-        let drawn = picture.map(|file| file.write(&png(&snapshot(&world))));
-        [story, drawn].into_iter().flatten().fold(saved, Result::and)?;
+        let written = [
+            save.as_ref().map(|file| write_save(file, &timeline, &mut world)),
+            chronicle.as_ref().and_then(|file| {
+                Some(file.write(Chronicle::of(&world, &timeline.scene)?.to_json().as_bytes()))
+            }),
+            newick
+                .as_ref()
+                .map(|file| file.write(tables::newick(&world.resource::<Recorder>().tree).as_bytes())),
+            picture.as_ref().map(|file| file.write(&png(&snapshot(&world)))),
+            Some(logs.finish(&world).map_err(Failure::from)),
+        ];
+        written.into_iter().flatten().collect::<Result<(), _>>()?;
         match &self.save {
             Some(path) if INTERRUPTED.load(Ordering::Relaxed) => {
                 Err(Failure::Interrupted(format!("tick {} is saved in {}", world.tick(), path.display())))
@@ -115,10 +142,13 @@ impl Run {
     }
 
     /// Only a save may be written over the file that the run started from, and only if that is a save too.
-    fn files(&self) -> Result<[Option<OutFile<'_>>; 3], Failure> {
+    fn files(&self) -> Result<[Option<OutFile<'_>>; 6], Failure> {
         let (source, mut named) = (Path::new(&self.world), Vec::new());
-        let mut files = [None, None, None];
-        for (index, path) in [&self.save, &self.chronicle, &self.png].into_iter().enumerate() {
+        let mut files = [const { None }; 6];
+        for (index, path) in [&self.save, &self.chronicle, &self.lives, &self.newick, &self.trace, &self.png]
+            .into_iter()
+            .enumerate()
+        {
             named.extend((index > 0 || !Save::is_at(source)).then_some(source));
             files[index] = path.as_deref().map(|path| OutFile::check(path, &named)).transpose()?;
             named.extend(path.as_deref());

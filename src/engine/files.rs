@@ -83,9 +83,33 @@ impl Heading {
 pub fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut temporary = temporary_beside(path)?;
     io::Write::write_all(&mut temporary, contents)?;
+    put_in_place(temporary, path)
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn put_in_place(temporary: tempfile::NamedTempFile, path: &Path) -> io::Result<()> {
     temporary.as_file().sync_all()?;
     temporary.persist(path)?;
     Ok(())
+}
+
+/// A table that is written a row at a time, and takes its name only when it is finished.
+#[cfg(not(target_arch = "wasm32"))]
+pub struct CsvFile(csv::Writer<tempfile::NamedTempFile>, std::path::PathBuf);
+
+#[cfg(not(target_arch = "wasm32"))]
+impl CsvFile {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        Ok(Self(csv::Writer::from_writer(temporary_beside(path)?), path.into()))
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) -> io::Result<()> {
+        Ok(self.0.write_record(cells)?)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        put_in_place(self.0.into_inner().map_err(csv::IntoInnerError::into_error)?, &self.1)
+    }
 }
 
 /// Fails now, and not after a long run, if [`write_whole`] could not write here.
@@ -95,7 +119,7 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
 }
 
 #[cfg(not(target_arch = "wasm32"))]
-fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+pub fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     if path.exists() && !path.is_file() {
         return Err(io::Error::other("it is there already, and is not a plain file"));
     }

@@ -1,11 +1,15 @@
-//! Work done outside a world: pens for single bodies, the making of founders, why a lineage won, and benchmarks.
+//! Work done outside a world: pens, founders, designs, experiments, why a lineage won, and benchmarks.
 
 mod bench;
 mod design;
+mod markup;
 mod pen;
 mod published;
 mod search;
 mod statistics;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod sweep;
+pub mod tables;
 mod teaching;
 pub mod why;
 
@@ -14,5 +18,5 @@ pub use design::Design;
 pub use pen::Pen;
 pub use published::published_founder;
 pub use search::{Bearings, Search, score, train_gait};
-pub use statistics::Estimate;
+pub use statistics::{Estimate, Margins, Moments};
 pub use teaching::{Exam, examine, teach};

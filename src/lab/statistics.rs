@@ -10,14 +10,49 @@ pub struct Estimate {
     pub count: usize,
 }
 
+/// Welford's running sums, which take no memory for the values.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moments {
+    count: usize,
+    mean: f64,
+    squares: f64,
+}
+
+impl Moments {
+    pub fn add(&mut self, value: f64) {
+        let deviation = value - self.mean;
+        self.count += 1;
+        self.mean += deviation / self.count as f64;
+        self.squares += deviation * (value - self.mean);
+    }
+
+    pub fn estimate(&self) -> Estimate {
+        let (Self { count, mean, squares }, many) = (*self, self.count as f64);
+        Estimate { mean, standard_error: (squares / (many - 1.0) / many).sqrt(), count }
+    }
+}
+
+/// The 95% margins of many estimates, with each quantile worked out once.
+#[derive(Default)]
+pub struct Margins(std::collections::BTreeMap<usize, f64>);
+
+impl Margins {
+    /// `None` for a single value.
+    pub fn of(&mut self, estimate: &Estimate) -> Option<f64> {
+        let freedom = estimate.count.checked_sub(1).filter(|&freedom| freedom > 0)?;
+        Some(
+            estimate.standard_error
+                * *self.0.entry(freedom).or_insert_with(|| student_quantile(freedom, 0.95)),
+        )
+    }
+}
+
 impl Estimate {
     /// There are at least two values.
     pub fn of(values: &[f64]) -> Self {
-        let count = values.len() as f64;
-        let mean = values.iter().sum::<f64>() / count;
-        let variance =
-            values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0);
-        Self { mean, standard_error: (variance / count).sqrt(), count: values.len() }
+        let mut tally = Moments::default();
+        values.iter().for_each(|&value| tally.add(value));
+        tally.estimate()
     }
 
     /// Half the width of Student's interval at this confidence.

@@ -83,7 +83,11 @@ impl<'a> Land<'a> {
         if let Some(fire) = self.fire {
             let is = |state| flag(fire.states().at(cell) == Some(state));
             // Ash gives way to green as the food comes back.
-            let regrown = if self.food.is_some() { (look.food * 2.4).at_most(0.9) } else { 0.0 };
+            let regrown = if self.food.is_some() {
+                (0.1 + around.unwrap_or(look.food) * 2.4).at_most(0.75)
+            } else {
+                0.0
+            };
             (look.flame, look.ember, look.ash) =
                 (is(Burn::Flame), is(Burn::Ember), is(Burn::Ash) * (1.0 - regrown));
             if let Some(fuels) = fire.fuels().and_then(|fuels| fuels.at(cell)).filter(|_| self.food.is_none())

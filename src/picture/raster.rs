@@ -40,8 +40,10 @@ fn ground(world: &Simulation, view: &Viewpoint) -> RgbImage {
         Grid::from_fn(sampled, |sample| land.look(((sample.as_vec2() + 0.5) * cells_each).as_ivec2()));
     let layer =
         |of: fn(Look) -> Vec4| Grid::from_fn(sampled, |sample| of(looks.at(sample).unwrap_or_default()));
-    let (bare, grassy) =
-        (layer(|look| earth(&look, palette::SOIL)), layer(|look| earth(&look, palette::GRASS)));
+    let (bare, grassy) = (
+        layer(|look| earth(&look, palette::SOIL)),
+        layer(|look| earth(&Look { ash: 0.0, ..look }, palette::GRASS)),
+    );
     let tiles = Tiles::of(world, view);
     let water =
         layer(|look| lit(palette::SHALLOWS.lerp(palette::DEEPS, look.depth), &look).extend(look.water));

@@ -68,7 +68,10 @@ impl Board {
     fn new(rules: RuleSet, grid: &Grid<u8>, stream: Stream) -> Self {
         let space = grid.space();
         let padded = Space { width: space.width + 2 * MARGIN, height: space.height + 2 * MARGIN, ..space };
-        let cells: Vec<_> = padded.cells().map(|cell| grid.at(cell - MARGIN).unwrap_or(OUTSIDE)).collect();
+        let mut cells: Vec<_> =
+            padded.cells().map(|cell| grid.at(cell - MARGIN).unwrap_or(OUTSIDE)).collect();
+        // Around a change in a torus's margin, a rule is tried before it is found to start outside the world.
+        cells.resize(cells.len() + (MARGIN * (padded.width + 1)) as usize, OUTSIDE);
         let stride = padded.width as u32;
         let flat = |at: IVec2| at.y as u32 * stride + at.x as u32;
         let forms: Vec<_> = rules

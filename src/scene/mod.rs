@@ -77,6 +77,11 @@ impl Scene {
             .find_map(|slot| (&mut *slot.settings as &mut dyn Any).downcast_mut())
     }
 
+    /// The names of the laws that are on.
+    pub fn laws_on(&self) -> impl Iterator<Item = &'static str> {
+        self.laws.iter().filter(|slot| slot.on).map(|slot| slot.name)
+    }
+
     /// The settings of one table, whether its law is on or not.
     pub fn fields(&mut self, table: &str) -> Option<Vec<Field<'_>>> {
         if table == "world" {

@@ -18,8 +18,7 @@ impl Scene {
     fn print(&self, brief: bool) -> String {
         let mut text = format!("about = {}\nseed = {}\n", Value::from(self.about.as_str()), self.seed.0);
         let (mut scene, mut blank) = (self.clone(), self.blank());
-        let laws = self.laws.iter().filter(|slot| slot.on).map(|slot| slot.name);
-        for law in std::iter::once("world").chain(laws) {
+        for law in std::iter::once("world").chain(self.laws_on()) {
             text += &format!("\n[{law}]\n");
             let mut fields = scene.fields(law).unwrap_or_default();
             let mut defaults =

@@ -162,7 +162,7 @@ impl Law for Muddle {
 }
 
 #[test]
-#[should_panic(expected = "Error when initializing schedule")]
+#[should_panic(expected = "Ambiguity")]
 fn an_ambiguous_order_is_refused() {
     Scene::default().enable(Muddle {}).start(Crew::new(1)).unwrap().step();
 }

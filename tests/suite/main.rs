@@ -27,6 +27,7 @@ mod rule_files;
 mod saves;
 mod scenes;
 mod support;
+mod sweeps;
 #[cfg(feature = "view")]
 mod tabs;
 mod timeline;

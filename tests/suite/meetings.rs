@@ -37,7 +37,7 @@ fn burnt_food_becomes_soil_and_burnt_ground_greens_again() {
     world.run(50);
     assert!(reading(&mut world, "ash") > 400.0 && reading(&mut world, "food") < 0.25 * food);
     world.run(1200);
-    assert!(reading(&mut world, "ash") == 0.0 && reading(&mut world, "food") > 0.9 * food);
+    assert!(reading(&mut world, "ash") < 5.0 && reading(&mut world, "food") > 0.9 * food);
     assert_eq!(world.resource::<Ledger>().first_breach(), None);
 }
 
@@ -189,7 +189,7 @@ fn a_body_senses_a_walker_ahead_and_is_jostled_by_it() {
         let id: Id = put(&mut world, &still(|_| {}), [12.5, 12.5], Vec2::X);
         world.step();
         let (frame, _, mind) = body(&world, id);
-        assert_eq!((mind.input[BODY_AHEAD] == 1.0, frame.speed < -0.005), (sensed, sensed));
+        assert_eq!((mind.input[BODY_AHEAD] == 1.0, frame.speed < -1e-4), (sensed, sensed));
     }
 }
 

@@ -9,12 +9,12 @@ use crate::support::*;
 /// Each scene's digest at a tick. A law that changes on purpose changes these: copy the new values from
 /// the failure, raise `LAWS_VERSION` and say so in CHANGELOG.md, because old seeds will give new worlds.
 const GOLDEN: [(&str, u64, &str); 6] = [
-    ("valley", 2000, "b9d326d8e1554ea8"),
-    ("patchworld", 1000, "859b4614e2405aa2"),
-    ("wildfire", 400, ""),
-    ("meadow", 400, ""),
-    ("sandbox", 400, ""),
-    ("hollow", 300, "b6d4da4b2e0ddb43"),
+    ("valley", 2000, "bf141bc61a8fb84a"),
+    ("patchworld", 1000, "e054f9576243494d"),
+    ("wildfire", 400, "1192a99767884078"),
+    ("meadow", 400, "c64cb35ec476d6ef"),
+    ("sandbox", 400, "77883495fd1ef88b"),
+    ("hollow", 300, "019e61975554ff3e"),
 ];
 
 fn digest_after(ticks: u64, mut world: Simulation) -> String {

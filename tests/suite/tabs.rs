@@ -49,7 +49,8 @@ fn opening_every_panel_in_every_scene_leaves_the_digest_and_a_change_of_scene_is
             harness.state_mut().desk.tab = Some(tab);
             advance(&mut harness, 30);
         }
-        if harness.state_mut().select_best(|_, _, _, _| Some(0.0)) {
+        if harness.state_mut().select_best(|_, _, life, _| Some(life.energy as f32)) {
+            harness.run_steps(2);
             press(&mut harness, "Inspect");
             advance(&mut harness, 5);
             harness.get_by_label_contains("neurons and");
@@ -68,7 +69,8 @@ fn inspect_draws_the_real_state_of_the_largest_brain() {
     let room = MOST_CHANNELS - genome.model.width();
     genome.model.cortices[0].grow(room, PREDICTIONS, 1.0, &mut stream);
     (genome.temperament.record_cells, genome.temperament.horizon) = (1024, 4);
-    let mut harness = harness(stage("patchworld", &["bodies.founders=0", "bodies.endowment=40"]));
+    let mut harness =
+        harness(stage("patchworld", &["bodies.founders=0", "bodies.endowment=40", "bodies.max=1"]));
     harness.state_mut().act(serde_json::json!({ "act": "bodies", "x": 48, "y": 48, "radius": 5, "count": 1, "genome": genome.to_toml() }), false);
     harness.state_mut().select_best(|_, _, _, _| Some(0.0));
     advance(&mut harness, 20);
@@ -134,7 +136,7 @@ fn a_dead_bodys_card_offers_its_kin_and_extinction_offers_a_way_back() {
     press(&mut harness, "Go to its nearest kin");
     assert_eq!(harness.state().selected.as_ref().unwrap().life.descent.parent, Some(id));
 
-    for (way_back, tick) in [("Reseed", 430), ("Rewind", 420)] {
+    for (way_back, tick) in [("Reseed", 430), ("Rewind", 400)] {
         harness.state_mut().act(cull(255), false);
         advance(&mut harness, 30);
         press(&mut harness, way_back);

@@ -1,40 +1,14 @@
 //! The report's pictures, as SVG.
 
 use bevy::prelude::*;
-use html_escape::encode_safe as escape;
 
 use super::Rise;
 use crate::body::Genome;
 use crate::engine::maths::Bounded;
 use crate::history::Sample;
 use crate::lab::Estimate;
+use crate::lab::markup::{WIDTH, css, marks, rule, svg, text};
 use crate::picture::palette;
-
-const WIDTH: f64 = 860.0;
-
-fn css(colour: Vec3) -> String {
-    let [r, g, b] = (colour * 255.0).to_array().map(|channel| channel as u8);
-    format!("#{r:02x}{g:02x}{b:02x}")
-}
-
-fn svg(width: f64, height: f64, label: &str, shapes: &str) -> String {
-    format!("<svg viewBox='0 0 {width} {height}' role='img' aria-label='{label}'>{shapes}</svg>")
-}
-
-fn text(x: f64, y: f64, anchor: &str, words: &str) -> String {
-    format!("<text x='{x:.1}' y='{y:.1}' text-anchor='{anchor}'>{}</text>", escape(words))
-}
-
-fn rule([x1, y1, x2, y2]: [f64; 4], class: &str) -> String {
-    format!("<line x1='{x1:.1}' y1='{y1:.1}' x2='{x2:.1}' y2='{y2:.1}' class='{class}'/>")
-}
-
-/// Round numbers from zero up to `most`.
-fn marks(most: f64) -> impl Iterator<Item = f64> {
-    let steps = (0..19).flat_map(|power| [1, 2, 5].map(|digit| (digit * 10u64.pow(power)) as f64));
-    let step = steps.into_iter().find(|step| most / step <= 6.0).unwrap_or(most);
-    (0..).map(move |mark| f64::from(mark) * step).take_while(move |&mark| mark <= most)
-}
 
 /// The bodies of the eight largest lineages, stacked over the run, with the rise marked.
 pub(super) fn lineages(samples: &[Sample], rise: &Rise) -> String {

@@ -4,6 +4,7 @@ use html_escape::encode_safe as escape;
 
 use super::prose::Section;
 use super::{Inquiry, Role, charts};
+use crate::lab::markup;
 use crate::picture::palette;
 
 impl Inquiry<'_> {
@@ -48,30 +49,19 @@ impl Inquiry<'_> {
             ),
             section(self.habits(), ""),
         ];
-        format!(
-            "<!doctype html><html lang='en'><meta charset='utf-8'><meta name='viewport' content='width=device-width, initial-scale=1'>\
-             <title>Why lineage {lineage} rose</title><style>{style}</style>\
-             <p class='note'>Patchvale · {name} · seed {seed}</p><h1>{headline}</h1>\
-             <p class='verdict'><b>Verdict: {verdict}.</b> {grounds}</p>{sections}</html>\n",
-            lineage = self.rise.lineage,
-            style = include_str!("../../../assets/report.css"),
+        let body = format!(
+            "<p class='note'>Patchvale · {name} · seed {seed}</p><h1>{headline}</h1>\
+             <p class='verdict'><b>Verdict: {verdict}.</b> {grounds}</p>{sections}",
             name = escape(&self.chronicle.name),
             seed = self.scene.seed.0,
             headline = escape(&self.headline()),
             grounds = escape(&grounds),
             sections = sections.concat(),
-        )
+        );
+        markup::page(&format!("Why lineage {} rose", self.rise.lineage), &body)
     }
 }
 
 fn section(Section { title, words, table }: Section, picture: &str) -> String {
-    let row = |(index, cells): (usize, &Vec<String>)| {
-        let tag = if index == 0 { "th" } else { "td" };
-        format!(
-            "<tr>{}</tr>",
-            cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect::<Vec<_>>().concat()
-        )
-    };
-    let rows: String = table.iter().filter(|_| table.len() > 1).enumerate().map(row).collect();
-    format!("<h2>{}</h2><p>{}</p>{picture}<table>{rows}</table>", escape(&title), escape(&words))
+    format!("<h2>{}</h2><p>{}</p>{picture}{}", escape(&title), escape(&words), markup::table(&table))
 }

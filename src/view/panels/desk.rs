@@ -78,9 +78,9 @@ pub struct Desk {
 impl Desk {
     /// Lets go of whatever belonged to the last world. The workshop's design stays.
     pub(in crate::view) fn turn_to(&mut self, world: &Simulation, scene: &Scene) {
-        let rules = Tab::of(world).find(|&tab| tab == Tab::Rules && self.tab.is_none());
+        let rules = Tab::of(world).find(|&tab| tab == Tab::Rules);
         *self = Self {
-            tab: self.tab.filter(|&open| Tab::of(world).any(|tab| tab == open)).or(rules),
+            tab: rules.or(self.tab.filter(|&open| Tab::of(world).any(|tab| tab == open))),
             has_selected: self.has_selected,
             bench: self.bench.take(),
             seed: scene.seed.0.to_string(),

@@ -52,9 +52,11 @@ pub fn show(ctx: &Context, stage: &mut Stage) {
     legend::mark_the_world(world.painter(), stage);
 
     let (mut room, narrow) = (screen.shrink(GAP), screen.width() < NARROW);
-    let bar = card(ctx, "bar", room, Align2::CENTER_BOTTOM, room.width().min(1180.0), |ui| {
+    let bar = card(ctx, "bar", room, Align2::LEFT_BOTTOM, room.width().min(880.0), |ui| {
         bar::show(ui, stage, narrow)
     });
+    let beside_the_bar =
+        Some(room).filter(|room| room.right() - bar.right() >= CARD_WIDTH + 2.0 * theme::PADDING + GAP);
     room.max.y = bar.top() - GAP;
     // On a phone, a card spans the top and leaves the rest to the world.
     let cards = if narrow { room.with_max_y(room.top() + 0.62 * room.height()) } else { room };
@@ -66,7 +68,9 @@ pub fn show(ctx: &Context, stage: &mut Stage) {
             inspect::show(ui, stage, cards.height())
         }),
         false if stage.selected.is_some() => {
-            card(ctx, "brain", cards, Align2::RIGHT_TOP, width(CARD_WIDTH), |ui| brain_card::show(ui, stage))
+            card(ctx, "brain", beside_the_bar.unwrap_or(cards), Align2::RIGHT_TOP, width(CARD_WIDTH), |ui| {
+                brain_card::show(ui, stage)
+            })
         }
         false => card(ctx, "walker", cards, Align2::RIGHT_TOP, width(230.0), |ui| {
             small_cards::walker_card(ui, stage)

@@ -79,7 +79,7 @@ fn extinction(ui: &mut Ui, stage: &mut Stage) {
         RichText::new("No body is alive.").color(theme::BAD),
         &["Reseed", "Rewind"][..1 + usize::from(thriving.is_some())],
     ) {
-        Some("Rewind") => stage.seek(thriving.map_or(0, |[tick, _]| *tick as u64)),
+        Some("Rewind") => stage.seek(thriving.map_or(0, |[tick, _]| *tick as u64).saturating_sub(1)),
         Some(_) => {
             let (middle, radius) =
                 (stage.view.centre.cell, (stage.view.space.size().max_element() / 2).min(60));

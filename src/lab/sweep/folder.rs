@@ -1,0 +1,120 @@
+//! The folder of an experiment's results. Each run is a file that is whole or absent, so a sweep can be killed at
+//! any moment, and any number of machines can share the folder with no lock.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::OnceLock;
+
+use super::{Experiment, Outcome};
+use crate::engine::Crew;
+use crate::engine::files::{read_bytes, read_text, write_whole};
+
+const MARKER: &str = "experiment.id";
+
+/// Every `of`th run, from the `number`th.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    number: usize,
+    of: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { number: 1, of: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let shard = text.split_once('/').and_then(|(number, of)| {
+            Some(Self { number: number.trim().parse().ok()?, of: of.trim().parse().ok()? })
+        });
+        shard
+            .filter(|shard| (1..=shard.of).contains(&shard.number))
+            .ok_or("a shard is I/N, with I from 1 to N")
+    }
+}
+
+pub struct Folder<'a> {
+    pub(super) experiment: &'a Experiment,
+    pub(super) path: PathBuf,
+}
+
+impl<'a> Folder<'a> {
+    /// Takes a folder that is new, empty or already this experiment's, and refuses any other.
+    pub fn claim(path: &Path, experiment: &'a Experiment) -> Result<Self, String> {
+        let (identity, marker, name) = (experiment.identity()?, path.join(MARKER), path.display());
+        let unwritable = |error: io::Error| format!("cannot write in {name}: {error}");
+        std::fs::create_dir_all(path).map_err(unwritable)?;
+        // A hidden file may be another shard's marker on its way.
+        let is_empty = path
+            .read_dir()
+            .map_err(unwritable)?
+            .flatten()
+            .all(|entry| entry.file_name().as_encoded_bytes().starts_with(b"."));
+        if is_empty {
+            let mut file = crate::engine::files::temporary_beside(&marker).map_err(unwritable)?;
+            io::Write::write_all(&mut file, identity.as_bytes())
+                .and_then(|()| file.as_file().sync_all())
+                .map_err(unwritable)?;
+            let _ = file.persist_noclobber(&marker);
+        }
+        match read_text(&marker) {
+            Ok(found) if found.trim() == identity => {}
+            Ok(_) => {
+                return Err(format!(
+                    "{name} holds the results of another experiment, or of another version of Patchvale; choose a new folder"
+                ));
+            }
+            Err(_) => {
+                return Err(format!(
+                    "{name} is not empty, and is not this experiment's; choose a new folder"
+                ));
+            }
+        }
+        std::fs::create_dir_all(path.join("runs")).map_err(unwritable)?;
+        Ok(Self { experiment, path: path.into() })
+    }
+
+    /// The scene that opens as a run, within the folder.
+    pub(super) fn scene_of(run: usize) -> String {
+        format!("runs/{run}.toml")
+    }
+
+    fn file_of(&self, run: usize) -> PathBuf {
+        self.path.join(format!("runs/{run}.json"))
+    }
+
+    /// `None` if it has not been run, or its file has since been damaged.
+    pub fn outcome(&self, run: usize) -> Option<Outcome> {
+        let outcome: Outcome = serde_json::from_slice(&read_bytes(&self.file_of(run), 1 << 30).ok()?).ok()?;
+        outcome.rows.iter().all(|(_, values)| values.len() == outcome.keys.len()).then_some(outcome)
+    }
+
+    pub fn runs(&self, shard: Shard) -> impl ExactSizeIterator<Item = usize> + Send + use<> {
+        (shard.number..self.experiment.runs() + 1).step_by(shard.of)
+    }
+
+    /// Runs whichever of a shard's runs are missing, one to a thread, and calls `finished` after each.
+    pub fn fill(&self, shard: Shard, crew: &Crew, finished: impl Fn() + Sync) -> Result<(), String> {
+        let failure = OnceLock::new();
+        crew.each(self.runs(shard), |run| {
+            if failure.get().is_none() && self.outcome(run).is_none() {
+                self.run(run).map_or_else(|problem| _ = failure.set(problem), |()| finished());
+            }
+        });
+        failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    fn run(&self, run: usize) -> Result<(), String> {
+        let write = |path: &Path, bytes: &[u8]| {
+            write_whole(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
+        };
+        write(&self.path.join(Self::scene_of(run)), self.experiment.scene(run)?.to_brief_toml().as_bytes())?;
+        write(
+            &self.file_of(run),
+            &serde_json::to_vec(&self.experiment.run(run)).expect("an outcome is plain data"),
+        )
+    }
+}

@@ -1,0 +1,154 @@
+//! The runs' files as tables and a report. One run is in memory at a time.
+
+use std::io;
+
+use super::report::Report;
+use super::{Experiment, Folder, Outcome, Shard};
+use crate::engine::LAWS_VERSION;
+use crate::engine::files::{CsvFile, write_whole};
+use crate::lab::tables::text_cell;
+use crate::lab::{Margins, Moments};
+
+impl Folder<'_> {
+    /// Writes `results.csv`, `runs.csv`, `summary.csv` and `report.html`, or names the runs that are missing.
+    pub fn merge(&self) -> Result<(), String> {
+        let (mut keys, mut missing) = (self.experiment.record.clone(), Vec::<[usize; 2]>::new());
+        for run in self.runs(Shard::WHOLE) {
+            match (self.outcome(run), missing.last_mut()) {
+                (Some(outcome), _) => outcome.keys.into_iter().for_each(|key| {
+                    if !keys.contains(&key) {
+                        keys.push(key)
+                    }
+                }),
+                (None, Some([_, last])) if *last + 1 == run => *last = run,
+                (None, _) => missing.push([run; 2]),
+            }
+        }
+        if !missing.is_empty() {
+            let spans: Vec<_> = missing
+                .iter()
+                .map(
+                    |[first, last]| if first == last { first.to_string() } else { format!("{first}-{last}") },
+                )
+                .collect();
+            return Err(format!("nothing is merged, because these runs are missing: {}", spans.join(", ")));
+        }
+        self.write(&keys).map_err(|error| format!("cannot write in {}: {error}", self.path.display()))
+    }
+
+    fn write(&self, keys: &[String]) -> io::Result<()> {
+        let experiment = self.experiment;
+        let [results, runs, summary] =
+            ["results.csv", "runs.csv", "summary.csv"].map(|name| CsvFile::create(&self.path.join(name)));
+        let (mut results, mut runs, mut summary) = (results?, runs?, summary?);
+        let words = |words: &str| words.split(' ').map(String::from).collect::<Vec<_>>();
+        let factors: Vec<_> = experiment.factors.iter().map(|factor| text_cell(&factor.name)).collect();
+        results.row(
+            [&words("run seed"), &factors, &words("tick"), keys, &words("version digest scene")].concat(),
+        )?;
+        runs.row(
+            [&words("run seed"), &factors, &words("status tick"), keys, &words("version digest scene error")]
+                .concat(),
+        )?;
+        summary.row([factors, words("reading runs mean low high")].concat())?;
+
+        let (mut report, mut margins) = (Report::new(experiment, keys), Margins::default());
+        let version = format!("{} laws {LAWS_VERSION}", env!("CARGO_PKG_VERSION"));
+        for first in experiment.first_runs() {
+            let (combination, mut finals) =
+                (experiment.combination_of(first), vec![Moments::default(); keys.len()]);
+            let levels = experiment.cells(combination);
+            for run in first..first + experiment.seeds.len() {
+                let outcome =
+                    self.outcome(run).ok_or_else(|| io::Error::other(format!("run {run} has gone")))?;
+                let rows = outcome.by(keys);
+                let start =
+                    [vec![run.to_string(), experiment.seed_of(run).to_string()], levels.clone()].concat();
+                let end = vec![version.clone(), outcome.digest.clone(), Self::scene_of(run)];
+                let middle = |row: Option<&(u64, Vec<Option<f64>>)>| match row {
+                    Some((tick, values)) => {
+                        std::iter::once(tick.to_string()).chain(values.iter().copied().map(number)).collect()
+                    }
+                    None => vec![String::new(); 1 + keys.len()],
+                };
+                rows.iter()
+                    .try_for_each(|row| results.row([&start[..], &middle(Some(row)), &end].concat()))?;
+                let status = match (&outcome.error, rows.last()) {
+                    (None, Some((tick, _))) => {
+                        if *tick < experiment.ticks {
+                            "stopped"
+                        } else {
+                            "finished"
+                        }
+                    }
+                    _ => "failed",
+                };
+                runs.row(
+                    [
+                        start,
+                        words(status),
+                        middle(rows.last()),
+                        end,
+                        vec![text_cell(outcome.error.as_deref().unwrap_or(""))],
+                    ]
+                    .concat(),
+                )?;
+
+                let last = rows
+                    .last()
+                    .filter(|_| outcome.error.is_none())
+                    .into_iter()
+                    .flat_map(|(_, values)| values);
+                finals
+                    .iter_mut()
+                    .zip(last)
+                    .for_each(|(moments, value)| value.iter().for_each(|&value| moments.add(value)));
+                report.add_run(run, &rows, outcome.error.as_deref());
+            }
+            let finals: Vec<_> = finals
+                .iter()
+                .map(Moments::estimate)
+                .map(|estimate| (estimate, margins.of(&estimate)))
+                .collect();
+            for (key, (estimate, margin)) in
+                keys.iter().zip(&finals).filter(|(_, (estimate, _))| estimate.count > 0)
+            {
+                let bounds = [Some(0.0), margin.map(|margin| -margin), *margin]
+                    .map(|off| number(off.map(|off| estimate.mean + off)));
+                summary.row([&levels[..], &[key.clone(), estimate.count.to_string()], &bounds].concat())?;
+            }
+            report.add_finals(combination, &finals);
+        }
+        [results, runs, summary].into_iter().try_for_each(CsvFile::finish)?;
+        write_whole(&self.path.join("report.html"), report.to_html(&mut margins).as_bytes())
+    }
+}
+
+fn number(value: Option<f64>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+impl Experiment {
+    fn cells(&self, combination: usize) -> Vec<String> {
+        let cell = |(factor, level): (&super::Factor, usize)| match factor.levels[level].label {
+            toml::Value::String(_) => text_cell(&factor.label(level)),
+            // R takes only capitals for truth.
+            toml::Value::Boolean(_) => factor.label(level).to_uppercase(),
+            _ => factor.label(level),
+        };
+        self.factors.iter().zip(self.levels(combination)).map(cell).collect()
+    }
+}
+
+impl Outcome {
+    /// Its rows under these keys. A reading whose law was off has no value.
+    fn by(&self, keys: &[String]) -> Vec<(u64, Vec<Option<f64>>)> {
+        let columns: Vec<_> = keys.iter().map(|key| self.keys.iter().position(|own| own == key)).collect();
+        self.rows
+            .iter()
+            .map(|(tick, values)| {
+                (*tick, columns.iter().map(|column| column.map(|column| values[column])).collect())
+            })
+            .collect()
+    }
+}
