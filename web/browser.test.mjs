@@ -2,11 +2,16 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { brotliCompressSync } from "node:zlib";
 
 import { chromium } from "playwright-core";
 
+import { DIST } from "./build.mjs";
 import { host } from "./host.mjs";
 
 const NATIVE = process.env.PATCHVALE ?? fileURLToPath(new URL("../target/release/patchvale", import.meta.url));
@@ -15,19 +20,21 @@ const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
   args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
 });
+const folder = mkdtempSync(join(tmpdir(), "patchvale-"));
 after(async () => {
+  rmSync(folder, { recursive: true });
   await browser.close();
   server.close();
 });
 
 /** Opens the page for one test, which fails on any console error or any request to another host. */
-async function open(t, query, prepare = () => {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+async function open(t, query, prepare = () => {}, device = {}) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...device });
   page.setDefaultTimeout(120_000);
   const faults = [];
   page.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  page.on("request", (request) => request.url().replace("blob:", "").startsWith(new URL(url).origin) || faults.push(request.url()));
   t.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);
@@ -37,8 +44,8 @@ async function open(t, query, prepare = () => {}) {
   return page;
 }
 
-async function ready(t, query) {
-  const page = await open(t, query);
+async function ready(t, query, device) {
+  const page = await open(t, query, undefined, device);
   await page.evaluate(() => patchvale.ready);
   return page;
 }
@@ -56,6 +63,40 @@ async function cardText(page) {
   return execFileSync("tesseract", ["-", "-", "--psm", "6"], { input: legible, encoding: "utf8", stdio: "pipe" });
 }
 
+async function click(page, { x, y }) {
+  await page.mouse.move(x, y);
+  await frames(page, 2);
+  await page.mouse.click(x, y);
+  await frames(page, 3);
+}
+
+/** Waits for a control or some words to be on screen, and gives their place. */
+async function find(page, label) {
+  const isIt = (source) => patchvale.screen().controls.findLast(({ label }) => new RegExp(source).test(label));
+  const source = label instanceof RegExp ? label.source : `^${label}$`;
+  await page.waitForFunction(isIt, source);
+  await frames(page, 2);
+  return page.evaluate(isIt, source);
+}
+
+async function press(page, ...labels) {
+  for (const label of labels) await click(page, await find(page, label));
+}
+
+const readings = (page) => page.evaluate(() => patchvale.readings());
+
+async function upload(page, file) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Open a file")]);
+  await chooser.setFiles(file);
+}
+
+async function download(page, label) {
+  const [file] = await Promise.all([page.waitForEvent("download"), press(page, label)]);
+  const path = join(folder, file.suggestedFilename());
+  await file.saveAs(path);
+  return path;
+}
+
 function nativeReadings(...options) {
   const lines = execFileSync(NATIVE, ["run", "--json", ...options], { encoding: "utf8" }).trim().split("\n");
   return JSON.parse(lines.at(-1));
@@ -65,17 +106,17 @@ test("a click on a body opens its card, and watching leaves the digest of a nati
   const page = await ready(t, "?paused");
   await page.evaluate(() => patchvale.step(1990));
   const bodies = await page.evaluate(() => patchvale.bodies());
-  const body = bodies.find(({ x, y }) => x > 300 && x < 850 && y > 100 && y < 600);
+  const body = bodies.find(({ x, y }) => x > 300 && x < 850 && y > 100 && y < 580);
   assert.equal(await page.evaluate(() => patchvale.card()), null);
 
-  await frames(page, 3);
-  await page.mouse.move(body.x, body.y);
-  await frames(page, 2);
-  await page.mouse.click(body.x, body.y);
+  await click(page, body);
   await page.waitForFunction((id) => patchvale.card()?.id === id, body.id);
   await frames(page, 4);
   const text = await cardText(page);
   for (const words of [`Body ${body.id}`, "Reading", "Prediction", "Policy", "Model"]) assert.match(text, new RegExp(words));
+  await find(page, `Energy ${await page.evaluate(() => patchvale.card().energy)}`);
+  await press(page, "Inspect");
+  await find(page, /^\d+ neurons and \d+ weights$/);
 
   await page.evaluate(() => patchvale.step(10));
   assert.deepEqual(await page.evaluate(() => patchvale.readings()), nativeReadings("valley", "--ticks", "2000"));
@@ -94,6 +135,128 @@ test("scripts can act on the world, and a bad act is refused", async (t) => {
   await page.evaluate(() => patchvale.act({ act: "spring", x: 10, y: 1 }));
   await page.evaluate(() => patchvale.step(5));
   assert.equal(await page.evaluate(() => patchvale.readings().water), 33);
+});
+
+test("a painted fire burns, and a click on a panel paints nothing", async (t) => {
+  const page = await ready(t, "?paused&set=bodies.founders=5&set=lightning.chance=0");
+  const before = await readings(page);
+  await press(page, "Fire", /^Tick/);
+  assert.deepEqual(await readings(page), before);
+  await page.mouse.move(500, 300);
+  await frames(page, 2);
+  await page.mouse.down();
+  await frames(page, 2);
+  await page.mouse.move(700, 400, { steps: 3 });
+  await frames(page, 2);
+  await page.mouse.up();
+  const { alight } = await readings(page);
+  await page.evaluate(() => patchvale.step(60));
+  assert.ok(alight > 30 && (await readings(page)).ash > 2 * alight);
+});
+
+test("on a phone, a tap opens a body, a pinch zooms, and the panels fit", async (t) => {
+  const page = await ready(t, "?scene=patchworld&paused", { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, hasTouch: true });
+  const fingers = await page.context().newCDPSession(page);
+  const touch = async (type, ...places) => {
+    await fingers.send("Input.dispatchTouchEvent", { type, touchPoints: places.map(([x, y], id) => ({ x, y, id })) });
+    await frames(page, 3);
+  };
+  const zoom = () => page.evaluate(() => patchvale.screen().zoom);
+  const before = await zoom();
+  await touch("touchStart", [170, 450], [220, 450]);
+  for (const apart of [30, 40, 50]) await touch("touchMove", [195 - apart, 450], [195 + apart, 450]);
+  await touch("touchEnd");
+  assert.ok((await zoom()) > 1.5 * before);
+
+  const body = (await page.evaluate(() => patchvale.bodies())).find(({ y }) => y > 250 && y < 680);
+  await page.touchscreen.tap(body.x, body.y);
+  for (const label of [`Body ${body.id}`, "Close", "Play", "Max", "Undo"]) {
+    const { x, y } = await find(page, label);
+    assert.ok(x > 0 && x < 380 && y > 0 && y < 844, label);
+  }
+});
+
+test("a setting is changed and a body released with real input, and the link replays it natively", async (t) => {
+  const page = await ready(t, "?scene=patchworld&set=bodies.founders=5&paused");
+  await press(page, "Workshop", "Founder", "Release", "Settings", "sun");
+  assert.equal((await readings(page)).bodies, 25);
+  await click(page, { x: 340, y: (await find(page, "day")).y });
+  await page.keyboard.type("450\n", { delay: 200 });
+  await find(page, "450");
+  await page.evaluate(() => patchvale.step(50));
+  const link = await page.evaluate(() => patchvale.link());
+  assert.ok(link.startsWith(`${url}#world=`));
+  assert.deepEqual(nativeReadings(link, "--ticks", "0"), await readings(page));
+  await press(page, "Undo");
+  await page.evaluate(() => patchvale.step(50));
+  assert.notEqual(nativeReadings(link, "--ticks", "0").digest, (await readings(page)).digest);
+});
+
+test("in every scene, a native save and a native link go on the same here, and a save from here does natively", async (t) => {
+  const page = await ready(t, "?scene=hollow&paused");
+  await press(page, "Worlds");
+  const [save, smaller] = [join(folder, "native.save"), { meadow: ["--set", "grass.largest_clearing=300"] }];
+  for (const scene of ["valley", "patchworld", "wildfire", "meadow", "hollow", "sandbox"]) {
+    nativeReadings(scene, "--seed", "5", "--ticks", "70", "--save", save, ...(smaller[scene] ?? []));
+    await upload(page, save);
+    await page.waitForFunction(() => patchvale.readings().tick >= 70);
+    await find(page, scene);
+    const tick = await page.evaluate(() => patchvale.step(20));
+    assert.deepEqual(await readings(page), nativeReadings(save, "--ticks", String(tick - 70)));
+
+    if (scene === "sandbox") await press(page, "Worlds");
+    await page.evaluate((act) => patchvale.act(act), scene === "sandbox" ? { act: "paint", x: 9, y: 9, radius: 5, type: "sand" } : { act: scene === "meadow" ? "cull" : "rock", x: 5, y: 1 });
+    const saved = await download(page, "Save");
+    await page.evaluate(() => patchvale.step(20));
+    const reached = nativeReadings(saved, "--ticks", "20");
+    assert.deepEqual(await readings(page), reached);
+
+    await page.goto(execFileSync(NATIVE, ["link", saved, "--ticks", "21", "--page", page.url()], { encoding: "utf8" }).trim());
+    await page.waitForFunction((tick) => patchvale.readings().tick === tick && !patchvale.screen().seeking, reached.tick + 1);
+    await find(page, /bit for bit/);
+    assert.deepEqual(await readings(page), nativeReadings(saved, "--ticks", "21"));
+  }
+});
+
+test("a link opens in a fresh page, and a damaged one gets a message", async (t) => {
+  const link = execFileSync(NATIVE, ["link", "hollow", "--ticks", "90", "--page", url], { encoding: "utf8" }).trim();
+  const page = await ready(t, link.slice(url.length));
+  await find(page, /bit for bit/);
+  assert.deepEqual(await readings(page), nativeReadings("hollow", "--ticks", "90"));
+  await page.goto(link.slice(0, -9));
+  await find(page, /cut short or altered/);
+  assert.equal((await readings(page)).tick, 90);
+});
+
+test("after a reload the world can be continued", async (t) => {
+  const page = await ready(t, "?scene=hollow&paused");
+  await page.evaluate(() => patchvale.step(1000));
+  await page.evaluate(() => patchvale.keep());
+  await page.reload();
+  await page.evaluate(() => patchvale.ready);
+  await press(page, "Continue");
+  await page.waitForFunction(() => patchvale.readings().tick >= 1000);
+  const tick = await page.evaluate(() => patchvale.step());
+  assert.deepEqual(await readings(page), nativeReadings("hollow", "--ticks", String(tick)));
+});
+
+test("a dropped file that is not ours gets a message, the world runs on, and its picture can be saved", async (t) => {
+  const page = await ready(t, "?scene=hollow");
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["Dear all"], "letter.txt"));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  });
+  await find(page, /^Cannot open letter.txt/);
+  await page.waitForFunction((tick) => patchvale.readings().tick > tick, (await readings(page)).tick);
+  await press(page, "Worlds");
+  const [size, green] = execFileSync("convert", [await download(page, "Picture"), "-format", "%wx%h ", "-write", "info:", "-resize", "1x1", "-format", "%[fx:g]", "info:"], { encoding: "utf8" }).split(" ");
+  assert.ok(size === "1280x720" && Number(green) > 0.2, `${size} ${green}`);
+});
+
+test("the program is at most 5 MB with Brotli", () => {
+  const { length } = brotliCompressSync(readFileSync(join(DIST, "patchvale_bg.wasm")));
+  assert.ok(length <= 5e6, `${length} bytes`);
 });
 
 test("the world plays by itself", async (t) => {

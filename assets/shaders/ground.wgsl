@@ -101,19 +101,18 @@ fn edge(mask: f32) -> f32 {
     return clamp((mask - 0.48) * max(framing.zoom, 2.0) + 0.5, 0.0, 1.0);
 }
 
-// A plant in each cell that has food, larger with more of it, and turned its own way.
-fn bracken(under: vec3<f32>, at: vec2<f32>) -> vec3<f32> {
-    let middle = floor(at) + 0.5;
+// The plant of the cell with this middle: larger with more food, and set and turned its own way.
+fn bracken(under: vec3<f32>, at: vec2<f32>, middle: vec2<f32>) -> vec3<f32> {
     let size = ceil(sheet(KINDS, middle).a * 8.0 - 0.1);
     let luck = noise(middle, 13.0, vec2(0.0));
-    let out = at - middle - luck.xy * 0.04 * (8.0 - size);
+    let out = (at - middle - luck.xy * 0.85) / 1.15;
     if size < 1.0 || length(out) > 0.5 {
         return under;
     }
     let turn = vec2(cos(luck.z * 20.0), sin(luck.z * 20.0));
     let turned = mat2x2(turn, vec2(-turn.y, turn.x));
     let place = vec2(size - 0.5, 0.5);
-    let level = log2(100.0 / framing.zoom);
+    let level = log2(90.0 / framing.zoom);
     let plant = textureSampleLevel(plants, plant_sampler, (place + turned * out) / vec2(8.0, 1.0), level);
     let shade = textureSampleLevel(plants, plant_sampler, (place + turned * (out + 0.035 * TO_SUN)) / vec2(8.0, 1.0), level + 1.0).r;
     let green = paint(RICH_FOOD) * (0.6 + 0.55 * plant.g / max(plant.r, 0.01) + 0.15 * luck.w);
@@ -144,13 +143,17 @@ fn earth(at: vec2<f32>, turf: vec2<f32>, kinds: vec4<f32>, states: vec4<f32>, lu
     var colour = mix(paint(SOIL), green, smoothstep(0.0, 0.24, lushness + 0.03 * grain.x));
     if framing.tiles_of == GRASS_TILES {
         let patches = 1.0 + 0.07 * noise(at, 1.0, vec2(0.0)).y * smoothstep(1.0, 6.0, framing.zoom);
-        colour = mix(mix(colour, paint(SOIL) * 0.95, 0.7), mix(paint(GRASS), colour, 0.25 + smoothstep(0.0, 0.7, lushness) * 0.7) * turf.y * patches, turf.x);
+        colour = mix(mix(colour, paint(SOIL), 0.7), mix(paint(GRASS), colour, smoothstep(0.0, 0.6, lushness) * 0.9) * turf.y * patches, turf.x);
     }
     colour = mix(colour, paint(MUD), 0.62 * smoothstep(0.25, 0.7, kinds.b + 0.25 * grain.y));
     colour *= 1.0 + 0.045 * grain.z;
     let close = smoothstep(12.0, 30.0, framing.zoom);
     if close > 0.0 {
-        colour = mix(colour, bracken(colour, at), close);
+        var planted = colour;
+        for (var corner = 0; corner < 4; corner++) {
+            planted = bracken(planted, at, floor(at - 0.5) + vec2(f32(corner % 2), f32(corner / 2)) + 0.5);
+        }
+        colour = mix(colour, planted, close);
     }
     colour *= mix(vec3(1.0), vec3(0.8, 0.86, 0.88), states.b);
     colour = mix(colour, paint(TAINT), 0.55 * smoothstep(0.1, 0.8, states.a + 0.3 * grain.w));
@@ -188,13 +191,15 @@ fn heat(at: vec2<f32>) -> f32 {
 // Tongues of flame lick up the picture from burning cells, and embers breathe among the ash.
 fn blaze(under: vec3<f32>, at: vec2<f32>, fire: vec4<f32>, heat: f32) -> vec3<f32> {
     let close = smoothstep(5.0, 18.0, framing.zoom);
-    let coarse = noise(at, 1.0, framing.time * vec2(2.0, 17.0));
-    let fine = noise(at, 3.0, framing.time * vec2(-5.0, 52.0));
-    let lick = 0.75 * coarse.x + 0.7 * fine.x * close;
+    // Each noise is bent by another, which hides its lattice.
+    let bend = noise(at, 1.0, framing.time * vec2(-3.0, 9.0));
+    let coarse = noise(at + 0.9 * bend.zw, 1.0, framing.time * vec2(2.0, 17.0));
+    let fine = noise(at + 0.6 * coarse.zw, 2.0, framing.time * vec2(-5.0, 36.0));
+    let lick = (0.25 + 0.4 * close) * coarse.x + 0.45 * fine.x * close;
     let source = sheet(FIRE, at + vec2(0.35 * coarse.y, 0.3 + 0.6 * lick));
-    let strength = (source.r + 0.27 * source.g) * (0.85 + 0.9 * lick);
+    let strength = (source.r + 0.2 * source.g) * (0.85 + 0.9 * lick);
     var colour = under + (0.25 + under) * paint(EMBER) * vec3(1.0, 1.5, 1.0) * 0.75 * heat;
-    colour = mix(colour, paint(EMBER), fire.g * mix(0.1, smoothstep(0.1, 0.45, noise(at, 4.0, framing.time * vec2(2.0, -3.0)).w), close));
+    colour = mix(colour, paint(EMBER), fire.g * mix(0.1, smoothstep(0.1, 0.45, noise(at + 0.5 * bend.xy + 0.2 * fine.zw, 3.0, framing.time * vec2(2.0, -3.0)).w) * 0.7, close));
     colour = mix(colour, paint(EMBER), smoothstep(0.26, 0.36, strength));
     colour = mix(colour, paint(FLAME), smoothstep(0.42, 0.85, strength));
     return mix(colour, vec3(1.0, 0.97, 0.8), smoothstep(0.95, 1.35, strength));

@@ -21,7 +21,7 @@ pub fn bracken() -> RgbImage {
         for frond in 0..fronds {
             let heading =
                 direction(std::f32::consts::TAU * (frond as f32 + stream.between(-0.2, 0.2)) / fronds as f32);
-            let step = side * (0.085 + 0.002 * size as f32) * stream.between(0.85, 1.0);
+            let step = side * (0.066 + 0.0045 * size as f32) * stream.between(0.85, 1.0);
             draw(
                 &mut image,
                 &word,

@@ -92,6 +92,12 @@ impl<'a> Land<'a> {
                 (is(Burn::Flame), is(Burn::Ember), is(Burn::Ash) * (1.0 - regrown));
             if let Some(fuels) = fire.fuels().and_then(|fuels| fuels.at(cell)).filter(|_| self.food.is_none())
             {
+                // The front is brightest, and the twigs behind it sink as they burn down.
+                look.flame *= if fuels.burning[0] {
+                    1.0
+                } else {
+                    0.36 + (f32::from(fuels.load[1]) / 160.0).at_most(0.35)
+                };
                 let wood = (f32::from(fuels.load[2]) / 600.0).at_most(1.0);
                 (look.food, look.lushness) = (wood, 0.08 + 0.4 * wood + f32::from(fuels.moisture[0]) / 255.0);
             }

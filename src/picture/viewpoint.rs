@@ -30,7 +30,7 @@ impl Viewpoint {
         let whole = Self::whole(space, size);
         let zoom = match space.edges {
             Edges::Torus => (size / space.size().as_vec2()).max_element().at_least(14.0),
-            Edges::Walls => whole.zoom * 0.8,
+            Edges::Walls => whole.zoom,
         };
         Self { zoom: zoom.at_most(Self::CLOSEST), ..whole }
     }
@@ -89,7 +89,7 @@ impl Viewpoint {
 
     /// Zooms by a factor, keeping the place under `pixel` where it is.
     pub fn zoom_at(&mut self, pixel: Vec2, factor: f32) {
-        let farthest = (Self::whole(self.space, self.size).zoom * 0.8).clamp(1e-4, Self::CLOSEST);
+        let farthest = (Self::whole(self.space, self.size).zoom * 0.5).clamp(1e-4, Self::CLOSEST);
         let from_middle = pixel - self.size / 2.0;
         let zoom = (self.zoom * factor).clamp(farthest, Self::CLOSEST);
         let grown = zoom / std::mem::replace(&mut self.zoom, zoom);

@@ -8,7 +8,8 @@ use bevy::prelude::*;
 use super::panels::Desk;
 use super::{Errand, Pace, Portrait, Shelf, Tool};
 use crate::body::Passages;
-use crate::engine::{Crew, Id, Place, Simulation};
+use crate::engine::{Crew, Edges, Id, Place, Simulation};
+use crate::ground::Grass;
 use crate::herd::Walker;
 use crate::history::{Link, Opening, Timeline};
 use crate::picture::{Colouring, Figures, Overlay, Pose, Viewpoint};
@@ -38,6 +39,8 @@ pub struct Stage {
     pub page: String,
     /// Where and when bodies lately died.
     pub(super) graves: VecDeque<(Place, u64)>,
+    /// The view as it was last set for the player. Once it differs, it is theirs.
+    fitted: Viewpoint,
     /// The link being replayed.
     link: Option<Link>,
     /// The body to open again once a jump in time is over.
@@ -66,8 +69,10 @@ impl Stage {
 
     /// With the timeline and the world that `opening` gave.
     pub fn new(opening: &Opening, timeline: Timeline, world: Simulation) -> Self {
+        let view = Viewpoint::opening(timeline.scene.space, Vec2::ZERO);
         let mut stage = Self {
-            view: Viewpoint::opening(timeline.scene.space, Vec2::ZERO),
+            view,
+            fitted: view,
             timeline,
             world,
             pace: default(),
@@ -95,13 +100,15 @@ impl Stage {
         let opened = opening.open(true, self.world.resource::<Crew>().clone())?;
         self.autosave();
         (self.timeline, self.world) = opened;
-        (self.selected, self.walker, self.awaited, self.tool, self.pace) = default();
+        (self.selected, self.walker, self.awaited, self.tool, self.pace, self.following) = default();
         self.begin(opening);
         Ok(())
     }
 
     fn begin(&mut self, opening: &Opening) {
-        self.view = self.opening_view(self.view.size);
+        self.view = Viewpoint::opening(self.timeline.scene.space, self.view.size);
+        self.fitted = self.view;
+        self.start_among_a_herd();
         self.graves.clear();
         self.desk.turn_to(&self.world, &self.timeline.scene);
         (self.shelf.world, self.shelf.offering, self.shelf.kept_at) =
@@ -119,11 +126,30 @@ impl Stage {
         }
     }
 
-    /// In a world too large to see at once, play begins among the first walker's herd.
-    fn opening_view(&self, size: Vec2) -> Viewpoint {
-        let view = Viewpoint::opening(self.timeline.scene.space, size);
-        let first = self.walker_place(Id(1)).filter(|_| view.space.area() > 1 << 22);
-        Viewpoint { centre: first.map_or(view.centre, |(_, place)| place), ..view }
+    /// In a world too large to see at once, play begins by following a walker that is on grass.
+    fn start_among_a_herd(&mut self) {
+        let (Some(grass), mut walkers) =
+            (self.world.get::<Grass>().filter(|_| self.view.space.area() > 1 << 22), Vec::new())
+        else {
+            return;
+        };
+        self.world.each::<(&Id, &Place, &Walker)>(|(&id, place, _)| {
+            walkers.push((grass.cover(place.cell) == 0.0, id))
+        });
+        self.select_walker(walkers.into_iter().min().map(|(_, id)| id));
+        self.go_to_selected();
+    }
+
+    /// Until the player moves the view, a walled world fills the room that the cards leave.
+    pub(super) fn fit_into(&mut self, room: Rect) {
+        if self.view == self.fitted
+            && self.view.space.edges == Edges::Walls
+            && room.size().min_element() > 50.0
+        {
+            self.view = Viewpoint { size: self.view.size, ..Viewpoint::whole(self.view.space, room.size()) };
+            self.view.pan(room.center() - self.view.size / 2.0);
+            self.fitted = self.view;
+        }
     }
 
     pub(super) fn walker_place(&self, wanted: Id) -> Option<(Entity, Place)> {
@@ -154,11 +180,13 @@ impl Stage {
         Pose { view: self.view, between: self.pace.between() }
     }
 
-    /// Until the player zooms, the zoom is the opening one for the window's size.
+    /// Until the player moves the view, it is the opening one for the window's size.
     pub fn resize(&mut self, size: Vec2) {
-        let opening = |size| Viewpoint::opening(self.view.space, size).zoom;
-        let zoom = if self.view.zoom == opening(self.view.size) { opening(size) } else { self.view.zoom };
-        self.view = Viewpoint { size, zoom, ..self.view };
+        if self.view == self.fitted && self.view.size != size {
+            self.fitted = Viewpoint::opening(self.view.space, size);
+            self.view = self.fitted;
+        }
+        self.view.size = size;
     }
 
     pub fn say(&mut self, words: impl Into<String>) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_egui::egui::{Color32, RichText, Sense, Ui};
-use egui_plot::{Line, Plot};
+use egui_plot::{GridInput, GridMark, Line, Plot};
 
 use super::theme::{self, count, faint, section};
 use super::world_card::mass_colours;
@@ -109,7 +109,9 @@ fn chart(ui: &mut Ui, title: &str, unit: &str, mut series: Vec<Series>, stacked:
         .show_y(false)
         .y_axis_min_width(34.0)
         .set_margin_fraction([0.0, 0.04].into());
-    plot.grid_spacing(8.0..=60.0)
+    plot.grid_spacing(4.0..=5.0)
+        .x_grid_spacer(|axis| marks(axis, 4.0))
+        .y_grid_spacer(|axis| marks(axis, 3.0))
         .x_axis_formatter(|mark, _| short(mark.value))
         .y_axis_formatter(|mark, _| short(mark.value))
         .show(ui, |plot| {
@@ -131,4 +133,16 @@ fn chart(ui: &mut Ui, title: &str, unit: &str, mut series: Vec<Series>, stacked:
         series.iter().enumerate().filter(|(_, series)| key(ui, series)).last().map(|(index, _)| index)
     })
     .inner
+}
+
+/// Round numbers along an axis, at most this many past the first.
+fn marks(axis: GridInput, most: f64) -> Vec<GridMark> {
+    let ((least, last), powers) = (axis.bounds, (0..19).map(|power| 10f64.powi(power)));
+    let step = powers
+        .flat_map(|power| [power, 2.0 * power, 5.0 * power])
+        .find(|step| (last - least) / step <= most)
+        .unwrap_or(last);
+    let values = ((least / step).ceil() as i64..=(last / step) as i64).map(|count| count as f64 * step);
+    // A mark is named only if its step is wide, so each is given the whole axis.
+    values.map(|value| GridMark { value, step_size: 10.0 * (last - least) }).collect()
 }

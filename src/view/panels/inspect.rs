@@ -46,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, height: f32) {
     let shine = |wire: &Wire| match neuron {
         Some(neuron) if wire.from != neuron && wire.to != neuron => 0.0,
         Some(_) => 0.2 + 0.8 * wire.signal.abs().min(1.0),
-        None => 0.012 + 0.75 * wire.signal.abs().min(1.0),
+        None => 0.02 + 0.8 * wire.signal.abs().min(1.0).powf(0.65),
     };
     for wire in diagram.wires.iter().filter(|wire| shine(wire) > 0.0) {
         let colour = if wire.is_gate {

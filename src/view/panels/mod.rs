@@ -88,6 +88,7 @@ pub fn show(ctx: &Context, stage: &mut Stage) {
             .with_max_x(right.map_or(room.right(), |card| card.left() - GAP)),
     };
     stage.desk.clearing = Some(pixel(clearing.center()));
+    stage.fit_into(bevy::math::Rect { min: pixel(clearing.min), max: pixel(clearing.max) });
     notices::show(ctx, clearing, stage);
     legend::show(ctx, clearing, stage);
 }

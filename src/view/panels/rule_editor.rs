@@ -36,11 +36,10 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
 
     ui.add_space(4.0);
     let example = ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 6.0;
         ui.label(theme::label("Load"));
-        BUILT_IN_RULES
-            .into_iter()
-            .filter(|(name, _)| ui.small_button(format!("{name} rules")).clicked())
-            .last()
+        BUILT_IN_RULES.into_iter().filter(|(name, _)| ui.button(*name).clicked()).last()
     });
     let [undo, restart, export] = ui
         .horizontal(|ui| {

@@ -28,7 +28,12 @@ pub fn signed(value: f32) -> Color32 {
 
 pub fn card() -> egui::Frame {
     let shadow = egui::Shadow { offset: [0, 2], blur: 12, spread: 0, color: Color32::from_black_alpha(70) };
-    egui::Frame::new().fill(PANEL).corner_radius(10).inner_margin(PADDING).shadow(shadow)
+    egui::Frame::new()
+        .fill(PANEL)
+        .corner_radius(10)
+        .stroke(Stroke::new(1.0, WELL))
+        .inner_margin(PADDING - 1.0)
+        .shadow(shadow)
 }
 
 /// A section's title, and a faint note on its right.
@@ -90,6 +95,12 @@ pub fn apply(ctx: &Context) {
         style.spacing.item_spacing = vec2(6.0, 3.0);
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size.y = 15.0;
+        style.spacing.scroll = egui::style::ScrollStyle {
+            bar_width: 5.0,
+            bar_inner_margin: 5.0,
+            foreground_color: true,
+            ..egui::style::ScrollStyle::solid()
+        };
         style.spacing.slider_width = 120.0;
         style.animation_time = 0.0;
         style.interaction.selectable_labels = false;
