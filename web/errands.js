@@ -112,8 +112,5 @@ export function listen() {
     receive(event.dataTransfer?.files[0]);
   });
   addEventListener("hashchange", () => program.hearLink(location.href));
-  addEventListener("contextmenu", (event) => event.preventDefault());
-  // A pinch on a touchpad comes as this, and is for the world and not the page.
-  addEventListener("wheel", (event) => event.ctrlKey && event.preventDefault(), { passive: false });
   document.addEventListener("visibilitychange", () => document.hidden && program.autosave());
 }

@@ -42,6 +42,12 @@ async function start() {
   if (!globalThis.WebAssembly?.validate(SIMD_PROBE)) {
     throw new Error("Patchvale needs WebAssembly with SIMD. Current Chrome, Firefox and Safari all have it.");
   }
+  // Under an emulated pixel density this gives the wrong size. Without it, the canvas is sized by devicePixelRatio.
+  Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
+  // The canvas swallows every key that reaches it, so the browser's own are kept from it.
+  const isBrowsers = (/** @type {KeyboardEvent} */ { key, ctrlKey, metaKey, altKey }) =>
+    /^F\d/.test(key) || ((ctrlKey || metaKey || altKey) && !/^([az]|Control|Meta|Shift)$/i.test(key));
+  addEventListener("keydown", (event) => isBrowsers(event) && event.stopPropagation(), { capture: true });
   const query = new URLSearchParams(location.search);
   const settings = [...query.getAll("seed").map((seed) => `seed=${seed}`), ...query.getAll("set")];
   await new Promise((drawn, failed) => {
@@ -80,6 +86,8 @@ const handle = {
   bodyOnScreen: (id) => handle.bodies().find((body) => body.id === id) ?? null,
   /** @returns {{ id: number, alive: boolean, energy: number } | null} The body whose card is open. */
   card: () => JSON.parse(program.card()),
+  /** @param {string} name One of `patchvale bench`'s workloads. */
+  bench: (name) => program.bench(name),
   /** A link that replays this world. */
   link: () => program.link(),
   /** Autosaves now, and settles once that is done. */

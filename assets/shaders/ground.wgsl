@@ -156,7 +156,7 @@ fn earth(at: vec2<f32>, turf: vec2<f32>, kinds: vec4<f32>, states: vec4<f32>, lu
         colour = mix(colour, planted, close);
     }
     colour *= mix(vec3(1.0), vec3(0.8, 0.86, 0.88), states.b);
-    colour = mix(colour, paint(TAINT), 0.55 * smoothstep(0.1, 0.8, states.a + 0.3 * grain.w));
+    colour = mix(colour, paint(TAINT), 0.45 * smoothstep(0.1, 0.8, states.a + 0.3 * grain.w));
     // Sunny slopes are warm, and shaded ones cool.
     return colour * (1.0 + (states.r - 0.5) * vec3(0.75, 0.62, 0.42));
 }
@@ -176,7 +176,7 @@ fn rock(at: vec2<f32>, mask: f32, sunward: f32, relief: f32, grain: vec4<f32>) -
     let lit_crag = noise(at + 0.25 * TO_SUN, 1.0, vec2(0.0)).z + 0.3 * grain.x;
     let ledges = floor(crag * 3.5) - floor(lit_crag * 3.5);
     let rim = 1.0 - smoothstep(0.48, 0.62, mask);
-    let light = 0.55 * (mask - sunward) + 0.6 * (relief - 0.5) + 0.06 * ledges + 0.08 * crag + 0.05 * grain.y - 0.2 * rim;
+    let light = 0.55 * (mask - sunward) + 0.4 * (relief - 0.5) + 0.06 * ledges + 0.08 * crag + 0.05 * grain.y - 0.2 * rim;
     return paint(ROCK) * (1.0 + light * vec3(1.0, 0.95, 0.8));
 }
 
@@ -200,7 +200,7 @@ fn blaze(under: vec3<f32>, at: vec2<f32>, fire: vec4<f32>, heat: f32) -> vec3<f3
     let strength = (source.r + 0.2 * source.g) * (0.85 + 0.9 * lick);
     var colour = under + (0.25 + under) * paint(EMBER) * vec3(1.0, 1.5, 1.0) * 0.75 * heat;
     colour = mix(colour, paint(EMBER), fire.g * mix(0.1, smoothstep(0.1, 0.45, noise(at + 0.5 * bend.xy + 0.2 * fine.zw, 3.0, framing.time * vec2(2.0, -3.0)).w) * 0.7, close));
-    colour = mix(colour, paint(EMBER), smoothstep(0.26, 0.36, strength));
+    colour = mix(colour, paint(EMBER), smoothstep(0.2, 0.52, strength));
     colour = mix(colour, paint(FLAME), smoothstep(0.42, 0.85, strength));
     return mix(colour, vec3(1.0, 0.97, 0.8), smoothstep(0.95, 1.35, strength));
 }
@@ -216,8 +216,9 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     }
     let at = framing.corner + pixel.on_screen / framing.zoom;
     let detail = smoothstep(2.0, 12.0, framing.zoom);
-    let grain = noise(at, 3.0, vec2(0.0)) * detail;
-    let warped = at + 0.3 * noise(at, 1.0, vec2(0.0)).xy * detail + 0.06 * grain.zw;
+    let bend = noise(at, 1.0, vec2(0.0));
+    let grain = noise(at + 0.6 * bend.zw, 3.0, vec2(0.0)) * detail;
+    let warped = at + 0.3 * bend.xy * detail + 0.06 * grain.zw;
     let kinds = rounded(KINDS, warped);
     let states = sheet(STATES, warped);
     let light = sheet(LIGHT, warped);
@@ -226,7 +227,7 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     let turf = grass(at, texel);
     var colour = earth(at, turf, kinds, states, light.a, grain);
     let fire = rounded(FIRE, warped);
-    let burnt = smoothstep(0.05, 0.9, fire.r + fire.g + fire.b * (1.0 + 0.25 * grain.x) * (1.0 - turf.x));
+    let burnt = smoothstep(0.05, 0.9, fire.b * (1.0 + 0.25 * grain.x) * (1.0 - turf.x));
     colour = mix(colour, paint(ASH) * (0.7 + 0.7 * states.r + 0.3 * grain.y), 0.9 * burnt);
     if kinds.g > 0.05 {
         let shore = colour * (1.0 - 0.3 * smoothstep(0.1, 0.5, kinds.g));

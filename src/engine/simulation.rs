@@ -209,7 +209,8 @@ impl Simulation {
         self.world.resource()
     }
 
-    /// Visits the entities that have `D`, in no particular order.
+    /// Visits the entities that have `D`, in no particular order. It visits none if `D` names a component of a law
+    /// that is off, even as an `Option`.
     pub fn each<'w, D: ReadOnlyQueryData>(&'w self, visit: impl for<'s> FnMut(D::Item<'w, 's>)) {
         if let Some(mut query) = self.world.try_query::<D>() {
             query.query(&self.world).into_iter().for_each(visit);

@@ -86,7 +86,7 @@ impl Space {
     }
 
     /// A place moved along, or `None` if that takes it past a wall.
-    #[inline]
+    #[inline(always)]
     pub fn moved(self, place: Place, step: Vec2) -> Option<Place> {
         let moved = Place::new(place.cell, place.offset + step);
         self.wrap(moved.cell).map(|cell| Place { cell, ..moved })

@@ -98,7 +98,7 @@ impl Wind {
     }
 
     /// The wind at a place, blended from four cells.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, place: Place) -> Vec2 {
         self.over(self.lie.blend(place))
     }

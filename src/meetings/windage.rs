@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::engine::{Force, Law, LawError, Place, Registrar};
+use crate::engine::{Crew, Force, Law, LawError, Place, Registrar};
 use crate::ground::{Wind, WindLaw};
 use crate::herd::Walker;
 use crate::rain::Raindrop;
@@ -35,10 +35,23 @@ fn push_walkers(
     walkers.iter_mut().for_each(|(&place, mut force)| force.add(wind.at(place) * law.walkers));
 }
 
-fn push_drops(mut drops: Query<(&Raindrop, &Place, &mut Force)>, wind: Res<Wind>, law: Res<WindageLaw>) {
-    drops.iter_mut().for_each(|(drop, &place, mut force)| {
-        if drop.falling {
-            force.add(wind.at(place) * law.drops);
-        }
-    });
+fn push_drops(
+    mut pool: Query<(&Raindrop, &Place, &mut Force)>,
+    wind: Res<Wind>,
+    law: Res<WindageLaw>,
+    crew: Res<Crew>,
+) {
+    let (wind, share) = (&*wind, law.drops);
+    for (drops, places, mut forces) in pool.contiguous_iter_mut().expect("drops are stored in tables") {
+        crew.vectorised(
+            #[inline(always)]
+            || {
+                for ((drop, &place), force) in drops.iter().zip(places).zip(forces.iter_mut()) {
+                    if drop.falling {
+                        force.add(wind.at(place) * share);
+                    }
+                }
+            },
+        );
+    }
 }

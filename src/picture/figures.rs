@@ -45,6 +45,7 @@ impl Figures {
         let (land, view) = (Land::of(world), &pose.view);
         let in_view =
             |place, margin| Some(view.screen_from_world(place)).filter(|&pixel| view.shows(pixel, margin));
+        let is_sick = |creature| world.world().get::<Health>(creature).is_some_and(|health| health.is_sick());
         // Creatures keep more of their colour at night than the ground does, so that they can still be made out.
         let daylight = |place: Place| land.daylight(place.cell).lerp(Vec3::ONE, 0.4);
 
@@ -52,22 +53,22 @@ impl Figures {
             .get::<HerdLaw>()
             .map_or(0.0, |herd| (herd.room * 0.26).at_most(0.4) * view.zoom)
             .at_least(0.9);
-        world.each::<(&Walker, &Place, &Velocity, Option<&Health>)>(|(walker, &place, velocity, health)| {
+        world.each::<(&Walker, &Place, &Velocity, Entity)>(|(walker, &place, velocity, entity)| {
             if let Some(pixel) = in_view(place, 2.0) {
                 self.daylight = daylight(place);
                 let at = pixel - velocity.0 * ((1.0 - pose.between) * view.zoom);
                 let heading = (velocity.0 + walker.whim * 0.002).normalize_or(Vec2::X);
-                self.walker(at, heading, size, health.is_some_and(|health| health.is_sick()));
+                self.walker(at, heading, size, is_sick(entity));
             }
         });
 
         // In order of id, so that overlapping bodies do not swap places when another dies.
         let mut bodies = Vec::new();
-        world.each::<(&Id, &Frame, &Life, &Mind, &Heredity, Option<&Health>)>(|body| {
+        world.each::<(&Id, &Frame, &Life, &Mind, &Heredity, Entity)>(|body| {
             bodies.extend(in_view(body.1.head(), 8.0).map(|_| body))
         });
         bodies.sort_unstable_by_key(|&(id, ..)| id);
-        for (&id, frame, life, mind, genome, health) in bodies {
+        for (&id, frame, life, mind, genome, entity) in bodies {
             self.daylight = daylight(frame.head());
             let skin = colouring.of(life, genome, world.tick());
             if life.descent.parent.is_some() {
@@ -79,7 +80,7 @@ impl Figures {
                 );
             }
             self.body(frame, life, skin, mind.asleep, pose, selected == Some(id));
-            if health.is_some_and(|health| health.is_sick()) {
+            if is_sick(entity) {
                 self.pox(frame, pose);
             }
         }

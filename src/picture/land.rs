@@ -88,8 +88,11 @@ impl<'a> Land<'a> {
             } else {
                 0.0
             };
-            (look.flame, look.ember, look.ash) =
-                (is(Burn::Flame), is(Burn::Ember), is(Burn::Ash) * (1.0 - regrown));
+            (look.flame, look.ember, look.ash) = (
+                is(Burn::Flame),
+                is(Burn::Ember),
+                is(Burn::Ash) * (1.0 - regrown) + is(Burn::Flame) + is(Burn::Ember),
+            );
             if let Some(fuels) = fire.fuels().and_then(|fuels| fuels.at(cell)).filter(|_| self.food.is_none())
             {
                 // The front is brightest, and the twigs behind it sink as they burn down.
@@ -113,7 +116,7 @@ impl<'a> Land<'a> {
             };
             (look.rock, look.water, look.mud) =
                 (flag(tile.is_rock()), flag(tile.is_water()), flag(tile.ground == Ground::Mud));
-            look.relief = (0.5 + 0.16 * (rise(Cell::X) + rise(Cell::Y))).clamp(0.0, 1.0);
+            look.relief = (0.5 + 0.16 * (rise(Cell::X) + rise(Cell::Y))).clamp(0.22, 0.74);
             if tile.ground == Ground::Pond {
                 let ponds =
                     self.space.disc(cell, 2.9).filter(|&near| terrain.tile(near).ground == Ground::Pond);

@@ -64,7 +64,7 @@ impl Tiles {
 
 /// It goes no deeper into the tree than a texel, so its cost follows the screen and not the field.
 fn shade(field: &Bitfield, first: IVec2, stride: i32, size: IVec2) -> Vec<u8> {
-    let (mut shades, shift) = (vec![0u8; size.element_product() as usize], stride.trailing_zeros());
+    let (mut shades, shift) = (vec![0u16; size.element_product() as usize], stride.trailing_zeros());
     let turns = if field.edges() == Edges::Torus { -1..=1 } else { 0..=0 };
     for turn in turns.clone().flat_map(|y| turns.clone().map(move |x| IVec2::new(x, y))) {
         let origin = first - turn * field.size();
@@ -73,7 +73,7 @@ fn shade(field: &Bitfield, first: IVec2, stride: i32, size: IVec2) -> Vec<u8> {
                 let texel = (tile - origin) >> shift;
                 if texel.min_element() >= 0 && texel.cmplt(size).all() {
                     let shade = &mut shades[(texel.y * size.x + texel.x) as usize];
-                    *shade = shade.saturating_add(((tiles << 8) >> (2 * shift)).min(255) as u8);
+                    *shade = shade.saturating_add(((tiles << 16) >> (2 * shift)).min(u16::MAX.into()) as u16);
                 }
             };
             match block.leaf {
@@ -94,7 +94,7 @@ fn shade(field: &Bitfield, first: IVec2, stride: i32, size: IVec2) -> Vec<u8> {
                     let [least, most] = [0, block.side]
                         .map(|far| ((block.corner + far - origin) >> shift).clamp(IVec2::ZERO, size));
                     (least.y..most.y).for_each(|y| {
-                        shades[(y * size.x) as usize..][least.x as usize..most.x as usize].fill(255)
+                        shades[(y * size.x) as usize..][least.x as usize..most.x as usize].fill(u16::MAX)
                     });
                 }
                 None => return true,
@@ -102,5 +102,5 @@ fn shade(field: &Bitfield, first: IVec2, stride: i32, size: IVec2) -> Vec<u8> {
             false
         });
     }
-    shades
+    shades.into_iter().map(|shade| (shade >> 8) as u8).collect()
 }

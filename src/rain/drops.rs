@@ -25,30 +25,44 @@ pub struct Raindrop {
 #[derive(Resource)]
 pub(super) struct Pool(pub Vec<Entity>);
 
-pub(super) fn gravity(mut drops: Query<&mut Raindrop>, law: Res<RainLaw>) {
-    drops.iter_mut().for_each(|mut drop| drop.pull += law.gravity);
+// These go over whole columns, which spares each drop Bevy's note that it has changed.
+
+pub(super) fn gravity(mut pool: Query<&mut Raindrop>, law: Res<RainLaw>) {
+    let gravity = law.gravity;
+    for mut drops in pool.contiguous_iter_mut().expect("drops are stored in tables") {
+        drops.iter_mut().for_each(|drop| drop.pull += gravity);
+    }
 }
 
-pub(super) fn drag(mut drops: Query<(&mut Raindrop, &Velocity, &mut Force)>, law: Res<RainLaw>) {
-    drops.iter_mut().for_each(|(mut drop, velocity, mut force)| {
-        drop.pull -= drop.descent * law.drag;
-        force.add(velocity.0 * -law.drag);
-    });
+pub(super) fn drag(mut pool: Query<(&mut Raindrop, &Velocity, &mut Force)>, law: Res<RainLaw>) {
+    let drag = law.drag;
+    for (mut drops, velocities, mut forces) in pool.contiguous_iter_mut().expect("drops are stored in tables")
+    {
+        drops.iter_mut().for_each(|drop| drop.pull -= drop.descent * drag);
+        forces.iter_mut().zip(velocities).for_each(|(force, velocity)| force.add(velocity.0 * -drag));
+    }
 }
 
 pub(super) fn fall(
-    mut drops: Query<(&mut Raindrop, &mut Place, &mut Velocity, &mut Force)>,
+    mut pool: Query<(&mut Raindrop, &mut Place, &mut Velocity, &mut Force)>,
     space: Res<Space>,
 ) {
-    drops.iter_mut().for_each(|(mut drop, mut place, mut velocity, mut force)| {
-        let (push, pull) = (force.spend(Mass(1.0)), std::mem::take(&mut drop.pull));
-        if drop.falling {
-            velocity.0 += push;
-            drop.descent += pull;
-            drop.height -= drop.descent;
-            *place = space.moved(*place, velocity.0).unwrap_or(*place);
+    let space = *space;
+    for (mut drops, mut places, mut velocities, mut forces) in
+        pool.contiguous_iter_mut().expect("drops are stored in tables")
+    {
+        for (((drop, place), velocity), force) in
+            drops.iter_mut().zip(places.iter_mut()).zip(velocities.iter_mut()).zip(forces.iter_mut())
+        {
+            let (push, pull) = (force.spend(Mass(1.0)), std::mem::take(&mut drop.pull));
+            if drop.falling {
+                velocity.0 += push;
+                drop.descent += pull;
+                drop.height -= drop.descent;
+                *place = space.moved(*place, velocity.0).unwrap_or(*place);
+            }
         }
-    });
+    }
 }
 
 pub(super) fn land(

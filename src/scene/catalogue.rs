@@ -16,6 +16,7 @@ use crate::rewrite::RewriteLaw;
 pub const BUILT_IN_SCENES: &[(&str, &str)] = &[
     ("valley", include_str!("../../assets/scenes/valley.toml")),
     ("patchworld", include_str!("../../assets/scenes/patchworld.toml")),
+    ("minds", include_str!("../../assets/scenes/minds.toml")),
     ("hollow", include_str!("../../assets/scenes/hollow.toml")),
     ("wildfire", include_str!("../../assets/scenes/wildfire.toml")),
     ("meadow", include_str!("../../assets/scenes/meadow.toml")),

@@ -23,6 +23,7 @@ mod stage;
 mod tool;
 
 use bevy::camera::visibility::NoFrustumCulling;
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::sprite_render::Material2d;
@@ -39,9 +40,11 @@ pub use tool::Tool;
 /// Draws the [`Stage`] resource and lets the player handle it. Add it after Bevy's default plugins.
 pub fn plugin(app: &mut App) {
     app.add_plugins((EguiPlugin::default(), ground::plugin, figures::plugin))
+        .insert_resource(FrameBegan(Instant::now()))
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off)))
         .add_systems(Update, (advance, ground::draw, figures::draw).chain())
-        .add_systems(EguiPrimaryContextPass, show_panels);
+        .add_systems(EguiPrimaryContextPass, show_panels)
+        .add_systems(PostUpdate, note_work.after(bevy_egui::EguiPostUpdateSet::PostProcessOutput));
 }
 
 fn default_plugins(window: Window) -> bevy::app::PluginGroupBuilder {
@@ -54,7 +57,20 @@ fn default_plugins(window: Window) -> bevy::app::PluginGroupBuilder {
         .set(bevy::log::LogPlugin { level: bevy::log::Level::ERROR, ..default() })
 }
 
-fn advance(mut stage: ResMut<Stage>, window: Single<&Window, With<PrimaryWindow>>, time: Res<Time<Real>>) {
+#[derive(Resource)]
+struct FrameBegan(Instant);
+
+fn note_work(mut stage: ResMut<Stage>, began: Res<FrameBegan>) {
+    stage.pace.note_work(began.0.elapsed());
+}
+
+fn advance(
+    mut stage: ResMut<Stage>,
+    mut began: ResMut<FrameBegan>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    time: Res<Time<Real>>,
+) {
+    began.0 = Instant::now();
     stage.resize(window.size());
     stage.play(time.delta());
 }

@@ -39,6 +39,8 @@ pub struct Pace {
     pub running_to: Option<std::ops::Range<u64>>,
     /// The ticks a second really run, smoothed.
     pub measured: f32,
+    /// The milliseconds of a frame's work besides its ticks and the GPU's, smoothed.
+    pub frame_work: f32,
     /// The part of a tick that has passed since the last one ran.
     owed: f32,
     /// How long the last frame's ticks took.
@@ -52,6 +54,7 @@ impl Default for Pace {
             speed: Speed::Times(1.0),
             running_to: None,
             measured: 0.0,
+            frame_work: 0.0,
             owed: 1.0,
             spent: Duration::ZERO,
         }
@@ -66,6 +69,11 @@ impl Pace {
 
     pub fn run_to(&mut self, from: u64, to: u64) {
         self.running_to = Some(from..to);
+    }
+
+    /// Takes how long a frame took to prepare, with its ticks.
+    pub(super) fn note_work(&mut self, work: Duration) {
+        self.frame_work += (work.saturating_sub(self.spent).as_secs_f32() * 1e3 - self.frame_work) * 0.05;
     }
 
     /// Goes up or down the list of speeds.

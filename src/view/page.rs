@@ -76,12 +76,7 @@ pub fn start(
     stage.shelf.now = Some(std::time::Duration::from_millis(now as u64));
     stage.page = address.split(['?', '#']).next().unwrap_or(address).into();
 
-    let window = Window {
-        canvas: Some("#valley".into()),
-        fit_canvas_to_parent: true,
-        prevent_default_event_handling: false,
-        ..default()
-    };
+    let window = Window { canvas: Some("#valley".into()), fit_canvas_to_parent: true, ..default() };
     let mut app = App::new();
     app.add_plugins(super::default_plugins(window).disable::<bevy::app::PanicHandlerPlugin>());
     app.insert_resource(stage)
@@ -210,6 +205,16 @@ pub fn step(ticks: u32) -> Result<f64, JsError> {
 #[wasm_bindgen]
 pub fn pause(paused: bool) -> Result<(), JsError> {
     with_stage(|stage| stage.pace.paused = paused)
+}
+
+/// One of `patchvale bench`'s workloads, in units a second.
+#[wasm_bindgen]
+pub fn bench(name: &str) -> Result<f64, JsError> {
+    let bench = crate::lab::BENCHMARKS
+        .iter()
+        .find(|bench| bench.name == name)
+        .ok_or("there is no such benchmark".to_owned());
+    bench.and_then(|bench| bench.run(Crew::default())).map_err(|problem| JsError::new(&problem))
 }
 
 /// What `run --json` prints.

@@ -258,7 +258,7 @@ fn the_grass_is_drawn_from_its_true_counts_at_every_zoom() {
             let share = world.resource::<Grass>().tiles.count(corner, IVec2::splat(stride)) as f64
                 / f64::from(stride)
                 / f64::from(stride);
-            assert!((f64::from(value) - 255.0 * share).abs() <= 2.0, "{value} for {share} at zoom {zoom}");
+            assert!((f64::from(value) - 255.0 * share).abs() <= 1.0, "{value} for {share} at zoom {zoom}");
         }
     }
 }

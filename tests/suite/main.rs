@@ -20,6 +20,7 @@ mod known_answers;
 mod meetings;
 #[cfg(feature = "view")]
 mod panels;
+mod picture;
 mod rain;
 mod replay;
 mod rewrite;

@@ -100,7 +100,7 @@ fn a_click_on_a_panel_never_reaches_the_body_under_it() {
     click(&mut harness, under_panel);
     assert!(harness.state().selected.is_none());
     press(&mut harness, "Rock");
-    for panel in [under_panel, Vec2::new(1100.0, 660.0)] {
+    for panel in [under_panel, Vec2::new(850.0, 660.0)] {
         click(&mut harness, panel);
     }
     assert_eq!(harness.state().world.acts(), []);

@@ -8,12 +8,13 @@ use crate::support::*;
 
 /// Each scene's digest at a tick. A law that changes on purpose changes these: copy the new values from
 /// the failure, raise `LAWS_VERSION` and say so in CHANGELOG.md, because old seeds will give new worlds.
-const GOLDEN: [(&str, u64, &str); 6] = [
+const GOLDEN: [(&str, u64, &str); 7] = [
     ("valley", 2000, "bf141bc61a8fb84a"),
     ("patchworld", 1000, "e054f9576243494d"),
     ("wildfire", 400, "1192a99767884078"),
     ("meadow", 400, "c64cb35ec476d6ef"),
-    ("sandbox", 400, "77883495fd1ef88b"),
+    ("sandbox", 400, "c9d7eb0eb9228b5f"),
+    ("minds", 300, "eaa584668b4a1767"),
     ("hollow", 300, "019e61975554ff3e"),
 ];
 

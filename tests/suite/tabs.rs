@@ -49,6 +49,10 @@ fn opening_every_panel_in_every_scene_leaves_the_digest_and_a_change_of_scene_is
             harness.state_mut().desk.tab = Some(tab);
             advance(&mut harness, 30);
         }
+        assert_eq!(
+            harness.query_by_label("Forces").is_some(),
+            harness.state().world.get::<HerdLaw>().is_some()
+        );
         if harness.state_mut().select_best(|_, _, life, _| Some(life.energy as f32)) {
             harness.run_steps(2);
             press(&mut harness, "Inspect");

@@ -41,7 +41,7 @@ pub(super) fn mark_the_world(painter: &Painter, stage: &Stage) {
     if let Some((_, place)) = stage.walker.and_then(|id| stage.walker_place(id)) {
         painter.circle_stroke(
             point(view.screen_from_world(place)),
-            0.8 * view.zoom + 5.0,
+            (0.6 * stage.world.resource::<crate::herd::HerdLaw>().room).min(0.9) * view.zoom + 5.0,
             Stroke::new(1.5, Color32::WHITE),
         );
     }

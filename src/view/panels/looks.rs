@@ -9,13 +9,17 @@ use crate::picture::{Colouring, Overlay, Viewpoint};
 use crate::view::Stage;
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
-    section(ui, "Map the ground by", "");
-    ui.horizontal_wrapped(|ui| {
-        ui.selectable_value(&mut stage.style.overlay, None, "nothing");
-        for overlay in Overlay::ALL.into_iter().filter(|overlay| overlay.reader(&stage.world).is_some()) {
-            ui.selectable_value(&mut stage.style.overlay, Some(overlay), overlay.label);
-        }
-    });
+    let overlays: Vec<_> =
+        Overlay::ALL.into_iter().filter(|overlay| overlay.reader(&stage.world).is_some()).collect();
+    if !overlays.is_empty() {
+        section(ui, "Map the ground by", "");
+        ui.horizontal_wrapped(|ui| {
+            ui.selectable_value(&mut stage.style.overlay, None, "nothing");
+            overlays.into_iter().for_each(|overlay| {
+                _ = ui.selectable_value(&mut stage.style.overlay, Some(overlay), overlay.label)
+            });
+        });
+    }
     if stage.world.get::<Census>().is_some() {
         section(ui, "Colour bodies by", "like bodies share a colour");
         ui.horizontal_wrapped(|ui| {

@@ -41,7 +41,9 @@ const NARROW: f32 = 760.0;
 
 /// One frame of input and panels.
 pub fn show(ctx: &Context, stage: &mut Stage) {
-    theme::apply(ctx);
+    if !theme::apply(ctx) {
+        return;
+    }
     let screen = ctx.viewport_rect();
     let mut world = Ui::new(
         ctx.clone(),

@@ -18,18 +18,18 @@ pub(super) fn walker_card(ui: &mut Ui, stage: &mut Stage) {
     let Some((id, Watched { entity, pushes })) = stage.walker.zip(stage.world.get()) else { return };
     let close =
         theme::title(ui, format!("Walker {id}"), |ui| _ = ui.toggle_value(&mut stage.following, "Follow"));
-    let Some((velocity, company, health)) = stage
+    let Some((velocity, company)) = stage
         .world
         .world()
         .get_entity(*entity)
         .ok()
-        .and_then(|walker| walker.get_components::<(&Velocity, &Company, Option<&Health>)>().ok())
+        .and_then(|walker| walker.get_components::<(&Velocity, &Company)>().ok())
     else {
         return stage.select(None);
     };
     sides(ui, label("cells a tick"), format!("{:.3}", velocity.length()));
     sides(ui, label("others in sight"), company.count.to_string());
-    if let Some(health) = health {
+    if let Some(health) = stage.world.world().get::<Health>(*entity) {
         sides(
             ui,
             label("health"),
@@ -43,7 +43,8 @@ pub(super) fn walker_card(ui: &mut Ui, stage: &mut Stage) {
 
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 170.0), Sense::hover());
     let (painter, steering) = (ui.painter_at(rect), stage.world.resource::<HerdLaw>().steering.max(1e-9));
-    let colour = |index: usize| theme::colour(palette::lineage(Lineage(3 * index as u64 % 11)));
+    let colour =
+        |index: usize| theme::colour(palette::lineage(Lineage([0, 2, 6, 8, 4, 1, 10, 5, 7][index % 9])));
     let along = |way: Vec2| point(way).to_vec2();
     painter.rect_filled(rect, 6, theme::WELL);
     painter.circle_filled(rect.center(), 9.0, theme::colour(palette::WOOL));

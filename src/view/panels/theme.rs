@@ -77,10 +77,18 @@ pub fn count(number: u64) -> String {
     }
 }
 
-pub fn apply(ctx: &Context) {
+/// Says whether the look is in place, which it is from the frame after the first call.
+pub fn apply(ctx: &Context) -> bool {
     if ctx.global_style().visuals.window_fill == PANEL {
-        return;
+        return true;
     }
+    // One font of egui's four, which saves the page half a megabyte.
+    let mut fonts = egui::FontDefinitions::empty();
+    fonts
+        .font_data
+        .insert("Ubuntu".into(), egui::FontData::from_static(epaint_default_fonts::UBUNTU_LIGHT).into());
+    fonts.families.values_mut().for_each(|family| family.push("Ubuntu".into()));
+    ctx.set_fonts(fonts);
     ctx.set_theme(egui::Theme::Dark);
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
     ctx.global_style_mut(|style| {
@@ -122,4 +130,5 @@ pub fn apply(ctx: &Context) {
             widget.fg_stroke.color = TEXT;
         }
     });
+    false
 }

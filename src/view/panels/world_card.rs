@@ -70,11 +70,10 @@ fn readings(ui: &mut Ui, stage: &mut Stage) {
     if let Some(grass) = stage.world.get::<Grass>().filter(|_| stage.world.get::<Terrain>().is_none()) {
         legend::memory(ui, &grass.tiles);
     }
-    if !readings.iter().all(|reading| is_headline(&reading)) {
-        CollapsingHeader::new(faint("More readings")).show_unindented(ui, |ui| {
-            readings.iter().filter(|reading| !is_headline(reading)).for_each(|reading| row(ui, reading));
-        });
-    }
+    CollapsingHeader::new(faint("More readings")).show_unindented(ui, |ui| {
+        sides(ui, theme::label("a frame's own work"), format!("{:.1} ms", stage.pace.frame_work));
+        readings.iter().filter(|reading| !is_headline(reading)).for_each(|reading| row(ui, reading));
+    });
 }
 
 /// A colour for each place that holds mass, in the ledger's order.

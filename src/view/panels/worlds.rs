@@ -31,7 +31,15 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
             if ui.add(Button::new(name).min_size([84.0, 22.0].into())).clicked() {
                 start(stage, name).unwrap_or_else(|problem| stage.warn(problem));
             }
-            ui.add(bevy_egui::egui::Label::new(faint(text.split('"').nth(1).unwrap_or_default())).wrap());
+            ui.add(
+                bevy_egui::egui::Label::new(faint(
+                    text.lines()
+                        .find_map(|line| line.strip_prefix("about = "))
+                        .unwrap_or_default()
+                        .trim_matches('"'),
+                ))
+                .wrap(),
+            );
         });
     }
     if !stage.shelf.kept.is_empty() {
