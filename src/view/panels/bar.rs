@@ -1,6 +1,6 @@
 //! The bar along the bottom: the brushes; and pause, step, speed and the timeline.
 
-use bevy_egui::egui::{Button, DragValue, ScrollArea, Ui, scroll_area::ScrollBarVisibility, vec2};
+use bevy_egui::egui::{Button, DragValue, ScrollArea, Ui, vec2};
 
 use super::timeline;
 use crate::view::{Speed, Stage, Tool};
@@ -8,9 +8,7 @@ use crate::view::{Speed, Stage, Tool};
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
     ui.spacing_mut().item_spacing = vec2(3.0, 6.0);
     ui.spacing_mut().button_padding = if narrow { vec2(6.0, 7.0) } else { vec2(6.0, 3.0) };
-    ScrollArea::horizontal()
-        .scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden)
-        .show(ui, |ui| ui.horizontal(|ui| tools(ui, stage)));
+    ScrollArea::horizontal().show(ui, |ui| ui.horizontal(|ui| tools(ui, stage)));
     ui.horizontal(|ui| {
         transport(ui, stage, narrow);
         if !narrow {
