@@ -76,7 +76,7 @@ fn an_autosave_that_fails_is_reported() {
 fn a_dropped_file_opens_or_gets_a_message_and_an_export_never_replaces_a_file() {
     let (folder, mut harness) = (tempfile::tempdir().unwrap(), harness(stage("patchworld", &[])));
     let drop = |stage: &mut Stage, path: &str| stage.hear(News::Imported(Parcel::at(path.as_ref())));
-    for foreign in ["docs/valley.png", "Cargo.toml", "web/package.json", "src"] {
+    for foreign in ["docs/valley.jpg", "Cargo.toml", "web/package.json", "src"] {
         drop(harness.state_mut(), foreign);
         assert_says(&harness.state().messages.back().unwrap().words, &["Cannot open", foreign]);
     }
