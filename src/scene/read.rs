@@ -101,6 +101,12 @@ impl Scene {
         let not_toml = |error: toml::de::Error| SceneError::new(name, error.to_string().trim_end());
         let (values, spans) =
             (text.parse::<Table>().map_err(not_toml)?, DeTable::parse(text).map_err(not_toml)?);
+        if values.is_empty() {
+            return Err(SceneError::new(
+                name,
+                "it is empty; `patchvale scenes valley` prints a scene to start from",
+            ));
+        }
         let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
         let origin = |at: usize| format!("{name}:{}", line_ends.partition_point(|&end| end < at) + 1);
         let mut lines = Vec::new();

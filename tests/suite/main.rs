@@ -7,6 +7,7 @@ mod brushes;
 mod command_line;
 mod damage;
 mod engine;
+mod extremes;
 mod fire;
 mod founders;
 mod genomes;

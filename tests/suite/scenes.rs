@@ -1,4 +1,4 @@
-use patchvale::engine::{Crew, Ledger};
+use patchvale::engine::Crew;
 use patchvale::herd::HerdLaw;
 use patchvale::scene::{BUILT_IN_SCENES, Scene};
 
@@ -26,7 +26,8 @@ fn a_printed_scene_opens_as_the_same_world_however_it_is_saved() {
 
 #[test]
 fn a_mistake_is_named_with_its_file_line_key_and_what_is_allowed() {
-    let cases: [(&str, &[&str]); 16] = [
+    let cases: [(&str, &[&str]); 17] = [
+        ("\n# nothing\n", &["my.toml", "it is empty"]),
         ("[herd]\n\ncuont = 3", &["my.toml:3", "herd.cuont", "did you mean `count`", "radius"]),
         ("[Herd]", &["my.toml:1", "did you mean `herd`"]),
         ("[bodies.prices]\nalvie = 1", &["my.toml:2", "[bodies.prices]", "did you mean `alive`"]),
@@ -71,48 +72,4 @@ fn a_scene_extends_files_beside_it_and_can_switch_laws_off() {
         Scene::open(&write("loop.toml", "extends = 'loop.toml'")).err().unwrap(),
         &["loop.toml:1", "circle"],
     );
-}
-
-#[test]
-fn every_setting_runs_at_both_of_its_limits_or_is_refused() {
-    let small = [
-        "world.width=20",
-        "world.height=14",
-        "food.settling=5",
-        "bodies.founders=8",
-        "bodies.max=30",
-        "herd.count=12",
-        "rain.drops=60",
-    ];
-    let mut base = scene("valley", &small);
-    let text: toml::Table = base.to_toml().parse().unwrap();
-    let mut trials = Vec::new();
-    for table in text.keys().filter(|table| *table != "world") {
-        for field in base.fields(table).unwrap_or_default() {
-            let extremes = match field.value.read() {
-                toml::Value::Boolean(now) => vec![(!now).to_string()],
-                toml::Value::Array(_) => {
-                    [field.limits.least, field.limits.most].map(|limit| format!("[{limit}]")).into()
-                }
-                toml::Value::String(_) => vec![],
-                _ if ["herd.count", "rain.drops"].contains(&&*field.key) => vec!["0".into()],
-                _ => [field.limits.least, field.limits.most].map(|limit| limit.to_string()).into(),
-            };
-            trials.extend(extremes.into_iter().map(|value| format!("{}={value}", field.key)));
-        }
-    }
-    let mut ran = 0;
-    for trial in &trials {
-        let mut scene = base.clone();
-        scene.set(trial).unwrap();
-        let Ok(mut world) = scene.start(Crew::new(1)) else { continue };
-        world.run(150);
-        assert_eq!(world.resource::<Ledger>().first_breach(), None, "{trial}");
-        world.each::<&patchvale::body::Mind>(|mind| {
-            assert!(mind.prediction.iter().all(|value| value.is_finite()), "{trial}")
-        });
-        world.each::<&patchvale::engine::Place>(|place| assert!(place.offset.is_finite(), "{trial}"));
-        ran += 1;
-    }
-    assert!(ran + 10 > trials.len() && ran > 250, "{ran} of {}", trials.len());
 }
