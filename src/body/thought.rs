@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::crowd::{Crowd, Encounter};
 use super::{BodyLaw, Exposure, Frame, Genome, Life, Surroundings};
 use crate::brain::{Brain, Scratch};
+use crate::engine::lanes::prefetch;
 use crate::engine::{Crew, Stream};
 use crate::ground::{Food, Light, Scent, Terrain};
 
@@ -46,6 +47,7 @@ pub(super) fn think(
                 // Each brain's memory is on its way while the one before it thinks.
                 dispatch!(crew.level, simd => for index in 0..minds.len() {
                     let (row, encounter) = (job * BATCH + index, &mut encounters[index]);
+                    prefetch(simd, minds.get(index + 2..index + 3).unwrap_or_default());
                     if let Some(next) = minds.get(index + 1) {
                         next.prefetch_policy(simd);
                     }
