@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
 use super::Stage;
@@ -24,6 +25,10 @@ pub fn watch(mut stage: Stage, pause_at: Option<u64>) -> Result<(), String> {
     app.add_systems(Last, serve.after(bevy::window::ExitSystems));
     if pause_at.is_some() {
         app.add_systems(Last, report_arrival);
+    }
+    // A frame's systems are so short that handing them between threads takes longer than running them.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
     }
     match app.run() {
         AppExit::Success => Ok(()),
