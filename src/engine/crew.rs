@@ -52,13 +52,6 @@ impl Crew {
         });
     }
 
-    /// Does `work` on each item and its index, `batch` items to a job.
-    pub fn each_item<T: Send>(&self, items: &mut [T], batch: usize, work: impl Fn(usize, &mut T) + Sync) {
-        self.each(items.chunks_mut(batch).enumerate(), |(job, items)| {
-            items.iter_mut().enumerate().for_each(|(index, item)| work(job * batch + index, item));
-        });
-    }
-
     /// Runs plain loops compiled for this crew's SIMD level. Mark the closure `#[inline(always)]`.
     #[inline(always)]
     pub fn vectorised<R>(&self, loops: impl FnOnce() -> R) -> R {
