@@ -69,6 +69,11 @@ impl Spring {
 }
 
 impl Genome {
+    /// How many nodes, springs, muscles, policy channels and model channels it has.
+    pub fn sizes(&self) -> [usize; 5] {
+        [self.nodes.len(), self.springs.len(), self.ports().count(), self.policy.width(), self.model.width()]
+    }
+
     pub fn neighbours(&self, node: usize) -> impl Iterator<Item = usize> {
         self.springs.iter().filter_map(move |spring| spring.other_end(node))
     }

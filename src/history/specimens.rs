@@ -72,14 +72,7 @@ impl Gathering {
 }
 
 fn countable_traits(genome: &Genome) -> Vec<f32> {
-    let sizes = [
-        genome.nodes.len(),
-        genome.springs.len(),
-        genome.ports().count(),
-        genome.policy.width(),
-        genome.model.width(),
-    ];
-    Gene::ALL.iter().map(|gene| gene.of(genome)).chain(sizes.map(|size| size as f32)).collect()
+    Gene::ALL.iter().map(|gene| gene.of(genome)).chain(genome.sizes().map(|size| size as f32)).collect()
 }
 
 /// Adds a gathering. Past the limit, the one that says least beside its neighbours goes.

@@ -59,14 +59,7 @@ pub fn life_row(
     row.push(maybe(end.and_then(|(_, fate)| Some(fate.killer()?.0))));
     row.extend([deeds.children, deeds.meals, deeds.bites, deeds.kills].map(|count| count.to_string()));
     row.extend([surprise.total, surprise.total_if_no_change].map(mean));
-    let sizes = [
-        genome.nodes.len(),
-        genome.springs.len(),
-        genome.ports().count(),
-        genome.policy.width(),
-        genome.model.width(),
-    ];
-    row.extend(sizes.map(|size| size.to_string()));
+    row.extend(genome.sizes().map(|size| size.to_string()));
     row.extend(Gene::ALL.map(|gene| gene.of(genome).to_string()));
     row
 }
