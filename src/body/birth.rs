@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::crowd::Crowd;
+use super::crowd::{Encounter, Queue};
 use super::{BodyLaw, Census, Frame, Genome, Heredity, Life, Lineage, MOST_NODES, Mind, mutate};
 use crate::brain::Brain;
 use crate::engine::maths::direction;
@@ -88,24 +88,29 @@ pub fn release(
 /// A split that finds no room, on the ground or under the cap, waits for a later tick.
 pub(super) fn grow_and_split(
     mut commands: Commands,
-    mut bodies: Query<(&Id, &Heredity, &mut Frame, &mut Life, &mut Stream)>,
+    mut bodies: Query<(&Id, &Heredity, &mut Frame, &mut Life, &mut Stream, &Encounter, Entity)>,
     mut census: ResMut<Census>,
-    crowd: Res<Crowd>,
     terrain: Res<Terrain>,
     space: Res<Space>,
     law: Res<BodyLaw>,
     clock: Res<Clock>,
+    mut parents: Local<Queue>,
 ) {
-    for body in crowd.turns() {
-        let Ok((&parent, genome, mut frame, mut life, mut stream)) = bodies.get_mut(body) else { continue };
+    let has_room = |census: &Census| census.living() < law.max.into();
+    for (_, genome, mut frame, mut life, _, encounter, body) in &mut bodies {
         if frame.nodes().len() < genome.nodes.len() {
             let grew = life.energy > law.growth_reserve && frame.grow(genome, |cell| terrain.footing(cell));
             life.energy -= u32::from(grew);
-            continue;
+        } else if life.energy >= genome.split_at && has_room(&census) {
+            parents.join(body, encounter);
         }
-        if life.energy < genome.split_at || census.living() >= law.max.into() {
-            continue;
+    }
+    for body in parents.serve() {
+        if !has_room(&census) {
+            break;
         }
+        let (&parent, genome, frame, mut life, mut stream, ..) =
+            bodies.get_mut(body).expect("it has just joined the queue");
         let tail = *frame.nodes().last().expect("a living body has nodes");
         let behind = space.moved(frame.head(), tail - frame.head().offset - frame.heading() * law.birth_gap);
         let Some(head) = behind.filter(|head| !terrain.tile(head.cell).is_rock()) else { continue };

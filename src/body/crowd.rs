@@ -1,5 +1,7 @@
 //! The bodies as a crowd: whose turn comes first this tick, and whose nodes are near whose.
 
+use std::ops::Range;
+
 use bevy::prelude::*;
 use fearless_simd::{dispatch, prelude::*};
 
@@ -19,14 +21,40 @@ pub(super) struct Encounter {
     pub ahead: Option<Entity>,
 }
 
+struct Turn {
+    ticket: u64,
+    body: Entity,
+    /// Its place in storage, and that of its nodes in [`Crowd::spots`].
+    row: u32,
+    spots: Range<u32>,
+}
+
 #[derive(Resource)]
 pub(super) struct Crowd {
     lottery: Dice,
     /// Drawn afresh each tick, so that neither age nor storage gives an edge when bodies want the same thing.
-    turns: Vec<(u64, Entity)>,
+    turns: Vec<Turn>,
+    /// Every node, in the order of storage.
+    spots: Vec<Spot>,
     nodes: Neighbours,
     /// By slot, the nearest node of another body that is in contact.
     nearest: Vec<Option<(u32, Vec2)>>,
+}
+
+/// Bodies in the order of this tick's lottery. Only those that want something join it, because going through all of
+/// them in that order waits on memory for each.
+#[derive(Default)]
+pub(super) struct Queue(Vec<(u32, Entity)>);
+
+impl Queue {
+    pub fn join(&mut self, body: Entity, encounter: &Encounter) {
+        self.0.push((encounter.turn, body));
+    }
+
+    pub fn serve(&mut self) -> impl Iterator<Item = Entity> {
+        self.0.sort_unstable_by_key(|&(turn, _)| turn);
+        self.0.drain(..).map(|(_, body)| body)
+    }
 }
 
 pub(super) fn gather(
@@ -34,34 +62,42 @@ pub(super) fn gather(
     crowd: ResMut<Crowd>,
     law: Res<BodyLaw>,
     clock: Res<Clock>,
+    mut turn_of_row: Local<Vec<u32>>,
 ) {
-    let Crowd { lottery, turns, nodes, .. } = crowd.into_inner();
+    let Crowd { lottery, turns, spots, nodes, .. } = crowd.into_inner();
     let roll = lottery.roll(clock.tick);
     turns.clear();
-    turns.extend(bodies.iter().map(|(body, &id, ..)| (roll.ticket(id), body)));
-    turns.sort_unstable_by_key(|&(ticket, _)| ticket);
-    for (&(_, body), turn) in turns.iter().zip(0..) {
-        let (.., frame, mut encounter) = bodies.get_mut(body).expect("it was just listed");
-        encounter.turn = turn;
-        for (&node, tag) in frame.nodes().iter().zip(turn << NODE_BITS..) {
-            nodes.add(frame.corner(), node, tag);
-        }
+    spots.clear();
+    for ((body, &id, frame, _), row) in bodies.iter().zip(0..) {
+        let first = spots.len() as u32;
+        spots.extend(frame.nodes().iter().map(|&node| nodes.spot(frame.corner(), node)));
+        turns.push(Turn { ticket: roll.ticket(id), body, row, spots: first..spots.len() as u32 });
     }
+    turns.sort_unstable_by_key(|turn| turn.ticket);
+    turn_of_row.resize(turns.len(), 0);
+    for (Turn { row, spots: own, .. }, turn) in turns.iter().zip(0..) {
+        turn_of_row[*row as usize] = turn;
+        own.clone()
+            .zip(turn << NODE_BITS..)
+            .for_each(|(node, tag)| nodes.add_spot(spots[node as usize], tag));
+    }
+    bodies.iter_mut().zip(&*turn_of_row).for_each(|((.., mut encounter), &turn)| encounter.turn = turn);
     nodes.sort(law.physics.contact.at_least(law.senses.body_radius).at_least(0.1));
 }
 
 impl Crowd {
     pub fn new(space: Space, lottery: Dice) -> Self {
-        Self { lottery, turns: Vec::new(), nodes: Neighbours::new(space), nearest: Vec::new() }
-    }
-
-    /// The bodies that began this tick, in the order of its lottery.
-    pub fn turns(&self) -> impl Iterator<Item = Entity> {
-        self.turns.iter().map(|&(_, body)| body)
+        Self {
+            lottery,
+            turns: Vec::new(),
+            spots: Vec::new(),
+            nodes: Neighbours::new(space),
+            nearest: Vec::new(),
+        }
     }
 
     fn owner(&self, tag: u32) -> (Entity, usize) {
-        (self.turns[(tag >> NODE_BITS) as usize].1, tag as usize % (1 << NODE_BITS))
+        (self.turns[(tag >> NODE_BITS) as usize].body, tag as usize % (1 << NODE_BITS))
     }
 
     /// The other body whose node is nearest to a point of this frame, if one is within `radius`.

@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::crowd::{Crowd, Encounter};
+use super::crowd::{Encounter, Queue};
+use super::thought::{Decision, Sensed};
 use super::{BodyLaw, Census, Death, Descent, Fate, Frame, Heredity, Mind, Passages};
 use crate::brain::layout::MOUTH;
-use crate::engine::{Clock, Id, Stream};
+use crate::engine::{Cell, Clock, Id, Stream};
 use crate::ground::{Food, FoodLaw, Soil, drop_food};
 
 /// All the descendants of one founder, named by that founder's id.
@@ -39,7 +40,7 @@ pub struct Exposure {
 }
 
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
-#[require(Encounter, Exposure)]
+#[require(Encounter, Exposure, Sensed, Decision)]
 pub struct Life {
     pub energy: u32,
     /// Ticks of pain left.
@@ -85,22 +86,21 @@ impl Life {
 }
 
 pub(super) fn eat_and_pay(
-    mut bodies: Query<(&Frame, &Mind, &Encounter, &mut Exposure, &mut Life, &mut Stream)>,
+    mut bodies: Query<(&Frame, &Decision, &Encounter, &mut Exposure, &mut Life, &mut Stream)>,
     mut food: ResMut<Food>,
     mut soil: ResMut<Soil>,
     mut census: ResMut<Census>,
-    crowd: Res<Crowd>,
     law: Res<BodyLaw>,
+    mut heads: Local<Vec<(Cell, bool)>>,
 ) {
-    for body in crowd.turns() {
-        let Ok((frame, mind, encounter, mut exposure, mut life, mut stream)) = bodies.get_mut(body) else {
-            continue;
-        };
-        let cell = frame.head().cell;
-        let ate = food.take(cell);
-        life.biting = law.biting && encounter.ahead.is_some() && mind.motor()[MOUTH] > law.bite_threshold;
+    heads.resize(census.living() as usize, default());
+    bodies.iter().for_each(|(frame, _, encounter, ..)| heads[encounter.turn as usize].0 = frame.head().cell);
+    heads.iter_mut().for_each(|(cell, ate)| *ate = food.take(*cell));
+    for (frame, decision, encounter, mut exposure, mut life, mut stream) in &mut bodies {
+        let (cell, ate) = heads[encounter.turn as usize];
+        life.biting = law.biting && encounter.ahead.is_some() && decision.motor[MOUTH] > law.bite_threshold;
         life.surcharge = std::mem::take(&mut *exposure).surcharge;
-        let price = law.prices.bill(frame, &mind.effort, &life).total();
+        let price = law.prices.bill(frame, &decision.effort, &life).total();
         if life.eat_and_pay(ate, price, &mut stream) {
             soil.add(cell);
         }
@@ -109,19 +109,19 @@ pub(super) fn eat_and_pay(
 }
 
 pub(super) fn bite(
-    mut bodies: Query<(&Id, &Heredity, &Encounter, &mut Frame, &mut Life, &mut Stream)>,
-    crowd: Res<Crowd>,
+    mut bodies: Query<(&Id, &Heredity, &Encounter, &mut Frame, &mut Life, &mut Stream, Entity)>,
     law: Res<BodyLaw>,
+    mut biters: Local<Queue>,
 ) {
-    for body in crowd.turns() {
-        let target = bodies
-            .get(body)
-            .ok()
-            .and_then(|(_, _, encounter, _, life, _)| encounter.ahead.filter(|_| life.biting));
+    for (_, _, encounter, .., body) in bodies.iter().filter(|(.., life, _, _)| life.biting) {
+        biters.join(body, encounter);
+    }
+    for body in biters.serve() {
+        let target = bodies.get(body).ok().and_then(|(_, _, encounter, ..)| encounter.ahead);
         let Some([biter, victim]) = target.and_then(|target| bodies.get_many_mut([body, target]).ok()) else {
             continue;
         };
-        let ((&id, .., mut life, mut stream), (_, genome, _, mut frame, mut victim, _)) = (biter, victim);
+        let ((&id, .., mut life, mut stream, _), (_, genome, _, mut frame, mut victim, ..)) = (biter, victim);
         // A body that a bite has just left with nothing does not bite back.
         if life.killer.is_some() || !stream.chance(law.bite_chance) {
             continue;
@@ -148,20 +148,21 @@ pub(super) fn bite(
 pub(super) fn die(
     mut commands: Commands,
     bodies: Query<(&Id, &Frame, &Heredity, &Mind, &Life)>,
+    living: Query<(Entity, &Encounter, &Frame, &Life)>,
     mut food: ResMut<Food>,
     mut soil: ResMut<Soil>,
     mut census: ResMut<Census>,
     mut passages: ResMut<Passages>,
     food_law: Res<FoodLaw>,
-    crowd: Res<Crowd>,
     clock: Res<Clock>,
+    mut dying: Local<Queue>,
 ) {
     passages.deaths.clear();
-    for body in crowd.turns() {
-        let Ok((&id, frame, genome, mind, life)) = bodies.get(body) else { continue };
-        if !life.is_spent(frame) {
-            continue;
-        }
+    for (body, encounter, ..) in living.iter().filter(|(.., frame, life)| life.is_spent(frame)) {
+        dying.join(body, encounter);
+    }
+    for body in dying.serve() {
+        let (&id, frame, genome, mind, life) = bodies.get(body).expect("it has just joined the queue");
         let remains = frame.cells().chain(std::iter::repeat_n(frame.head().cell, life.energy as usize));
         remains.for_each(|cell| drop_food(cell, &mut food, &mut soil, &food_law));
         census.deaths += 1;

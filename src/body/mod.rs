@@ -60,7 +60,7 @@ impl Law for BodyLaw {
         law.column::<Life, Life>().column::<Life, Frame>().column::<Life, Mind>();
         law.column::<Life, Heredity>().column::<Life, Stream>();
 
-        law.systems(Phase::Think, (crowd::gather, thought::think).chain());
+        law.systems(Phase::Think, (crowd::gather, thought::sense, thought::think).chain());
         law.systems(Phase::Push, physics::flex);
         law.subschedule(physics::Substep, (physics::springs, physics::contact, physics::grip).chain());
         law.derived(physics::SubstepsDone(0))

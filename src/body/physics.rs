@@ -4,7 +4,8 @@ use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 
 use super::crowd::Crowd;
-use super::{BodyLaw, Frame, Mind};
+use super::thought::Decision;
+use super::{BodyLaw, Frame};
 use crate::engine::{Crew, Space};
 use crate::ground::Terrain;
 
@@ -17,11 +18,11 @@ pub(super) struct Substep;
 #[derive(Resource)]
 pub(super) struct SubstepsDone(pub u32);
 
-pub(super) fn flex(mut bodies: Query<(&mut Frame, &Mind)>, terrain: Res<Terrain>, law: Res<BodyLaw>) {
+pub(super) fn flex(mut bodies: Query<(&mut Frame, &Decision)>, terrain: Res<Terrain>, law: Res<BodyLaw>) {
     let (terrain, law) = (&*terrain, &law.physics);
     bodies
         .iter_mut()
-        .for_each(|(mut frame, mind)| frame.flex(mind.motor(), law, |cell| terrain.footing(cell)));
+        .for_each(|(mut frame, decision)| frame.flex(&decision.motor, law, |cell| terrain.footing(cell)));
 }
 
 pub(super) fn substeps(world: &mut World) {

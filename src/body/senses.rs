@@ -71,8 +71,8 @@ impl Surroundings<'_> {
                 self.scent
                     .blend(Place { offset: head.offset + heading.rotate(Vec2::new(ahead, left)), ..head })
             };
-            let [left, right] =
-                [1.0, -1.0].map(|side| scent(senses.nostrils_ahead, side * senses.nostrils_aside));
+            let left = scent(senses.nostrils_ahead, senses.nostrils_aside);
+            let right = scent(senses.nostrils_ahead, -senses.nostrils_aside);
             reading[SCENT_SIDE] = tanh(senses.side_gain * (left - right));
             reading[SCENT_AHEAD] = tanh(senses.ahead_gain * scent(senses.scent_ahead, 0.0));
             reading[FOOD_HERE] =

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::crowd::{Crowd, Encounter};
 use super::{BodyLaw, Exposure, Frame, Genome, Life, Surroundings};
-use crate::brain::{Brain, Scratch};
+use crate::brain::layout::MOTORS;
+use crate::brain::{Brain, Effort, Percept, Scratch};
 use crate::engine::lanes::prefetch;
 use crate::engine::{Crew, Stream};
 use crate::ground::{Food, Light, Scent, Terrain};
@@ -25,8 +26,20 @@ thread_local! {
     static SCRATCH: RefCell<Box<Scratch>> = RefCell::default();
 }
 
-pub(super) fn think(
-    mut bodies: Query<(&Frame, &Life, &Exposure, &Heredity, &mut Mind, &mut Stream, &mut Encounter)>,
+/// What a body senses on this tick.
+#[derive(Component, Default)]
+pub(super) struct Sensed(Percept);
+
+/// All that the rest of the tick needs of a brain, which by then has left the cache.
+#[derive(Component, Default)]
+pub(super) struct Decision {
+    pub motor: [f32; MOTORS],
+    pub effort: Effort,
+}
+
+/// It is a pass of its own, because brains would push the sheets out of the cache.
+pub(super) fn sense(
+    mut bodies: Query<(&Frame, &Life, &Exposure, &Heredity, &mut Encounter, &mut Sensed)>,
     crowd: Res<Crowd>,
     terrain: Res<Terrain>,
     food: Res<Food>,
@@ -35,30 +48,47 @@ pub(super) fn think(
     law: Res<BodyLaw>,
     crew: Res<Crew>,
 ) {
-    const BATCH: usize = 24;
+    const BATCH: usize = 128;
     let (crowd, law) = (&*crowd, &*law);
     let around = Surroundings { terrain: &terrain, food: &food, scent: &scent, light: &light };
     for table in bodies.contiguous_iter_mut().expect("bodies are stored in tables") {
-        let (frames, lives, exposures, genomes, mut minds, mut streams, mut encounters) = table;
-        let batches =
-            minds.chunks_mut(BATCH).zip(streams.chunks_mut(BATCH)).zip(encounters.chunks_mut(BATCH));
-        crew.each(batches.enumerate(), |(job, ((minds, streams), encounters))| {
+        let (frames, lives, exposures, genomes, mut encounters, mut sensed) = table;
+        let batches = encounters.chunks_mut(BATCH).zip(sensed.chunks_mut(BATCH));
+        crew.each(batches.enumerate(), |(job, (encounters, sensed))| {
+            dispatch!(crew.level, simd => for ((encounter, sensed), row) in encounters.iter_mut().zip(sensed).zip(job * BATCH..) {
+                if let Some(genome) = genomes.get(row + 4) {
+                    prefetch(simd, std::slice::from_ref::<Genome>(genome));
+                }
+                let (frame, feeler) = (&frames[row], law.senses.feeler_of(&frames[row]));
+                encounter.ahead = crowd.body_near(simd, frame, encounter.turn, feeler, law.senses.body_radius);
+                let body_ahead = encounter.ahead.is_some() || exposures[row].stranger_ahead;
+                sensed.0 = around.sense(frame, &lives[row], &genomes[row], body_ahead, law);
+            });
+        });
+    }
+}
+
+pub(super) fn think(
+    mut bodies: Query<(&Sensed, &mut Mind, &mut Stream, &mut Decision)>,
+    law: Res<BodyLaw>,
+    crew: Res<Crew>,
+) {
+    const BATCH: usize = 24;
+    let law = &law.brain;
+    for table in bodies.contiguous_iter_mut().expect("bodies are stored in tables") {
+        let (sensed, mut minds, mut streams, mut decisions) = table;
+        let batches = minds.chunks_mut(BATCH).zip(streams.chunks_mut(BATCH)).zip(decisions.chunks_mut(BATCH));
+        crew.each(batches.zip(sensed.chunks(BATCH)), |(((minds, streams), decisions), sensed)| {
             SCRATCH.with_borrow_mut(|scratch| {
                 // Each brain's memory is on its way while the one before it thinks.
                 dispatch!(crew.level, simd => for index in 0..minds.len() {
-                    let (row, encounter) = (job * BATCH + index, &mut encounters[index]);
                     prefetch(simd, minds.get(index + 2..index + 3).unwrap_or_default());
                     if let Some(next) = minds.get(index + 1) {
-                        next.prefetch_policy(simd);
+                        next.prefetch(simd);
                     }
-                    let (frame, feeler) = (&frames[row], law.senses.feeler_of(&frames[row]));
-                    encounter.ahead = crowd.body_near(simd, frame, encounter.turn, feeler, law.senses.body_radius);
-                    let body_ahead = encounter.ahead.is_some() || exposures[row].stranger_ahead;
-                    let percept = around.sense(frame, &lives[row], &genomes[row], body_ahead, law);
-                    if let Some(next) = minds.get(index + 1) {
-                        next.prefetch_model(simd);
-                    }
-                    minds[index].decide(simd, &percept, &mut streams[index], &law.brain, scratch);
+                    let mind = &mut minds[index];
+                    mind.decide(simd, &sensed[index].0, &mut streams[index], law, scratch);
+                    decisions[index] = Decision { motor: *mind.motor(), effort: mind.effort };
                 });
                 dispatch!(crew.level, simd => minds.iter_mut().for_each(|mind| mind.recall(simd)));
             });

@@ -339,19 +339,12 @@ impl Brain {
         }
     }
 
-    /// Asks for the memory that the first half of this brain's next tick will need.
+    /// Asks for the memory that this brain's next tick will need.
     #[inline(always)]
-    pub fn prefetch_policy<S: Simd>(&self, simd: S) {
+    pub fn prefetch<S: Simd>(&self, simd: S) {
         self.model_window.prefetch(simd, true);
         self.policy_window.prefetch(simd, false);
-        if !self.asleep {
-            self.policy.prefetch(simd);
-        }
-    }
-
-    /// The same for the second half.
-    #[inline(always)]
-    pub fn prefetch_model<S: Simd>(&self, simd: S) {
+        self.policy.prefetch(simd);
         self.model.prefetch(simd);
         if let Some(records) = self.records.as_ref().filter(|_| self.model_window.is_full()) {
             self.codes.iter().for_each(|code| records.prefetch(simd, code));

@@ -197,10 +197,10 @@ impl Patch {
         if self.outputs > LANES { 2 } else { 1 }
     }
 
-    /// Asks for the weights that a step reads.
+    /// Asks for the first of the weights. The processor follows on from there faster than it can be asked.
     #[inline(always)]
     pub(super) fn prefetch<S: Simd>(&self, simd: S) {
-        self.blocks.iter().for_each(|block| lanes::prefetch(simd, &block.lanes()[..self.lanes_used()]));
+        lanes::prefetch(simd, &self.blocks[0].gate[..4]);
     }
 
     /// How many of a block's lanes hold weights.

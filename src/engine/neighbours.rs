@@ -98,7 +98,12 @@ impl Neighbours {
     /// Adds a point to the next `sort`. Sums over neighbours follow this order, so keep it the same in every replay.
     #[inline]
     pub fn add(&mut self, corner: Cell, offset: Vec2, tag: u32) {
-        self.added.push((self.spot(corner, offset), tag));
+        self.add_spot(self.spot(corner, offset), tag);
+    }
+
+    #[inline]
+    pub fn add_spot(&mut self, spot: Spot, tag: u32) {
+        self.added.push((spot, tag));
     }
 
     /// Replaces the index with the points added since the last sort, for searches out to `reach`.

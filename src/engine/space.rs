@@ -58,11 +58,14 @@ impl Space {
     /// The cell's name within the world, or `None` past a wall.
     #[inline]
     pub fn wrap(self, cell: Cell) -> Option<Cell> {
-        if self.contains(cell) {
-            Some(cell)
-        } else {
-            (self.edges == Edges::Torus).then(|| cell.rem_euclid(self.size()))
-        }
+        if self.contains(cell) { Some(cell) } else { self.across_the_seam(cell) }
+    }
+
+    /// Out of line, which keeps every look at a cell small enough to be inlined.
+    #[cold]
+    #[inline(never)]
+    fn across_the_seam(self, cell: Cell) -> Option<Cell> {
+        (self.edges == Edges::Torus).then(|| cell.rem_euclid(self.size()))
     }
 
     /// Where a cell stands in row order, or `None` past a wall.

@@ -47,6 +47,17 @@ pub const BENCHMARKS: &[Benchmark] = &[
         verify: body_ticks,
     },
     Benchmark {
+        name: "bodies-10k",
+        unit: "body ticks",
+        peer: None,
+        scene: "extends = 'patchworld'\nworld = { width = 480, height = 480 }\n\
+            bodies = { genome = 'published', night = false, sleep = false, founders = 5500, max = 10_000 }",
+        ticks: 2000,
+        worlds: 1,
+        prepare: |_| {},
+        verify: body_ticks,
+    },
+    Benchmark {
         name: "herd-10k",
         unit: "walker ticks",
         peer: Some(Peer { name: "krABMaga 0.6.2 flockers", per_second: 2_800_000.0 }),
