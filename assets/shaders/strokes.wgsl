@@ -4,27 +4,44 @@ const PLUMP = 1;
 const SOFT = 2;
 const RING = 3;
 
-struct Corner {
-    // Clip space in x and y; the finish in z.
-    @location(0) position: vec3<f32>,
-    // From the stroke's start.
-    @location(2) point: vec2<f32>,
-    // From its start to its end, and the radius at each.
-    @location(3) shape: vec4<f32>,
-    @location(4) colour: vec4<f32>,
+struct Sheaf {
+    screen: vec2<f32>,
+    count: f32,
+    in_a_row: f32,
 }
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> sheaf: Sheaf;
+// Three texels to a stroke: its ends; its radii and its finish; its colour.
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var strokes: texture_2d<f32>;
 
 struct Pixel {
     @builtin(position) position: vec4<f32>,
-    // The point in x and y; the finish in z.
+    // The point from the stroke's start in x and y; the finish in z.
     @location(0) point: vec3<f32>,
+    // From its start to its end, and the radius at each.
     @location(1) shape: vec4<f32>,
     @location(2) colour: vec4<f32>,
 }
 
+// A corner is at the start or the end of a stroke in x, and to one side in y. The stroke's number is in z.
 @vertex
-fn vertex(corner: Corner) -> Pixel {
-    return Pixel(vec4(corner.position.xy, 0.5, 1.0), vec3(corner.point, corner.position.z), corner.shape, corner.colour);
+fn vertex(@location(0) corner: vec3<f32>) -> Pixel {
+    if corner.z >= sheaf.count {
+        return Pixel(vec4(0.0, 0.0, 0.5, 1.0), vec3(0.0), vec4(0.0), vec4(0.0));
+    }
+    let number = u32(corner.z);
+    let in_a_row = u32(sheaf.in_a_row);
+    let texel = vec2(3u * (number % in_a_row), number / in_a_row);
+    let ends = textureLoad(strokes, texel, 0);
+    let radii = textureLoad(strokes, texel + vec2(1u, 0u), 0);
+    let colour = textureLoad(strokes, texel + vec2(2u, 0u), 0);
+
+    let span = ends.zw - ends.xy;
+    let along = select(vec2(1.0, 0.0), normalize(span), length(span) > 1e-4);
+    let reach = max(radii.x, radii.y) + 1.5;
+    let point = span * max(corner.x, 0.0) + (along * corner.x + vec2(-along.y, along.x) * corner.y) * reach;
+    let clip = ((ends.xy + point) / sheaf.screen - 0.5) * vec2(2.0, -2.0);
+    return Pixel(vec4(clip, 0.5, 1.0), vec3(point, radii.z), vec4(span, radii.xy), colour);
 }
 
 @fragment

@@ -17,14 +17,13 @@ struct File<G> {
 }
 
 impl Genome {
+    /// Whether a text is meant as a genome, sound or not.
+    pub fn is_meant(text: &str) -> bool {
+        Heading::is_toml_of(text, FORMAT)
+    }
+
     pub fn from_toml(text: &str) -> Result<Self, String> {
-        let heading: Heading = toml::from_str(text).map_err(|error| error.to_string())?;
-        heading.check(
-            "genome",
-            VERSION,
-            &format!("it must begin with format = \"{FORMAT}\" and a version"),
-        )?;
-        let File::<Self> { genome, .. } = toml::from_str(text).map_err(|error| error.to_string())?;
+        let File::<Self> { genome, .. } = Heading::read_toml(text, "genome", VERSION)?;
         genome.check().map(|()| genome)
     }
 

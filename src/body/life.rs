@@ -93,7 +93,7 @@ pub(super) fn eat_and_pay(
     law: Res<BodyLaw>,
     mut heads: Local<Vec<(Cell, bool)>>,
 ) {
-    heads.resize(census.living() as usize, default());
+    heads.resize(bodies.count(), default());
     bodies.iter().for_each(|(frame, _, encounter, ..)| heads[encounter.turn as usize].0 = frame.head().cell);
     heads.iter_mut().for_each(|(cell, ate)| *ate = food.take(*cell));
     for (frame, decision, encounter, mut exposure, mut life, mut stream) in &mut bodies {

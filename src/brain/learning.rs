@@ -5,7 +5,8 @@ use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::layout::WINDOW;
-use super::patch::{Block, MOST_BLOCKS, ROW};
+use super::patch::{Block, MOST_BLOCKS};
+use super::row::ROW;
 use super::{Patch, Row, Window};
 use crate::engine::lanes::{self, LANES, Lanes};
 use crate::engine::maths::Bounded;

@@ -3,6 +3,7 @@
 //! Weights are stored input by input with the channels in the lanes, so a forward pass never sums
 //! across lanes, and every SIMD width gives the same bits. Nothing here allocates after birth.
 
+mod code;
 mod cortex;
 pub mod layout;
 mod learning;
@@ -10,17 +11,20 @@ mod mind;
 mod patch;
 mod planning;
 mod records;
+mod row;
 mod sleep;
 mod temperament;
 mod window;
 mod wiring;
 
+pub use code::{Code, Coder};
 pub use cortex::{Channel, Cortex, PatchGenes};
 pub use learning::Learner;
 pub use mind::{Brain, Effort, Percept, Scratch, Surprise};
-pub use patch::{Patch, Pulse, Row};
+pub use patch::{Patch, Pulse};
 pub use planning::{Aim, Commands, Planner};
-pub use records::{Code, Coder, Records};
+pub use records::Records;
+pub use row::Row;
 pub use sleep::{Cue, Sleep};
 pub use temperament::{BrainLaw, Drives, Temperament};
 pub use window::Window;

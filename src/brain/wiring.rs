@@ -8,7 +8,7 @@ use std::sync::{LazyLock, OnceLock};
 use fearless_simd::{f32x16, prelude::*};
 
 use super::layout::{INPUTS, MOST_CHANNELS, MOST_RECORD_CELLS};
-use super::patch::ROW;
+use super::row::ROW;
 use crate::engine::Seed;
 use crate::engine::lanes::{LANES, Lanes};
 

@@ -7,6 +7,7 @@ mod link;
 mod logs;
 mod options;
 mod play;
+mod report;
 mod run;
 mod scenes;
 mod sweep;

@@ -1,7 +1,7 @@
 //! `patchvale run`
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
+
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -10,6 +10,7 @@ use clap::Args;
 use super::failure::{Failure, OutFile};
 use super::logs::Logs;
 use super::options::{CrewOptions, SceneOptions, progress};
+use super::report;
 use crate::body::BodyLaw;
 use crate::engine::{Crew, Id, Ledger, Simulation};
 use crate::history::{Chronicle, Recorder, Save, Timeline};
@@ -94,14 +95,10 @@ impl Run {
 
         let (bar, mut told) = (progress(self.ticks, "ticks"), BTreeSet::new());
         // Files are still written when the reader of the report has gone.
-        let mut reported = self.report(&mut world, true);
+        let mut reported = report::print(&mut world, self.json, self.map, true);
         for done in bar.wrap_iter(1..=self.ticks) {
             world.step();
-            if let Some(tick) = world.resource::<Ledger>().first_breach() {
-                return Err(Failure::Failed(format!(
-                    "the mass audit failed at tick {tick}, which is a bug in a law"
-                )));
-            }
+            world.resource::<Ledger>().check().map_err(Failure::Failed)?;
             logs.note(&world)?;
             for notice in world.notices().filter(|notice| told.insert(notice.clone())) {
                 bar.suspend(|| eprintln!("At tick {}: {notice}", world.tick()));
@@ -109,7 +106,8 @@ impl Run {
             let (tick, is_last) = (world.tick(), done == self.ticks || INTERRUPTED.load(Ordering::Relaxed));
             let due = |every: Option<u64>| every.is_some_and(|every| tick.is_multiple_of(every));
             if is_last || due(self.every) {
-                reported = reported.and_then(|()| bar.suspend(|| self.report(&mut world, false)));
+                reported = reported
+                    .and_then(|()| bar.suspend(|| report::print(&mut world, self.json, self.map, false)));
             }
             if is_last || (reported.is_err() && !has_files) {
                 break;
@@ -154,34 +152,6 @@ impl Run {
             named.extend(path.as_deref());
         }
         Ok(files)
-    }
-
-    fn report(&self, world: &mut Simulation, first: bool) -> io::Result<()> {
-        let mut out = io::stdout().lock();
-        if self.json {
-            let mut report = world.report();
-            report.extend(self.map.then(|| ("map".into(), text_map::rows(world).into())));
-            return writeln!(out, "{}", serde_json::Value::from(report));
-        }
-        let mut columns =
-            vec![("tick", world.tick().to_string()), ("digest", format!("{:.12}", world.digest()))];
-        columns.extend(world.readings().iter().map(|(key, reading)| (key, reading.to_string())));
-        let row = |cell: fn(&(&'static str, String)) -> String| {
-            let width = |key: &str| if key == "digest" { 12 } else { key.len().max(6) };
-            columns
-                .iter()
-                .map(|column| format!("{:>1$}", cell(column), width(column.0)))
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        if first && self.map {
-            writeln!(out, "{}\n", text_map::KEY)?;
-        }
-        if first || self.map {
-            writeln!(out, "{}", row(|(key, _)| key.to_string()))?;
-        }
-        writeln!(out, "{}", row(|(_, value)| value.clone()))?;
-        if self.map { writeln!(out, "{}\n", text_map::rows(world).join("\n")) } else { Ok(()) }
     }
 }
 

@@ -85,19 +85,25 @@ type Deed = Box<dyn FnOnce(&mut World) + Send + Sync>;
 
 #[derive(Default)]
 pub(super) struct Acts {
-    kinds: BTreeMap<&'static str, fn(Value, &World) -> Result<Deed, String>>,
+    kinds: BTreeMap<&'static str, Box<dyn Fn(Value, &World) -> Result<Deed, String> + Send + Sync>>,
     /// A scene's acts, by the tick that the world stands at when they are made.
     scheduled: BTreeMap<u64, Vec<Value>>,
     pub history: Vec<StampedAct>,
 }
 
 impl Acts {
-    pub fn allow<A: Act>(&mut self) {
-        self.kinds.insert(A::NAME, |fields, world| {
+    pub fn allow<A: DeserializeOwned + Send + Sync + 'static>(
+        &mut self,
+        name: &'static str,
+        check: fn(&A, &World) -> Result<(), String>,
+        apply: impl Fn(A, &mut World) + Copy + Send + Sync + 'static,
+    ) {
+        let prepare = move |fields, world: &World| {
             let act: A = serde_json::from_value(fields).map_err(|error| error.to_string())?;
-            act.check(world)?;
-            Ok(Box::new(|world| act.apply(world)))
-        });
+            check(&act, world)?;
+            Ok(Box::new(move |world: &mut World| apply(act, world)) as Deed)
+        };
+        self.kinds.insert(name, Box::new(prepare));
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::hooks::Hooks;
-use super::{Act, Ledger, Phase, Reading, Seed, Settings, Sheet, Simulation, Space, Stream, tick};
+use super::{Act, Disc, Ledger, Phase, Reading, Seed, Settings, Sheet, Simulation, Space, Stream, tick};
 
 /// A plugin that carries one whole law. The implementing type is the law's settings, declared with
 /// [`settings!`](crate::settings), and its systems read them as a resource.
@@ -210,7 +210,17 @@ impl Registrar<'_> {
 
     /// Lets players do `A` to the world.
     pub fn act<A: Act>(&mut self) -> &mut Self {
-        self.simulation.acts.allow::<A>();
+        self.simulation.acts.allow(A::NAME, A::check, A::apply);
+        self
+    }
+
+    /// Adds an act that takes a disc of the world and nothing else.
+    pub fn brush(
+        &mut self,
+        name: &'static str,
+        apply: impl Fn(Disc, &mut World) + Copy + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.simulation.acts.allow(name, |disc: &Disc, world| disc.check(world), apply);
         self
     }
 }

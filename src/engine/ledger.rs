@@ -31,6 +31,12 @@ impl Ledger {
         self.first_breach
     }
 
+    /// The same as an error.
+    pub fn check(&self) -> Result<(), String> {
+        let breach = |tick| Err(format!("the mass audit failed at tick {tick}, which is a bug in a law"));
+        self.first_breach.map_or(Ok(()), breach)
+    }
+
     /// Books mass that comes into a place from outside the world, or leaves it.
     pub fn book(&mut self, place: &str, units: i64) {
         self.expected = self.expected.saturating_add_signed(units);

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Reshaped, Terrain, Tile};
-use crate::engine::{Act, Bitfield, Cell, Clock, Crew, Disc, Law, LawError, Phase, Place, Registrar, Shape};
+use crate::engine::{Bitfield, Cell, Clock, Crew, Disc, Law, LawError, Phase, Place, Registrar, Shape};
 use crate::engine::{Space, Stream, ensure};
 
 crate::settings! {
@@ -44,7 +44,7 @@ impl Law for GrassLaw {
             grass.change(Shape::disc(centre, radius as u32), false, self);
         }
         let due = |clock: Res<Clock>, law: Res<Self>| clock.tick.is_multiple_of(law.every.into());
-        law.state(grass).systems(Phase::Sweep, (drown, grow.run_if(due)).chain()).act::<Sow>();
+        law.state(grass).systems(Phase::Sweep, (drown, grow.run_if(due)).chain()).brush("grass", sow);
         law.upon(|world, Reshaped(cells)| keep_off(world, cells.iter().copied()));
         law.on_resume(move |world| {
             let tiles = &world.resource::<Grass>().tiles;
@@ -140,21 +140,10 @@ fn keep_off(world: &mut World, cells: impl Iterator<Item = Cell>) {
 }
 
 /// Covers the land within a disc with grass.
-#[derive(Deserialize)]
-struct Sow(Disc);
-
-impl Act for Sow {
-    const NAME: &'static str = "grass";
-
-    fn check(&self, world: &World) -> Result<(), String> {
-        self.0.check(world)
-    }
-
-    fn apply(self, world: &mut World) {
-        let (law, space) = (world.resource::<GrassLaw>().clone(), *world.resource::<Space>());
-        let (centre, radius) = (self.0.centre(), u32::from(self.0.radius));
-        let disc = Shape::disc(Grass::tile_at(Place::centre(centre)), radius * Grass::TILES as u32 + 3);
-        world.resource_mut::<Grass>().change(disc, true, &law);
-        keep_off(world, space.disc(centre, radius as f32 + 2.0));
-    }
+fn sow(disc: Disc, world: &mut World) {
+    let (law, space) = (world.resource::<GrassLaw>().clone(), *world.resource::<Space>());
+    let (centre, radius) = (disc.centre(), u32::from(disc.radius));
+    let shape = Shape::disc(Grass::tile_at(Place::centre(centre)), radius * Grass::TILES as u32 + 3);
+    world.resource_mut::<Grass>().change(shape, true, &law);
+    keep_off(world, space.disc(centre, radius as f32 + 2.0));
 }

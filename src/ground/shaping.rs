@@ -1,11 +1,10 @@
 //! Players lay rock, mud, soil and water. Each law that the ground bears on responds for itself.
 
 use bevy::prelude::*;
-use serde::Deserialize;
 
 use super::{Ground, Terrain, Tile};
 use crate::engine::maths::Bounded;
-use crate::engine::{Act, Cell, Disc, Registrar, Space, announce};
+use crate::engine::{Cell, Disc, Registrar, Space, announce};
 
 /// Announced with the cells that have just become another kind of ground.
 pub struct Reshaped(pub Vec<Cell>);
@@ -18,27 +17,17 @@ impl Reshaped {
 }
 
 pub(super) fn allow(law: &mut Registrar) {
-    law.act::<Lay<0>>().act::<Lay<1>>().act::<Lay<2>>().act::<Lay<3>>();
+    for (name, ground) in ["soil", "mud", "rock", "water"].into_iter().zip(Ground::ALL) {
+        law.brush(name, move |disc, world| lay(disc, ground, world));
+    }
 }
 
-/// Makes a disc one of [`Ground::ALL`].
-#[derive(Deserialize)]
-struct Lay<const KIND: usize>(Disc);
-
-impl<const KIND: usize> Act for Lay<KIND> {
-    const NAME: &'static str = ["soil", "mud", "rock", "water"][KIND];
-
-    fn check(&self, world: &World) -> Result<(), String> {
-        self.0.check(world)
-    }
-
-    fn apply(self, world: &mut World) {
-        let (cells, mut terrain) = (self.0.cells(world), world.resource_mut::<Terrain>());
-        let changed = cells.filter(|&cell| terrain.lay(cell, Ground::ALL[KIND])).collect();
-        let Terrain { tiles, springs, .. } = &mut *terrain;
-        springs.retain(|spring| tiles.at(spring.cell).is_some_and(Tile::can_flood));
-        announce(world, &Reshaped(changed));
-    }
+fn lay(disc: Disc, ground: Ground, world: &mut World) {
+    let (cells, mut terrain) = (disc.cells(world), world.resource_mut::<Terrain>());
+    let changed = cells.filter(|&cell| terrain.lay(cell, ground)).collect();
+    let Terrain { tiles, springs, .. } = &mut *terrain;
+    springs.retain(|spring| tiles.at(spring.cell).is_some_and(Tile::can_flood));
+    announce(world, &Reshaped(changed));
 }
 
 impl Terrain {

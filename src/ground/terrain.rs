@@ -65,7 +65,7 @@ impl Law for TerrainLaw {
         }
         law.state(terrain)
             .systems(Phase::Sweep, water::flow)
-            .act::<water::OpenSpring>()
+            .brush("spring", water::open_springs)
             .reading("water", |terrain: Res<Terrain>| terrain.tiles.count(Tile::is_water));
         law.upon(|world, Retuned| world.resource_mut::<Terrain>().stir());
         law.on_resume(|world| world.resource::<Terrain>().check(world));

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Terrain, TerrainLaw, Tile};
-use crate::engine::{Act, Cell, Clock, Disc};
+use crate::engine::{Cell, Clock, Disc};
 
 /// A cell that water wells up in.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -54,20 +54,9 @@ pub(super) fn flow(terrain: ResMut<Terrain>, law: Res<TerrainLaw>, clock: Res<Cl
 }
 
 /// Opens a spring in each cell of a disc.
-#[derive(Deserialize)]
-pub(super) struct OpenSpring(Disc);
-
-impl Act for OpenSpring {
-    const NAME: &'static str = "spring";
-
-    fn check(&self, world: &World) -> Result<(), String> {
-        self.0.check(world)
-    }
-
-    fn apply(self, world: &mut World) {
-        let (cells, now, law) =
-            (self.0.cells(world), world.resource::<Clock>().tick, world.resource::<TerrainLaw>().clone());
-        let mut terrain = world.resource_mut::<Terrain>();
-        cells.for_each(|cell| terrain.open_spring(cell, now, &law));
-    }
+pub(super) fn open_springs(disc: Disc, world: &mut World) {
+    let (cells, now, law) =
+        (disc.cells(world), world.resource::<Clock>().tick, world.resource::<TerrainLaw>().clone());
+    let mut terrain = world.resource_mut::<Terrain>();
+    cells.for_each(|cell| terrain.open_spring(cell, now, &law));
 }

@@ -1,42 +1,28 @@
 //! Walkers that players add, take away or put out of their place.
 
 use bevy::prelude::*;
-use serde::Deserialize;
 
 use super::{HerdLaw, Walker};
-use crate::engine::{Act, Cull, Disc, Id, Law, Place, STEPS, Seed, Space};
+use crate::engine::{Cull, Disc, Id, Law, Place, STEPS, Seed, Space};
 use crate::ground::{Reshaped, Terrain};
 
 const MOST_WALKERS: usize = 1_000_000;
 
 /// Scatters walkers over the land within a disc: one, and another for each cell of radius.
-#[derive(Deserialize)]
-pub(super) struct Add(Disc);
-
-impl Act for Add {
-    const NAME: &'static str = "walkers";
-
-    fn check(&self, world: &World) -> Result<(), String> {
-        self.0.check(world)
-    }
-
-    fn apply(self, world: &mut World) {
-        let ids: Vec<_> = world.query_filtered::<&Id, With<Walker>>().iter(world).map(|id| id.0).collect();
-        let terrain = world.get_resource::<Terrain>();
-        let land: Vec<_> = self
-            .0
-            .cells(world)
-            .filter(|&cell| terrain.is_none_or(|terrain| terrain.tile(cell).is_land()))
-            .collect();
-        let first = ids.iter().max().map_or(1, |last| last + 1);
-        for id in
-            (first..).map(Id).take(MOST_WALKERS.saturating_sub(ids.len()).min(1 + usize::from(self.0.radius)))
-        {
-            let mut stream = world.resource::<Seed>().dice(HerdLaw::NAME).stream(id);
-            let Some(cell) = stream.pick(&land) else { return };
-            let walker = world.resource::<HerdLaw>().walker(id, stream.within(cell), stream);
-            world.spawn(walker);
-        }
+pub(super) fn add(disc: Disc, world: &mut World) {
+    let ids: Vec<_> = world.query_filtered::<&Id, With<Walker>>().iter(world).map(|id| id.0).collect();
+    let terrain = world.get_resource::<Terrain>();
+    let land: Vec<_> = disc
+        .cells(world)
+        .filter(|&cell| terrain.is_none_or(|terrain| terrain.tile(cell).is_land()))
+        .collect();
+    let first = ids.iter().max().map_or(1, |last| last + 1);
+    for id in (first..).map(Id).take(MOST_WALKERS.saturating_sub(ids.len()).min(1 + usize::from(disc.radius)))
+    {
+        let mut stream = world.resource::<Seed>().dice(HerdLaw::NAME).stream(id);
+        let Some(cell) = stream.pick(&land) else { return };
+        let walker = world.resource::<HerdLaw>().walker(id, stream.within(cell), stream);
+        world.spawn(walker);
     }
 }
 

@@ -69,7 +69,7 @@ impl Law for HerdLaw {
             self.spawn(law)?;
         }
         let index = company::Index::new(law.space());
-        law.derived(index).act::<steering::Startle>().act::<comings::Add>().act::<Cull>();
+        law.derived(index).brush("startle", steering::startle).brush("walkers", comings::add).act::<Cull>();
         law.upon(comings::leave_new_ground).upon(comings::cull).on_resume(check);
         law.column::<Walker, Walker>().column::<Walker, Place>().column::<Walker, Velocity>();
         law.column::<Walker, Mass>().column::<Walker, Stream>();

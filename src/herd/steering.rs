@@ -1,12 +1,11 @@
 //! The walkers' urges. Each adds one capped force.
 
 use bevy::prelude::*;
-use serde::Deserialize;
 
 use super::motion::can_walk;
 use super::{Company, HerdLaw, Walker};
 use crate::engine::maths::{Bounded, capped, direction};
-use crate::engine::{Act, Cell, Disc, Edges, Force, Place, STEPS, Space, Stream, Velocity};
+use crate::engine::{Cell, Disc, Edges, Force, Place, STEPS, Space, Stream, Velocity};
 use crate::ground::Terrain;
 
 impl HerdLaw {
@@ -105,22 +104,11 @@ pub(super) fn drag(mut walkers: Query<(&Velocity, &mut Force), With<Walker>>, la
 }
 
 /// Frightens the walkers within a disc away from its middle.
-#[derive(Deserialize)]
-pub(super) struct Startle(Disc);
-
-impl Act for Startle {
-    const NAME: &'static str = "startle";
-
-    fn check(&self, world: &World) -> Result<(), String> {
-        self.0.check(world)
-    }
-
-    fn apply(self, world: &mut World) {
-        let (space, source) = (*world.resource::<Space>(), Place::centre(self.0.centre()));
-        for (&place, mut walker) in world.query::<(&Place, &mut Walker)>().iter_mut(world) {
-            if self.0.holds(place.cell, space) {
-                walker.fright = space.between(source, place).normalize_or(walker.whim);
-            }
+pub(super) fn startle(disc: Disc, world: &mut World) {
+    let (space, source) = (*world.resource::<Space>(), Place::centre(disc.centre()));
+    for (&place, mut walker) in world.query::<(&Place, &mut Walker)>().iter_mut(world) {
+        if disc.holds(place.cell, space) {
+            walker.fright = space.between(source, place).normalize_or(walker.whim);
         }
     }
 }

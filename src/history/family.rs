@@ -78,16 +78,12 @@ impl FamilyTree {
 
     /// The living body that descends from the earliest in this list, and is the fewest steps from it.
     pub fn nearest_kin(&self, line: &[Id]) -> Option<Id> {
-        let mut nearness = BTreeMap::new();
+        let mut nearness: BTreeMap<_, _> = line.iter().zip(0..).map(|(&id, rank)| (id, (rank, 0))).collect();
+        nearness.retain(|id, _| self.0.contains_key(id));
         for (&id, relative) in &self.0 {
-            let inherited = || nearness.get(&relative.ancestor?).map(|&(rank, steps)| (rank, steps + 1));
-            nearness.extend(
-                line.iter()
-                    .position(|&own| own == id)
-                    .map(|rank| (rank, 0))
-                    .or_else(inherited)
-                    .map(|near| (id, near)),
-            );
+            if let Some(&(rank, steps)) = relative.ancestor.and_then(|ancestor| nearness.get(&ancestor)) {
+                nearness.entry(id).or_insert((rank, steps + 1));
+            }
         }
         nearness
             .into_iter()

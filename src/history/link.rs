@@ -9,7 +9,7 @@ use flate2::bufread::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::files::Heading;
+use crate::engine::files::{Heading, check_laws_version};
 use crate::engine::{LAWS_VERSION, Simulation, StampedAct, ensure};
 use crate::scene::Scene;
 
@@ -90,13 +90,7 @@ impl Link {
         heading.check("link", VERSION, "`patchvale link` makes one")?;
 
         let link: Self = serde_json::from_slice(&json).map_err(|error| damaged(&error))?;
-        ensure(
-            link.laws_version <= LAWS_VERSION,
-            &format!(
-                "it was made under version {} of the laws, and this Patchvale has version {LAWS_VERSION}",
-                link.laws_version
-            ),
-        )?;
+        check_laws_version(link.laws_version)?;
         ensure(link.tick <= MOST_TICKS, &format!("its tick is over the limit of {MOST_TICKS}"))?;
         ensure(
             link.acts.iter().map(|act| act.tick).chain([link.tick]).is_sorted(),

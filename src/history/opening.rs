@@ -6,7 +6,7 @@ use super::timeline::{keep_a_chronicle, start};
 use super::{Link, Save, Timeline};
 use crate::engine::files::{read_bytes, text_of};
 use crate::engine::{Crew, Simulation};
-use crate::scene::{BUILT_IN_SCENES, Scene};
+use crate::scene::{Scene, built_in_scene};
 
 pub enum Opening {
     Scene(Scene),
@@ -20,8 +20,7 @@ impl Opening {
         if Link::is_meant(world) {
             return Link::read(world).map(Self::Link).map_err(|problem| format!("the link: {problem}"));
         }
-        let is_built_in = BUILT_IN_SCENES.iter().any(|(name, _)| name.eq_ignore_ascii_case(world));
-        if is_built_in || !Save::is_at(Path::new(world)) {
+        if built_in_scene(world).is_some() || !Save::is_at(Path::new(world)) {
             return Scene::open(world).map(Self::Scene).map_err(|error| error.to_string());
         }
         Self::of_file(

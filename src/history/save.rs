@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
 use super::timeline::keep_a_chronicle;
-use crate::engine::files::Heading;
+use crate::engine::files::{Heading, check_laws_version};
 use crate::engine::{Crew, LAWS_VERSION, Simulation, StampedAct, State, Trends, decode, ensure};
 use crate::scene::Scene;
 
@@ -128,13 +128,7 @@ impl Save {
 
         let Contents::<About, Vec<(String, usize)>> { about, parts } =
             decode(&take(contents)?).map_err(|problem| format!("its heading is damaged: {problem}"))?;
-        ensure(
-            about.laws_version <= LAWS_VERSION,
-            &format!(
-                "it was made under version {} of the laws, and this Patchvale has version {LAWS_VERSION}",
-                about.laws_version
-            ),
-        )?;
+        check_laws_version(about.laws_version)?;
         let state = State { parts, bytes: take(state)? };
         // Reading on to the end is what checks the CRC.
         ensure(take(1)?.is_empty() && stream.get_ref().is_empty(), "it is longer than it says")?;

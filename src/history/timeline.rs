@@ -44,7 +44,7 @@ pub struct Timeline {
     abandoned: Option<Branch>,
     /// In order of tick.
     keyframes: Vec<Keyframe>,
-    /// Set once a world's state is found to take over half the budget.
+    /// Whether the last keyframe took over half the budget. They are then taken a tenth as often.
     too_large: bool,
 }
 
@@ -95,7 +95,7 @@ impl Timeline {
     pub fn step(&mut self, world: &mut Simulation) -> Result<(), ActError> {
         world.step();
         self.branch.end = self.branch.end.max(world.tick());
-        if world.tick().is_multiple_of(KEYFRAME_EVERY) && !self.too_large {
+        if world.tick().is_multiple_of(KEYFRAME_EVERY * if self.too_large { 10 } else { 1 }) {
             self.keep(world);
         }
         self.catch_up(world)

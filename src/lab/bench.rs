@@ -190,9 +190,7 @@ fn reading(world: &mut Simulation, key: &str) -> f64 {
 }
 
 fn body_ticks(world: &mut Simulation) -> Result<f64, String> {
-    if let Some(tick) = world.resource::<Ledger>().first_breach() {
-        return Err(format!("mass was wrong at tick {tick}"));
-    }
+    world.resource::<Ledger>().check()?;
     if reading(world, "bodies") < 100.0 || reading(world, "births") < 100.0 {
         return Err("life did not thrive".into());
     }

@@ -3,10 +3,12 @@
 use bevy::prelude::*;
 use html_escape::encode_safe as escape;
 
+use crate::picture::{palette, round_step};
+
 pub const WIDTH: f64 = 860.0;
 
 pub fn css(colour: Vec3) -> String {
-    let [r, g, b] = (colour * 255.0).to_array().map(|channel| channel as u8);
+    let [r, g, b] = palette::to_bytes(colour);
     format!("#{r:02x}{g:02x}{b:02x}")
 }
 
@@ -24,12 +26,7 @@ pub fn rule([x1, y1, x2, y2]: [f64; 4], class: &str) -> String {
 
 /// Round numbers from zero up to `most`.
 pub fn marks(most: f64) -> impl Iterator<Item = f64> {
-    let steps = (0..19).flat_map(|power| [1, 2, 5].map(|digit| (digit * 10u64.pow(power)) as f64));
-    let steps = [0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5]
-        .into_iter()
-        .filter(|_| most < 3.0)
-        .chain(steps);
-    let step = steps.into_iter().find(|step| most / step <= 6.0).unwrap_or(most);
+    let step = round_step(most, 6.0, most >= 3.0);
     (0..).map(move |mark| (f64::from(mark) * step * 1e4).round() / 1e4).take_while(move |&mark| mark <= most)
 }
 

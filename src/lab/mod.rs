@@ -5,6 +5,7 @@ mod design;
 mod markup;
 mod pen;
 mod published;
+mod score;
 mod search;
 mod statistics;
 #[cfg(not(target_arch = "wasm32"))]
@@ -17,6 +18,7 @@ pub use bench::{BENCHMARKS, Benchmark, Peer};
 pub use design::Design;
 pub use pen::Pen;
 pub use published::published_founder;
-pub use search::{Bearings, Search, score, train_gait};
+pub use score::{Bearings, score};
+pub use search::{Search, train_gait};
 pub use statistics::{Estimate, Margins, Moments};
 pub use teaching::{Exam, examine, teach};

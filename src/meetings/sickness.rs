@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::body::{Exposure, Frame, Life};
-use crate::engine::{Act, Cell, Clock, Dice, Disc, Id, Law, LawError, Phase, Place, Registrar, Space};
+use crate::engine::{Cell, Clock, Dice, Disc, Id, Law, LawError, Phase, Place, Registrar, Space};
 use crate::ground::{Taint, TaintLaw};
 use crate::herd::Walker;
 
@@ -69,7 +69,7 @@ impl Law for SicknessLaw {
         let count = |matches: fn(&&Health) -> bool| {
             move |healths: Query<&Health, With<Walker>>| healths.iter().filter(matches).count()
         };
-        law.derived(dice).column::<Walker, Health>().column::<Life, Health>().act::<Sicken>();
+        law.derived(dice).column::<Walker, Health>().column::<Life, Health>().brush("sickness", infect);
         law.systems(Phase::Act, tax_the_sick)
             .systems(Phase::Touch, foul)
             .systems(Phase::Feel, (start_well, sicken).chain());
@@ -142,25 +142,14 @@ fn sicken(
 }
 
 /// Fouls a disc of ground, and makes every creature on it sick, immune or not.
-#[derive(Deserialize)]
-struct Sicken(Disc);
-
-impl Act for Sicken {
-    const NAME: &'static str = "sickness";
-
-    fn check(&self, world: &World) -> Result<(), String> {
-        self.0.check(world)
-    }
-
-    fn apply(self, world: &mut World) {
-        world.run_system_once(start_well).expect("it needs only the world");
-        let (space, taint_law) = (*world.resource::<Space>(), world.resource::<TaintLaw>().clone());
-        let sick = world.resource::<SicknessLaw>().sick_from(world.resource::<Clock>().tick);
-        for (whereabouts, mut health) in world.query::<(Whereabouts, &mut Health)>().iter_mut(world) {
-            if self.0.holds(place_of(whereabouts).cell, space) {
-                *health = sick;
-            }
+fn infect(disc: Disc, world: &mut World) {
+    world.run_system_once(start_well).expect("it needs only the world");
+    let (space, taint_law) = (*world.resource::<Space>(), world.resource::<TaintLaw>().clone());
+    let sick = world.resource::<SicknessLaw>().sick_from(world.resource::<Clock>().tick);
+    for (whereabouts, mut health) in world.query::<(Whereabouts, &mut Health)>().iter_mut(world) {
+        if disc.holds(place_of(whereabouts).cell, space) {
+            *health = sick;
         }
-        self.0.cells(world).for_each(|cell: Cell| world.resource_mut::<Taint>().foul(cell, &taint_law));
     }
+    disc.cells(world).for_each(|cell: Cell| world.resource_mut::<Taint>().foul(cell, &taint_law));
 }

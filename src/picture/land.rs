@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::palette;
 use crate::engine::maths::Bounded;
-use crate::engine::{Cell, Place, Simulation, Space};
+use crate::engine::{Cell, Edges, Place, Simulation, Space};
 use crate::ground::{Burn, Fire, Food, FoodLaw, Grass, Ground, Light, Moisture, Scent, Taint, Terrain};
 use crate::rain::{Storm, Weather};
 
@@ -118,17 +118,24 @@ impl<'a> Land<'a> {
                 (flag(tile.is_rock()), flag(tile.is_water()), flag(tile.ground == Ground::Mud));
             look.relief = (0.5 + 0.16 * (rise(Cell::X) + rise(Cell::Y))).clamp(0.22, 0.74);
             if tile.ground == Ground::Pond {
-                let ponds =
-                    self.space.disc(cell, 2.9).filter(|&near| terrain.tile(near).ground == Ground::Pond);
-                look.depth = ((ponds.count() as f32 - 12.0) / 13.0).clamp(0.0, 1.0);
+                let is_pond = |x, y| terrain.tile(cell + Cell::new(x, y)).ground == Ground::Pond;
+                let ponds: usize = (-2..3).map(|y| (-2..3).filter(|&x| is_pond(x, y)).count()).sum();
+                look.depth = ((ponds as f32 - 12.0) / 13.0).clamp(0.0, 1.0);
             }
         }
         look
     }
 
     /// What the sun and the clouds multiply colours by, in a cell of the world.
+    #[inline]
     pub fn daylight(&self, cell: Cell) -> Vec3 {
         let cover = |&(storm, strength): &(&Storm, f32)| {
+            let apart = (cell - storm.centre.cell).abs();
+            let apart =
+                if self.space.edges == Edges::Torus { apart.min(self.space.size() - apart) } else { apart };
+            if apart.max_element() as f32 > 1.25 * storm.radius + 1.0 {
+                return 0.0;
+            }
             let out = self.space.between(storm.centre, Place::centre(cell)).length() / storm.radius;
             strength * ((1.25 - out) * 1.6).clamp(0.0, 1.0)
         };

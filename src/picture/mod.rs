@@ -1,5 +1,6 @@
 //! What the world looks like, as plain data with no renderer. The window and `run --png` both draw from it.
 
+mod axis;
 mod bracken;
 mod colouring;
 mod figures;
@@ -12,6 +13,7 @@ pub mod text_map;
 mod tiles;
 mod viewpoint;
 
+pub use axis::round_step;
 pub use bracken::{BRACKEN_SIDE, bracken};
 pub use colouring::Colouring;
 pub use figures::{Figures, Pose, body_on_screen};

@@ -60,6 +60,10 @@ pub fn of_bytes(colour: [u8; 3]) -> Vec3 {
     Vec3::from(colour.map(f32::from)) / 255.0
 }
 
+pub fn to_bytes(colour: Vec3) -> [u8; 3] {
+    (colour * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+}
+
 /// Warm as a muscle contracts, and cool as it stretches.
 pub fn muscle(relaxed: Vec3, activation: f32) -> Vec3 {
     relaxed.lerp(if activation < 0.0 { WARM } else { COOL }, activation.abs())

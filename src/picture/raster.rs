@@ -81,7 +81,7 @@ fn lit(colour: Vec3, look: &Look) -> Vec3 {
 }
 
 fn pixel(colour: Vec3) -> Rgb<u8> {
-    Rgb((colour * 255.0 + 0.5).to_array().map(|channel| channel as u8))
+    Rgb(palette::to_bytes(colour))
 }
 
 pub(super) fn paint(image: &mut RgbImage, stroke: &Stroke) {
@@ -100,7 +100,7 @@ pub(super) fn paint(image: &mut RgbImage, stroke: &Stroke) {
             Finish::Soft => inside / radius,
             Finish::Ring => 1.0 - inside.abs(),
         };
-        let under = Vec3::from(image.get_pixel(x, y).0.map(f32::from)) / 255.0;
+        let under = palette::of_bytes(image.get_pixel(x, y).0);
         image.put_pixel(x, y, pixel(under.lerp(colour.xyz(), colour.w * cover.clamp(0.0, 1.0))));
     }
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Viewpoint;
 use crate::engine::maths::{Bounded, floor};
-use crate::engine::{Bitfield, Edges, Simulation};
+use crate::engine::{Bitfield, Simulation};
 use crate::ground::Grass;
 use crate::rewrite::Board;
 
@@ -47,8 +47,9 @@ impl Tiles {
         let corner = ((view.centre.cell * per_cell - first).as_vec2() + in_tiles(Vec2::ZERO)) / stride as f32;
         let values = match board {
             Some(board) => {
-                let kind = |x, y| board.at(view.nearest_cell(first + IVec2::new(x, y) * stride)) as u8;
-                (0..size.y).flat_map(|y| (0..size.x).map(move |x| kind(x, y))).collect()
+                let mut kinds = Vec::with_capacity(size.element_product() as usize);
+                view.sample(first, stride, size, |cell| kinds.push(board.at(cell) as u8));
+                kinds
             }
             None => shade(&grass?.tiles, first, stride, size),
         };
@@ -65,29 +66,25 @@ impl Tiles {
 /// It goes no deeper into the tree than a texel, so its cost follows the screen and not the field.
 fn shade(field: &Bitfield, first: IVec2, stride: i32, size: IVec2) -> Vec<u8> {
     let (mut shades, shift) = (vec![0u16; size.element_product() as usize], stride.trailing_zeros());
-    let turns = if field.edges() == Edges::Torus { -1..=1 } else { 0..=0 };
-    for turn in turns.clone().flat_map(|y| turns.clone().map(move |x| IVec2::new(x, y))) {
-        let origin = first - turn * field.size();
+    for origin in field.images_of(first) {
         field.walk(IRect { min: origin, max: origin + size * stride }, |block| {
-            let mut add = |tile: IVec2, tiles: u64| {
-                let texel = (tile - origin) >> shift;
-                if texel.min_element() >= 0 && texel.cmplt(size).all() {
-                    let shade = &mut shades[(texel.y * size.x + texel.x) as usize];
-                    *shade = shade.saturating_add(((tiles << 16) >> (2 * shift)).min(u16::MAX.into()) as u16);
-                }
-            };
+            let texel = (block.corner - origin) >> shift;
+            let share = |tiles: u64| ((tiles << 16) >> (2 * shift)).min(u16::MAX.into()) as u16;
             match block.leaf {
-                _ if block.side <= stride => add(block.corner, block.count),
+                // Past the seam of a torus, blocks need not line up with texels.
+                _ if block.side <= stride && texel.min_element() < 0 => {}
+                _ if block.side <= stride => {
+                    let shade = &mut shades[(texel.y * size.x + texel.x) as usize];
+                    *shade = shade.saturating_add(share(block.count));
+                }
                 Some(leaf) => {
-                    let square = (((1 << stride) - 1) * 0x0101_0101_0101_0101u64) >> (64 - 8 * stride);
-                    for (x, y) in (0..8)
-                        .step_by(stride as usize)
-                        .flat_map(|y| (0..8).step_by(stride as usize).map(move |x| (x, y)))
-                    {
-                        add(
-                            block.corner + IVec2::new(x, y),
-                            ((leaf >> (8 * y + x)) & square).count_ones().into(),
-                        );
+                    let (least, most) =
+                        ((-texel).max(IVec2::ZERO), (size - texel).min(IVec2::splat(8 >> shift)));
+                    let counts = counts_by_square(leaf, shift);
+                    for y in least.y..most.y {
+                        let row = &mut shades[((texel.y + y) * size.x + texel.x + least.x) as usize..];
+                        let counts = &counts[y as usize][least.x as usize..most.x as usize];
+                        row.iter_mut().zip(counts).for_each(|(shade, &count)| *shade = share(count.into()));
                     }
                 }
                 None if block.is_full() => {
@@ -103,4 +100,23 @@ fn shade(field: &Bitfield, first: IVec2, stride: i32, size: IVec2) -> Vec<u8> {
         });
     }
     shades.into_iter().map(|shade| (shade >> 8) as u8).collect()
+}
+
+/// The set tiles in each of a leaf's squares, whose side is two to the power of `shift`.
+fn counts_by_square(leaf: u64, shift: u32) -> [[u8; 8]; 8] {
+    // Each bit of a row goes to the bottom of a byte of its own.
+    let spread = |row: u8| {
+        (((u64::from(row) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201) + 0x7f7f_7f7f_7f7f_7f7f) >> 7
+    };
+    let mut rows = [0; 8];
+    for (y, row) in leaf.to_le_bytes().into_iter().enumerate() {
+        rows[y >> shift] += spread(row) & 0x0101_0101_0101_0101;
+    }
+    rows.map(|row| {
+        let mut counts = row.to_le_bytes();
+        for _ in 0..shift {
+            counts = std::array::from_fn(|x| if x < 4 { counts[2 * x] + counts[2 * x + 1] } else { 0 });
+        }
+        counts
+    })
 }

@@ -68,8 +68,18 @@ impl Viewpoint {
     }
 
     /// A cell's name within the world. Past a wall, the last cell goes on.
-    pub fn nearest_cell(&self, cell: Cell) -> Cell {
+    fn nearest_cell(&self, cell: Cell) -> Cell {
         self.space.wrap(cell).unwrap_or(cell.clamp(Cell::ZERO, self.space.size() - 1))
+    }
+
+    /// Shows `visit` every `stride`th cell from `first`, row by row, each by its name within the world.
+    #[inline(always)]
+    pub fn sample(&self, first: Cell, stride: i32, count: IVec2, mut visit: impl FnMut(Cell)) {
+        let nearest = |step: IVec2| self.nearest_cell(first + step * stride);
+        let columns: Vec<_> = (0..count.x).map(|x| nearest(IVec2::new(x, 0)).x).collect();
+        for y in (0..count.y).map(|y| nearest(IVec2::new(0, y)).y) {
+            columns.iter().for_each(|&x| visit(Cell::new(x, y)));
+        }
     }
 
     /// Drags the world along by some pixels.

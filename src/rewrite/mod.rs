@@ -6,6 +6,7 @@
 mod acts;
 mod board;
 mod index;
+mod removal;
 mod rules;
 mod snad;
 mod text;

@@ -63,8 +63,7 @@ struct RuleText {
 impl RuleSet {
     /// Whether a text is meant as a rule set, sound or not.
     pub fn is_meant(text: &str) -> bool {
-        snad::is_meant(text)
-            || toml::from_str::<Heading>(text).is_ok_and(|heading| heading.format.as_deref() == Some(FORMAT))
+        snad::is_meant(text) || Heading::is_toml_of(text, FORMAT)
     }
 
     /// Reads TOML, or snad's JSON.
@@ -74,13 +73,7 @@ impl RuleSet {
     }
 
     fn from_toml(text: &str) -> Result<Self, String> {
-        let heading: Heading = toml::from_str(text).map_err(|error| error.to_string())?;
-        heading.check(
-            "rules",
-            VERSION,
-            &format!("it must begin with format = \"{FORMAT}\" and a version"),
-        )?;
-        let file: File = toml::from_str(text).map_err(|error| error.to_string())?;
+        let file: File = Heading::read_toml(text, "rules", VERSION)?;
         Self::check_counts(file.types.len(), file.groups.len(), file.rules.len())?;
 
         let mut set = Self::default();

@@ -23,6 +23,11 @@ pub const BUILT_IN_SCENES: &[(&str, &str)] = &[
     ("sandbox", include_str!("../../assets/scenes/sandbox.toml")),
 ];
 
+/// A built-in scene's name and text, by its name in any letter case.
+pub fn built_in_scene(name: &str) -> Option<(&'static str, &'static str)> {
+    BUILT_IN_SCENES.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(name))
+}
+
 pub(super) fn laws() -> Vec<Slot> {
     vec![
         Slot::of(TerrainLaw::default()),

@@ -1,5 +1,6 @@
 //! Scenes: which laws are on, with what numbers, and turning that into a running world.
 
+mod assign;
 mod catalogue;
 mod error;
 mod print;
@@ -8,7 +9,7 @@ mod read;
 use std::any::Any;
 use std::collections::BTreeMap;
 
-pub use catalogue::BUILT_IN_SCENES;
+pub use catalogue::{BUILT_IN_SCENES, built_in_scene};
 pub use error::SceneError;
 pub use read::split_assignment;
 

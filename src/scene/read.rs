@@ -6,12 +6,9 @@ use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use super::error::unknown;
-use super::{BUILT_IN_SCENES, Scene, SceneError};
-use crate::body::{BUILT_IN_FOUNDERS, founder_in};
+use super::{BUILT_IN_SCENES, Scene, SceneError, built_in_scene};
 use crate::engine::files::read_text;
-use crate::engine::{Seed, Space, StampedAct};
-use crate::ground::map_size;
-use crate::rewrite::{BUILT_IN_RULES, RuleSet, rules_in};
+use crate::rewrite::RuleSet;
 
 const MOST_EXTENSIONS: usize = 16;
 
@@ -68,8 +65,7 @@ impl Scene {
         origin: &str,
         depth: usize,
     ) -> Result<(), SceneError> {
-        if let Some((name, text)) = BUILT_IN_SCENES.iter().find(|(name, _)| name.eq_ignore_ascii_case(world))
-        {
+        if let Some((name, text)) = built_in_scene(world) {
             return self.read_from(name, text, folder, depth);
         }
         let names: Vec<_> = BUILT_IN_SCENES.iter().map(|&(name, _)| name.to_owned()).collect();
@@ -139,102 +135,6 @@ impl Scene {
         }
         Ok(())
     }
-
-    fn assign(&mut self, key: &str, value: &Value, folder: Option<&Path>) -> Result<(), String> {
-        let refuse = |allowed: &str| format!("{key} cannot be {}; it must be {allowed}", brief(value));
-        let at_fault = |problem| format!("{key}: {problem}");
-        let file = |built_in: &[(&str, &str)]| {
-            value.as_str().filter(|name| {
-                !name.contains('\n') && built_in.iter().all(|(known, _)| !known.eq_ignore_ascii_case(name))
-            })
-        };
-        match key {
-            "about" => self.about = value.as_str().ok_or_else(|| refuse("text in quotes"))?.to_owned(),
-            "seed" => {
-                let seed = value.as_integer().and_then(|seed| u64::try_from(seed).ok());
-                self.seed = Seed(seed.ok_or_else(|| refuse("a whole number from 0 up"))?);
-            }
-            "acts" => {
-                let acts = value.as_array().and_then(|acts| acts.iter().map(stamped).collect());
-                self.acts = acts.ok_or_else(|| {
-                    refuse("a list of [[acts]] tables, each with an `act` and a `tick` from 0 up")
-                })?;
-            }
-            "terrain.map" => {
-                self.assign_setting(key, value, refuse)?;
-                if let Some((width, height)) = value.as_str().and_then(map_size) {
-                    self.space = Space { width: width as i32, height: height as i32, ..self.space };
-                }
-            }
-            // A file's text is taken into the scene, so that saves, links and chronicles need no other file.
-            "bodies.genome" | "bodies.guest" if let Some(file) = file(&BUILT_IN_FOUNDERS) => {
-                self.assign_setting(
-                    key,
-                    &founder_in(file, folder).map_err(at_fault)?.to_toml().into(),
-                    refuse,
-                )?;
-            }
-            "rewrite.rules" if let Some(file) = file(&BUILT_IN_RULES) => {
-                self.assign_setting(
-                    key,
-                    &rules_in(file, folder).map_err(at_fault)?.to_toml().into(),
-                    refuse,
-                )?;
-            }
-            _ => self.assign_setting(key, value, refuse)?,
-        }
-        Ok(())
-    }
-
-    /// Naming a law's table, or any key in it, switches the law on.
-    fn assign_setting(
-        &mut self,
-        key: &str,
-        value: &Value,
-        refuse: impl Fn(&str) -> String,
-    ) -> Result<(), String> {
-        let (table, rest) = key.split_once('.').unwrap_or((key, ""));
-        let slot = self.laws.iter_mut().find(|slot| slot.name == table);
-        let is_law = slot.is_some();
-        if let Some(slot) = slot {
-            slot.on = rest != "on" || value.as_bool().ok_or_else(|| refuse("true or false"))?;
-            if rest == "on" {
-                return Ok(());
-            }
-        }
-        let names = ["extends", "about", "seed", "acts", "world"]
-            .into_iter()
-            .chain(self.laws.iter().map(|slot| slot.name));
-        let tables: Vec<_> = names.map(String::from).collect();
-        let mut fields = self.fields(table).ok_or_else(|| unknown("table or key", table, &tables))?;
-        if let Some(field) = fields.iter_mut().find(|field| field.key == key) {
-            return field
-                .value
-                .write(value, field.limits)
-                .ok_or_else(|| refuse(&field.value.allowed(field.limits)));
-        }
-
-        let keys_under = |parent: &str| {
-            let inside = fields.iter().filter_map(|field| field.key.strip_prefix(parent)?.strip_prefix('.'));
-            let mut keys: Vec<_> =
-                inside.map(|key| key.split('.').next().unwrap_or(key).to_owned()).collect();
-            keys.dedup();
-            keys.extend((is_law && parent == table).then(|| "on".to_owned()));
-            keys
-        };
-        if !keys_under(key).is_empty() {
-            let is_heading = value.as_table().is_some_and(Table::is_empty);
-            return if is_heading {
-                Ok(())
-            } else {
-                Err(refuse(&format!("a table with keys among {}", keys_under(key).join(", "))))
-            };
-        }
-        let mut splits = key.rmatch_indices('.').map(|(at, _)| (&key[..at], &key[at + 1..]));
-        let (parent, stray) =
-            splits.find(|(parent, _)| !keys_under(parent).is_empty()).unwrap_or((table, rest));
-        Err(format!("{key}: [{parent}] has an {}", unknown("key", stray, &keys_under(parent))))
-    }
 }
 
 /// The key and the value of `KEY=VALUE`.
@@ -243,12 +143,6 @@ pub fn split_assignment(assignment: &str) -> Result<(&str, Value), SceneError> {
         || SceneError::new(&format!("--set {assignment}"), "a setting is KEY=VALUE, such as herd.count=200");
     let (key, text) = assignment.split_once('=').ok_or_else(malformed)?;
     Ok((key.trim(), text.trim().parse().unwrap_or_else(|_| Value::from(text.trim()))))
-}
-
-fn stamped(act: &Value) -> Option<StampedAct> {
-    let mut fields = act.as_table()?.clone();
-    let tick = fields.remove("tick")?.as_integer()?.try_into().ok()?;
-    Some(StampedAct { tick, act: serde_json::to_value(fields).ok()? })
 }
 
 fn flatten(
@@ -269,10 +163,4 @@ fn flatten(
             (value, _) => lines.push(Line { key, value, origin: origin_here }),
         }
     }
-}
-
-/// A value as an error quotes it.
-fn brief(value: &Value) -> String {
-    let text = if value.is_table() { "a table".to_owned() } else { value.to_string() };
-    text.char_indices().nth(60).map_or(text.clone(), |(cut, _)| format!("{}...", &text[..cut]))
 }

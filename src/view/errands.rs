@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::body::Genome;
-use crate::engine::files::{Heading, text_of};
+use crate::engine::files::text_of;
 use crate::history::{Opening, Save};
 
 pub enum Errand {
@@ -62,10 +62,7 @@ impl Parcel {
     }
 
     fn genome(name: &str, file: &[u8]) -> Option<Result<Self, String>> {
-        let text = text_of(file).ok()?;
-        toml::from_str::<Heading>(text)
-            .ok()
-            .filter(|heading| heading.format.as_deref() == Some("patchvale-genome"))?;
+        let text = text_of(file).ok().filter(|text| Genome::is_meant(text))?;
         Some(
             Genome::from_toml(text)
                 .map(|genome| Self::Genome(genome.into()))

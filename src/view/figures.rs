@@ -1,19 +1,29 @@
-//! Every stroke of a frame as one mesh.
+//! Every stroke of a frame in one draw. The strokes go in a texture, and the mesh of quads that reads it seldom changes.
 
 use bevy::asset::{RenderAssetUsages, uuid_handle};
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
-use bevy::render::render_resource::AsBindGroup;
+use bevy::render::render_resource::{AsBindGroup, Extent3d, TextureDimension, TextureFormat};
 use bevy::shader::ShaderRef;
 use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dPlugin};
 
 use super::Stage;
-use crate::picture::{Figures, Finish, Stroke};
+use crate::picture::{Figures, Stroke};
 
 const SHADER: Handle<Shader> = uuid_handle!("6f0b1c0e-5a53-4d55-9d1b-3f1f2f6a7a01");
 
+/// WebGL2 promises a texture of 2,048 texels a side.
+const STROKES_IN_A_ROW: usize = 680;
+const MOST_ROWS: usize = 2048;
+
+/// The fields are described in `strokes.wgsl`.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-struct StrokeMaterial {}
+pub(super) struct StrokeMaterial {
+    #[uniform(0)]
+    sheaf: Vec4,
+    #[texture(1, filterable = false)]
+    strokes: Handle<Image>,
+}
 
 impl Material2d for StrokeMaterial {
     fn vertex_shader() -> ShaderRef {
@@ -32,6 +42,9 @@ impl Material2d for StrokeMaterial {
 #[derive(Resource)]
 pub(super) struct Canvas {
     mesh: Handle<Mesh>,
+    /// The rows of strokes that the mesh has quads for.
+    rows: usize,
+    material: Handle<StrokeMaterial>,
     figures: Figures,
 }
 
@@ -44,16 +57,20 @@ fn spawn(
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StrokeMaterial>>,
+    images: Res<Assets<Image>>,
 ) {
-    let mesh = meshes.add(mesh_of(&[], Vec2::ONE));
-    commands.spawn(super::layer(mesh.clone(), materials.add(StrokeMaterial {}), 1.0));
-    commands.insert_resource(Canvas { mesh, figures: default() });
+    let material = materials.add(StrokeMaterial { sheaf: Vec4::ZERO, strokes: images.reserve_handle() });
+    let mesh = meshes.add(quads(1));
+    commands.spawn(super::layer(mesh.clone(), material.clone(), 1.0));
+    commands.insert_resource(Canvas { mesh, rows: 1, material, figures: default() });
 }
 
 pub(super) fn draw(
     stage: Res<Stage>,
     mut canvas: ResMut<Canvas>,
     mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StrokeMaterial>>,
+    mut images: ResMut<Assets<Image>>,
 ) -> Result {
     canvas.figures.draw(
         &stage.world,
@@ -68,38 +85,39 @@ pub(super) fn draw(
             stage.view.zoom,
         );
     }
-    Ok(meshes.insert(&canvas.mesh, mesh_of(&canvas.figures.strokes, stage.view.size))?)
+    // Past the limit, the lowest are left out.
+    let strokes = canvas.figures.strokes.rchunks(MOST_ROWS * STROKES_IN_A_ROW).next().unwrap_or_default();
+    let rows = strokes.len().div_ceil(STROKES_IN_A_ROW).max(1);
+    let mut material = materials.get_mut(&canvas.material).ok_or("the strokes have no material")?;
+    material.sheaf = stage.view.size.extend(strokes.len() as f32).extend(STROKES_IN_A_ROW as f32);
+    images.insert(&material.strokes, texture(strokes, rows))?;
+    if !(rows..=2 * rows + 2).contains(&canvas.rows) {
+        canvas.rows = rows + rows / 4;
+        meshes.insert(&canvas.mesh, quads(canvas.rows))?;
+    }
+    Ok(())
 }
 
-/// A quad for each stroke. Bevy's standard attributes carry what `strokes.wgsl` says that they do.
-fn mesh_of(strokes: &[Stroke], size: Vec2) -> Mesh {
-    // Bevy cannot upload a mesh with no vertices.
-    const NOTHING: Stroke =
-        Stroke { ends: [Vec2::ZERO; 2], radii: [1.0; 2], colour: Vec4::ZERO, finish: Finish::Flat };
-    let strokes = if strokes.is_empty() { &[NOTHING] } else { strokes };
-    let vertices = 4 * strokes.len();
-    let (mut positions, mut shapes) = (Vec::with_capacity(vertices), Vec::with_capacity(vertices));
-    let (mut points, mut colours) = (Vec::with_capacity(vertices), Vec::with_capacity(vertices));
-    let clip_a_pixel = Vec2::new(2.0, -2.0) / size;
-    for &Stroke { ends: [from, to], radii, colour, finish } in strokes {
-        let (along, length) = (to - from).normalize_and_length();
-        let reach = radii[0].max(radii[1]) + 1.5;
-        for corner in [(-reach, -reach), (length + reach, -reach), (length + reach, reach), (-reach, reach)] {
-            let point = along.rotate(corner.into());
-            positions.push(
-                ((from + point - size / 2.0) * clip_a_pixel).extend(f32::from(finish as u8)).to_array(),
-            );
-            points.push(point.to_array());
-        }
-        shapes.extend([[to.x - from.x, to.y - from.y, radii[0], radii[1]]; 4]);
-        colours.extend([colour.to_array(); 4]);
+fn texture(strokes: &[Stroke], rows: usize) -> Image {
+    let length = rows * STROKES_IN_A_ROW * size_of::<[Vec4; 3]>();
+    let mut bytes = Vec::with_capacity(length);
+    for &Stroke { ends: [from, to], radii: [start, end], colour, finish } in strokes {
+        let texels =
+            [[from.x, from.y, to.x, to.y], [start, end, f32::from(finish as u8), 0.0], colour.to_array()];
+        bytes.extend_from_slice(bytemuck::bytes_of(&texels));
     }
-    let indices =
-        (0..vertices as u32).step_by(4).flat_map(|first| [0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    bytes.resize(length, 0);
+    let size = Extent3d { width: 3 * STROKES_IN_A_ROW as u32, height: rows as u32, depth_or_array_layers: 1 };
+    Image::new(size, TextureDimension::D2, bytes, TextureFormat::Rgba32Float, RenderAssetUsages::RENDER_WORLD)
+}
+
+fn quads(rows: usize) -> Mesh {
+    const CORNERS: [[f32; 2]; 4] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+    let numbers = 0..(rows * STROKES_IN_A_ROW) as u32;
+    let corners: Vec<_> =
+        numbers.clone().flat_map(|number| CORNERS.map(|[x, y]| [x, y, number as f32])).collect();
+    let indices = numbers.flat_map(|number| [0, 1, 2, 0, 2, 3].map(|corner| 4 * number + corner));
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, points)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_TANGENT, shapes)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)
         .with_inserted_indices(Indices::U32(indices.collect()))
 }

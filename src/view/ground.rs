@@ -7,9 +7,9 @@ use bevy::render::render_resource::{AsBindGroup, Extent3d, ShaderType, TextureDi
 use bevy::shader::ShaderRef;
 use bevy::sprite_render::{Material2d, Material2dPlugin};
 
-use super::Stage;
+use super::{Moment, Stage};
 use crate::engine::{Cell, Edges, Seed};
-use crate::picture::{BRACKEN_SIDE, Land, Look, Tiles, Viewpoint, bracken, palette};
+use crate::picture::{BRACKEN_SIDE, Land, Look, Overlay, Tiles, Viewpoint, bracken, palette};
 use crate::rewrite::Board;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f0b1c0e-5a53-4d55-9d1b-3f1f2f6a7a02");
@@ -126,12 +126,27 @@ fn layers(look: Look, overlay: f32) -> [Vec4; 4] {
     ]
 }
 
+/// Adding 2²³ rounds to a whole number in the low bits, which is quicker than four casts.
+fn texel(value: Vec4) -> [u8; 4] {
+    (value.clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + 8_388_608.0)
+        .to_array()
+        .map(|channel| channel.to_bits() as u8)
+}
+
 pub(super) fn draw(
     stage: Res<Stage>,
     ground: Single<&MeshMaterial2d<GroundMaterial>>,
     mut materials: ResMut<Assets<GroundMaterial>>,
     mut images: ResMut<Assets<Image>>,
+    mut drawn: Local<Option<(Moment, Viewpoint, Option<Overlay>)>>,
 ) -> Result {
+    let mut material = materials.get_mut(&ground.0).ok_or("the ground has no material")?;
+    let time = ((stage.world.tick() % 9000) as f32 + stage.pace.between()) / 9000.0;
+    let subject = (stage.moment(), stage.view, stage.style.overlay);
+    if drawn.replace(subject) == Some(subject) {
+        material.framing.time = time;
+        return Ok(());
+    }
     let view = &stage.view;
     let shown = view.shown();
     let seen = shown.size() / view.zoom;
@@ -148,16 +163,14 @@ pub(super) fn draw(
     let (land, area) = (Land::of(&stage.world), texels.element_product() as usize);
     let overlay = stage.style.overlay.and_then(|overlay| Some((overlay, overlay.reader(&stage.world)?)));
     let mut bytes = vec![[0; 4]; 4 * area];
-    for (index, texel) in (0..texels.y).flat_map(|y| (0..texels.x).map(move |x| IVec2::new(x, y))).enumerate()
-    {
-        let cell = view.nearest_cell(first + texel * stride);
+    let mut index = 0;
+    view.sample(first, stride, texels, |cell| {
         let mapped = overlay.as_ref().map_or(0.0, |(overlay, read)| overlay.share(read(cell)));
         for (layer, value) in layers(land.look(cell), mapped).into_iter().enumerate() {
-            bytes[layer * area + index] = (value * 255.0 + 0.5).to_array().map(|channel| channel as u8);
+            bytes[layer * area + index] = texel(value);
         }
-    }
-
-    let mut material = materials.get_mut(&ground.0).ok_or("the ground has no material")?;
+        index += 1;
+    });
     images.insert(
         &material.sheets,
         texture(texels.as_uvec2().extend(4), bytes.into_flattened(), ImageAddressMode::ClampToEdge),
@@ -185,7 +198,7 @@ pub(super) fn draw(
         tiles_of: tiles.map_or(0, |tiles| tiles.of as u32),
         overlaid: f32::from(u8::from(overlay.is_some())),
         zoom: view.zoom,
-        time: ((stage.world.tick() % 9000) as f32 + stage.pace.between()) / 9000.0,
+        time,
     };
     Ok(())
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, CursorIcon, Key, Sense, Ui};
 
 use super::Stage;
-use crate::picture::Viewpoint;
+use super::panels::{cell_card, pixel};
 
 pub(super) const CONTROLS: [(&str, &str); 13] = [
     ("Click or tap a creature", "open its card"),
@@ -31,7 +31,7 @@ pub(super) fn handle(ui: &mut Ui, stage: &mut Stage) {
 
 fn pointer(ui: &mut Ui, stage: &mut Stage) {
     let world = ui.interact(ui.max_rect(), ui.id().with("world"), Sense::CLICK | Sense::DRAG);
-    let pixel = |point: egui::Pos2| Vec2::new(point.x, point.y);
+
     if let Some(fingers) = ui
         .input(egui::InputState::multi_touch)
         .filter(|fingers| ui.ctx().layer_id_at(fingers.start_pos).is_none_or(|layer| layer == ui.layer_id()))
@@ -75,7 +75,7 @@ fn pointer(ui: &mut Ui, stage: &mut Stage) {
     } else if stage.creature_at(pixel(point)).is_some() {
         ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
     } else if let Some(place) = stage.view.world_from_screen(pixel(point)) {
-        world.on_hover_ui_at_pointer(|ui| super::panels::cell_card(ui, &stage.world, place.cell));
+        world.on_hover_ui_at_pointer(|ui| cell_card(ui, &stage.world, place.cell));
     }
 }
 
@@ -101,9 +101,7 @@ fn keys(input: &egui::InputState, stage: &mut Stage) {
             Key::CloseBracket => stage.pace.shift(1),
             Key::Plus | Key::Equals => stage.view.zoom_at(stage.view.size / 2.0, 1.25),
             Key::Minus => stage.view.zoom_at(stage.view.size / 2.0, 0.8),
-            Key::Num0 => {
-                (stage.view, stage.following) = (Viewpoint::whole(stage.view.space, stage.view.size), false)
-            }
+            Key::Num0 => stage.see_the_whole_world(),
             Key::F => stage.following = !stage.following,
             Key::I => stage.desk.inspecting = !stage.desk.inspecting && stage.selected.is_some(),
             Key::H | Key::Questionmark => stage.desk.helping = !stage.desk.helping,

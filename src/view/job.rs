@@ -12,11 +12,9 @@ pub struct Job<T>(Arc<Shared<T>>);
 pub struct Progress<T>(Weak<Shared<T>>);
 
 impl<T> Progress<T> {
-    pub fn set(&self, share: f32) {
-        self.0
-            .upgrade()
-            .into_iter()
-            .for_each(|shared| shared.lock().expect("no job panics with the lock").0 = share);
+    /// Says whether the work is still wanted.
+    pub fn set(&self, share: f32) -> bool {
+        self.0.upgrade().map(|shared| shared.lock().expect("no job panics with the lock").0 = share).is_some()
     }
 }
 

@@ -12,6 +12,7 @@ mod figures;
 mod ground;
 mod input;
 mod job;
+mod messages;
 mod pace;
 #[cfg(target_arch = "wasm32")]
 pub mod page;
@@ -21,6 +22,7 @@ mod selection;
 mod shelf;
 mod stage;
 mod tool;
+mod travel;
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::platform::time::Instant;
@@ -31,10 +33,12 @@ use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
 pub use errands::{Errand, News, Parcel};
+pub use messages::Message;
 pub use pace::{Pace, Speed};
 pub use portrait::Portrait;
 pub use shelf::{Kept, Shelf};
-pub use stage::{Message, Stage, Style};
+use stage::Moment;
+pub use stage::{Stage, Style};
 pub use tool::Tool;
 
 /// Draws the [`Stage`] resource and lets the player handle it. Add it after Bevy's default plugins.

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use bevy::ecs::world::WorldId;
 use bevy::prelude::*;
 
 use super::panels::Desk;
-use super::{Errand, Pace, Portrait, Shelf, Tool};
+use super::{Errand, Message, Pace, Portrait, Shelf, Tool};
 use crate::body::Passages;
 use crate::engine::{Crew, Edges, Id, Place, Simulation};
 use crate::ground::Grass;
@@ -42,9 +43,9 @@ pub struct Stage {
     /// The view as it was last set for the player. Once it differs, it is theirs.
     fitted: Viewpoint,
     /// The link being replayed.
-    link: Option<Link>,
+    pub(super) link: Option<Link>,
     /// The body to open again once a jump in time is over.
-    awaited: Option<Id>,
+    pub(super) awaited: Option<Id>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,11 +56,12 @@ pub struct Style {
     pub nodes: bool,
 }
 
-pub struct Message {
-    pub words: String,
-    pub is_bad: bool,
-    /// Bad news stays until it is dismissed.
-    age: Duration,
+/// While this stays the same, so does the world.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Moment {
+    pub world: WorldId,
+    pub tick: u64,
+    pub acts: usize,
 }
 
 impl Stage {
@@ -176,6 +178,14 @@ impl Stage {
         scene
     }
 
+    pub(super) fn moment(&self) -> Moment {
+        Moment { world: self.world.world().id(), tick: self.world.tick(), acts: self.world.acts().len() }
+    }
+
+    pub fn see_the_whole_world(&mut self) {
+        (self.view, self.following) = (Viewpoint::whole(self.view.space, self.view.size), false);
+    }
+
     pub fn pose(&self) -> Pose {
         Pose { view: self.view, between: self.pace.between() }
     }
@@ -187,24 +197,6 @@ impl Stage {
             self.view = self.fitted;
         }
         self.view.size = size;
-    }
-
-    pub fn say(&mut self, words: impl Into<String>) {
-        self.tell(Message { words: words.into(), is_bad: false, age: Duration::ZERO });
-    }
-
-    pub fn warn(&mut self, words: impl Into<String>) {
-        self.tell(Message {
-            words: words.into().chars().take(600).collect(),
-            is_bad: true,
-            age: Duration::ZERO,
-        });
-    }
-
-    fn tell(&mut self, message: Message) {
-        self.messages.retain(|older| older.words != message.words);
-        self.messages.push_back(message);
-        self.messages.drain(..self.messages.len().saturating_sub(3));
     }
 
     /// Does an act, or says why it cannot be done.
@@ -248,52 +240,6 @@ impl Stage {
         self.arrive();
         self.follow(length);
         self.autosave_if_due(length);
-        self.messages.retain_mut(|message| {
-            message.age += length;
-            message.is_bad || message.age.as_secs() < 6
-        });
-    }
-
-    pub fn is_seeking(&self) -> bool {
-        self.pace.running_to.is_some()
-    }
-
-    pub fn stop_seeking(&mut self) {
-        self.pace.paused |= self.pace.running_to.take().is_some();
-    }
-
-    /// Goes to a tick of the timeline and pauses there. What is left to replay takes the next frames.
-    pub fn seek(&mut self, tick: u64) {
-        let tick = tick.clamp(self.timeline.start(), self.timeline.end().max(self.timeline.start()));
-        self.awaited = self.selected.take().map(|body| body.id).or(self.awaited);
-        self.graves.clear();
-        self.timeline.approach(&mut self.world, tick).unwrap_or_else(|problem| self.warn(problem));
-        self.select_walker(self.walker);
-        self.pace.run_to(self.world.tick(), tick);
-    }
-
-    pub fn undo(&mut self) {
-        self.link = None;
-        self.timeline.undo(&self.world).into_iter().for_each(|tick| self.seek(tick));
-    }
-
-    pub fn redo(&mut self) {
-        self.timeline.redo().into_iter().for_each(|tick| self.seek(tick));
-    }
-
-    /// Does what waits on the end of a jump or of a link.
-    fn arrive(&mut self) {
-        if let Some(link) = self.link.take_if(|link| link.tick <= self.world.tick()) {
-            self.shelf.kept_at = (self.world.tick(), self.world.acts().len());
-            match link.check(&mut self.world) {
-                Ok(()) => self.say("This is the world that was shared, bit for bit. Press Play to go on."),
-                Err(problem) => self.warn(format!("Take care: {problem}.")),
-            }
-        }
-        if let Some(id) = self.awaited.take_if(|_| self.pace.running_to.is_none())
-            && !self.select_id(id)
-        {
-            self.say(format!("Body {id} is not alive at this tick."));
-        }
+        self.age_messages(length);
     }
 }

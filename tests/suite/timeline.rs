@@ -87,3 +87,14 @@ fn keyframes_stay_under_their_budget_and_are_densest_near_the_present() {
         assert!(tick - world.tick() <= most_to_replay, "{tick} from {}", world.tick());
     }
 }
+
+#[test]
+fn keyframes_are_dense_again_once_a_world_that_outgrew_them_has_shrunk() {
+    let (mut timeline, mut world) = open(scene("hollow", &["herd.count=600"]));
+    timeline.budget = world.state().bytes.len();
+    run(&mut timeline, &mut world, 500);
+    timeline.act(&mut world, json!({ "act": "cull", "x": 6, "y": 4, "radius": 12 }), false).unwrap();
+    run(&mut timeline, &mut world, 6000);
+    timeline.approach(&mut world, 6499).unwrap();
+    assert_eq!(world.tick(), 6000);
+}

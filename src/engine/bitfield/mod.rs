@@ -73,6 +73,12 @@ impl Bitfield {
         self.edges
     }
 
+    /// A tile, and on a torus the eight others that stand for it a turn away.
+    pub fn images_of(&self, tile: IVec2) -> impl Iterator<Item = IVec2> + use<> {
+        let (turns, size) = (if self.edges == Edges::Torus { -1..=1 } else { 0..=0 }, self.size);
+        turns.clone().flat_map(move |y| turns.clone().map(move |x| tile + IVec2::new(x, y) * size))
+    }
+
     fn side(&self) -> i32 {
         root_side(self.size)
     }

@@ -10,8 +10,7 @@ pub use messages::{FuelLaw, Fuels, MessageLaw};
 
 use super::{Reshaped, Terrain, TerrainLaw, Tile, Wind};
 use crate::engine::{
-    Act, Cell, Clock, Crew, Dice, Disc, Grid, Influence, Law, LawError, Phase, Registrar, Sheet, Stream,
-    ensure,
+    Cell, Clock, Crew, Dice, Disc, Grid, Influence, Law, LawError, Phase, Registrar, Sheet, Stream, ensure,
 };
 
 crate::choice! {
@@ -62,7 +61,7 @@ impl Law for FireLaw {
             .then(|| Sheet::at_rest(self.messages.fuel(&states, &mut seed.stream("fuels"))));
         law.state(Fire { states: Sheet::at_rest(states), fuels, scratch: default() });
         law.state(FireChance { stream, dice: seed.dice("messages") }).derived(Tinder(Influence::new(space)));
-        law.systems(Phase::Act, |mut tinder: ResMut<Tinder>| tinder.reset()).act::<Kindle>();
+        law.systems(Phase::Act, |mut tinder: ResMut<Tinder>| tinder.reset()).brush("fire", kindle);
         law.upon(reshape).on_resume(resume);
         law.systems(Phase::Sweep, spread.run_if(Tinder::is_wanted));
         law.reading("alight", |fire: Res<Fire>| fire.states.count(Burn::is_alight));
@@ -223,19 +222,8 @@ fn spread(
 }
 
 /// Lights the dry cells of a disc.
-#[derive(Deserialize)]
-struct Kindle(Disc);
-
-impl Act for Kindle {
-    const NAME: &'static str = "fire";
-
-    fn check(&self, world: &World) -> Result<(), String> {
-        self.0.check(world)
-    }
-
-    fn apply(self, world: &mut World) {
-        let cells = self.0.cells(world);
-        let mut fire = world.resource_mut::<Fire>();
-        cells.for_each(|cell| _ = fire.light(cell));
-    }
+fn kindle(disc: Disc, world: &mut World) {
+    let cells = disc.cells(world);
+    let mut fire = world.resource_mut::<Fire>();
+    cells.for_each(|cell| _ = fire.light(cell));
 }

@@ -9,7 +9,7 @@ use toml::{Table, Value};
 use super::{Experiment, Factor, Level, Stop};
 use crate::engine::files::read_text;
 use crate::engine::{Crew, ensure};
-use crate::scene::{BUILT_IN_SCENES, Scene};
+use crate::scene::{Scene, built_in_scene};
 
 const MOST_RUNS: usize = 1_000_000;
 const MOST_ROWS: u64 = 100_000;
@@ -51,14 +51,9 @@ impl Experiment {
 
     fn read(name: &str, text: &str, folder: &Path) -> Result<Self, String> {
         let file: File = toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())?;
-        let is_built_in =
-            BUILT_IN_SCENES.iter().any(|(name, _)| name.eq_ignore_ascii_case(file.scene.trim()));
-        let world = if is_built_in {
-            file.scene.trim().to_owned()
-        } else {
-            folder.join(&file.scene).display().to_string()
-        };
-        let mut scene = Scene::open(&world).map_err(|error| error.to_string())?;
+        let path = folder.join(&file.scene).display().to_string();
+        let world = built_in_scene(file.scene.trim()).map_or(&path[..], |(name, _)| name);
+        let mut scene = Scene::open(world).map_err(|error| error.to_string())?;
         for (key, value) in settings(&file.set, "") {
             scene.put(&key, value, name, Some(folder)).map_err(|error| error.to_string())?;
         }

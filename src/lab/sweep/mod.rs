@@ -206,9 +206,7 @@ impl Experiment {
                 return Ok(());
             }
             world.step();
-            if let Some(tick) = world.resource::<Ledger>().first_breach() {
-                return Err(format!("the mass audit failed at tick {tick}"));
-            }
+            world.resource::<Ledger>().check()?;
         }
     }
 }

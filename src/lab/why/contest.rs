@@ -27,11 +27,14 @@ impl Staging {
         winner: &Arc<Genome>,
         opponents: &[Arc<Genome>],
         crew: &Crew,
-        progress: impl Fn(u64) + Sync,
+        progress: impl Fn(u64) -> bool + Sync,
     ) -> Result<Vec<Vec<f64>>, String> {
         let (seeds, finished) = (self.seeds as usize, AtomicU64::new(0));
-        let mut edges = vec![Ok(0.0); opponents.len() * seeds];
+        let mut edges = vec![Err("it was cancelled".to_owned()); opponents.len() * seeds];
         let hold = async |index: usize, edge: &mut Result<f64, String>| {
+            if !progress(finished.load(Ordering::Relaxed)) {
+                return;
+            }
             let seed = scene.seed.dice("contests").stream(Id((index % seeds) as u64)).seed();
             *edge = self.contest(scene, seed, [winner, &opponents[index / seeds]]).await;
             progress(finished.fetch_add(1, Ordering::Relaxed) + 1);

@@ -100,14 +100,18 @@ impl<'a> Inquiry<'a> {
 
     /// Runs the contests. `progress` is told how many worlds are done, of how many are known to be needed.
     pub fn conduct(&mut self, crew: &Crew, progress: impl Fn(u64, u64) + Sync) -> Result<(), String> {
-        bevy::tasks::block_on(self.conduct_gently(crew, progress))
+        bevy::tasks::block_on(self.conduct_gently(crew, |done, total| {
+            progress(done, total);
+            true
+        }))
     }
 
-    /// The same as a future. On a crew of one it yields after every tick, so a window can go on drawing.
+    /// The same as a future. On a crew of one it yields after every tick, so a window can go on drawing. Once
+    /// `progress` gives false, no more worlds are begun.
     pub async fn conduct_gently(
         &mut self,
         crew: &Crew,
-        progress: impl Fn(u64, u64) + Sync,
+        progress: impl Fn(u64, u64) -> bool + Sync,
     ) -> Result<(), String> {
         let first_round = self.stage(0, crew, &progress).await?;
         // Each trait goes back to what its founder had, or else to what the most beaten opponent has.
@@ -136,7 +140,7 @@ impl<'a> Inquiry<'a> {
         &mut self,
         done: u64,
         crew: &Crew,
-        progress: &(impl Fn(u64, u64) + Sync),
+        progress: &(impl Fn(u64, u64) -> bool + Sync),
     ) -> Result<u64, String> {
         let winner = self.winner().clone();
         let waiting: Vec<_> = self

@@ -1,7 +1,5 @@
 //! Charts over the whole run.
 
-use std::collections::BTreeMap;
-
 use bevy_egui::egui::{Color32, RichText, Sense, Ui};
 use egui_plot::{GridInput, GridMark, Line, Plot};
 
@@ -10,16 +8,31 @@ use super::world_card::mass_colours;
 use crate::body::{Census, Lineage};
 use crate::engine::{Ledger, Simulation, Trends};
 use crate::history::{Recorder, Sample};
-use crate::picture::palette;
+use crate::picture::{palette, round_step};
+use crate::view::{Moment, Stage};
 
+#[derive(Clone)]
 struct Series {
     name: String,
     colour: Color32,
     points: Vec<[f64; 2]>,
 }
 
+pub(super) struct LineageChart {
+    shown: Vec<Lineage>,
+    series: Vec<Series>,
+}
+
 /// Gives the lineage whose name was clicked.
-pub(super) fn lineages(ui: &mut Ui, recorder: &Recorder, census: &Census) -> Option<Lineage> {
+pub(super) fn lineages(ui: &mut Ui, stage: &mut Stage) -> Option<Lineage> {
+    let (recorder, census) = (stage.world.get::<Recorder>()?, stage.world.get()?);
+    let sampled = Moment { tick: recorder.samples.last()?.tick, ..stage.moment() };
+    let LineageChart { shown, series } = stage.desk.lineages.get(sampled, || lineage_chart(recorder, census));
+    chart(ui, "The largest lineages", "bodies", series.clone(), true)
+        .and_then(|clicked| shown.get(clicked).copied())
+}
+
+fn lineage_chart(recorder: &Recorder, census: &Census) -> LineageChart {
     let shown = Sample::largest_ever(&recorder.samples, 8, |lineage| census.names.contains_key(&lineage));
     let of = |bodies: &dyn Fn(&Sample) -> u64| {
         recorder.samples.iter().map(|sample| [sample.tick as f64, bodies(sample) as f64]).collect()
@@ -33,7 +46,7 @@ pub(super) fn lineages(ui: &mut Ui, recorder: &Recorder, census: &Census) -> Opt
         of(&|sample| sample.living() - shown.iter().map(|&lineage| sample.bodies(lineage)).sum::<u64>());
     let series =
         named.chain([Series { name: "the rest".into(), colour: theme::LINE, points: rest }]).collect();
-    chart(ui, "The largest lineages", "bodies", series, true).and_then(|clicked| shown.get(clicked).copied())
+    LineageChart { shown, series }
 }
 
 pub(super) fn trends(ui: &mut Ui, world: &Simulation) {
@@ -82,11 +95,12 @@ fn chart(ui: &mut Ui, title: &str, unit: &str, mut series: Vec<Series>, stacked:
     if series.is_empty() {
         return None;
     }
-    let mut floor = BTreeMap::new();
-    for [tick, value] in series.iter_mut().filter(|_| stacked).flat_map(|series| &mut series.points) {
-        let under = floor.entry(*tick as u64).or_insert(0.0);
-        *under += *value;
-        *value = *under;
+    let mut floor = vec![0.0; series[0].points.len()];
+    for series in series.iter_mut().filter(|_| stacked) {
+        for ([_, value], under) in series.points.iter_mut().zip(&mut floor) {
+            *under += *value;
+            *value = *under;
+        }
     }
     section(ui, title, &format!("{unit}, by tick"));
     let short = |value: f64| match value {
@@ -137,11 +151,8 @@ fn chart(ui: &mut Ui, title: &str, unit: &str, mut series: Vec<Series>, stacked:
 
 /// Round numbers along an axis, at most this many past the first.
 fn marks(axis: GridInput, most: f64) -> Vec<GridMark> {
-    let ((least, last), powers) = (axis.bounds, (0..19).map(|power| 10f64.powi(power)));
-    let step = powers
-        .flat_map(|power| [power, 2.0 * power, 5.0 * power])
-        .find(|step| (last - least) / step <= most)
-        .unwrap_or(last);
+    let (least, last) = axis.bounds;
+    let step = round_step(last - least, most, true);
     let values = ((least / step).ceil() as i64..=(last / step) as i64).map(|count| count as f64 * step);
     // A mark is named only if its step is wide, so each is given the whole axis.
     values.map(|value| GridMark { value, step_size: 10.0 * (last - least) }).collect()

@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 
 use bevy::math::Vec2;
 
+use super::charts::LineageChart;
 use super::family::Sketch;
 use super::rule_editor::Editor;
-use super::story::Why;
+use super::why::Why;
 use super::workshop::Bench;
 use crate::body::{BodyLaw, Genome};
-use crate::engine::{Cell, Simulation};
+use crate::engine::{Cell, Readings, Simulation};
 use crate::history::Event;
 use crate::lab::Design;
 use crate::rewrite::Board;
 use crate::scene::Scene;
+use crate::view::Moment;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tab {
@@ -44,6 +46,22 @@ impl Tab {
     }
 }
 
+/// Something that takes too long to work out on every frame.
+pub(super) struct Memo<Key, Value>(Option<(Key, Value)>);
+
+impl<Key, Value> Default for Memo<Key, Value> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<Key: PartialEq, Value> Memo<Key, Value> {
+    pub fn get(&mut self, key: Key, work_out: impl FnOnce() -> Value) -> &Value {
+        self.0.take_if(|(known, _)| *known != key);
+        &self.0.get_or_insert_with(|| (key, work_out())).1
+    }
+}
+
 #[derive(Default)]
 pub struct Desk {
     pub tab: Option<Tab>,
@@ -59,6 +77,8 @@ pub struct Desk {
     pub(in crate::view) stroke: Option<Cell>,
     /// Set from a pinch until every finger has lifted.
     pub(in crate::view) pinched: bool,
+    pub(super) readings: Memo<Moment, Readings>,
+    pub(super) lineages: Memo<Moment, LineageChart>,
     pub(super) why: Why,
     pub(super) sketch: Option<Sketch>,
     /// The events of this branch, those that a rewind has put in the future too.

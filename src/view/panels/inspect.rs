@@ -6,7 +6,7 @@ use bevy_egui::egui::{
 
 use super::diagram::{Diagram, Wire};
 use super::theme::{self, faint, sides};
-use super::{brain_card, patches};
+use super::{brain_card, distance, patches};
 use crate::view::Stage;
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage, height: f32) {
@@ -117,8 +117,4 @@ fn sphere(painter: &Painter, at: Pos2, radius: f32, activity: f32) {
             colour.lerp_to_gamma(Color32::WHITE, light),
         );
     }
-}
-
-pub(super) fn distance(point: Pos2, [a, b]: [Pos2; 2]) -> f32 {
-    point.distance(a.lerp(b, ((point - a).dot(b - a) / a.distance_sq(b).max(1e-6)).clamp(0.0, 1.0)))
 }

@@ -54,11 +54,9 @@ fn outline_nodes(painter: &Painter, field: &Bitfield, view: &Viewpoint) {
         Grass::tile_at(view.centre),
         (view.shown().size().max(view.size.min(view.world_rect().size())) / tile_pixels).as_ivec2() + 1,
     );
-    let turns = if field.edges() == Edges::Torus { -1..=1 } else { 0..=0 };
+    let reach = if field.edges() == Edges::Torus { reach / 2 + 1 } else { reach };
     let within = (view.centre.offset * Grass::TILES as f32).fract();
-    for turn in turns.clone().flat_map(|y| turns.clone().map(move |x| IVec2::new(x, y))) {
-        let (middle, reach) =
-            (middle - turn * field.size(), if turns.contains(&1) { reach / 2 + 1 } else { reach });
+    for middle in field.images_of(middle) {
         field.walk(IRect { min: middle - reach, max: middle + reach }, |block| {
             let (corner, side) = (
                 view.size / 2.0 + ((block.corner - middle).as_vec2() - within) * tile_pixels,

@@ -5,7 +5,7 @@ use bevy_egui::egui::Ui;
 use super::theme::section;
 use crate::body::Census;
 use crate::ground::Grass;
-use crate::picture::{Colouring, Overlay, Viewpoint};
+use crate::picture::{Colouring, Overlay};
 use crate::view::Stage;
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
@@ -33,6 +33,6 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         ui.checkbox(&mut stage.style.nodes, "Outline the grass's nodes");
     }
     if ui.button("See the whole world").clicked() {
-        (stage.view, stage.following) = (Viewpoint::whole(stage.view.space, stage.view.size), false);
+        stage.see_the_whole_world();
     }
 }

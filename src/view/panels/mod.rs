@@ -21,6 +21,7 @@ mod small_cards;
 mod story;
 mod theme;
 mod timeline;
+mod why;
 mod workshop;
 mod world_card;
 mod worlds;
@@ -125,10 +126,15 @@ fn card(
     shown.response.rect
 }
 
-fn pixel(point: Pos2) -> Vec2 {
+pub(super) fn pixel(point: Pos2) -> Vec2 {
     Vec2::new(point.x, point.y)
 }
 
 fn point(pixel: Vec2) -> Pos2 {
     Pos2::new(pixel.x, pixel.y)
+}
+
+/// From a point to a line between two others.
+fn distance(point: Pos2, [a, b]: [Pos2; 2]) -> f32 {
+    point.distance(a.lerp(b, ((point - a).dot(b - a) / a.distance_sq(b).max(1e-6)).clamp(0.0, 1.0)))
 }

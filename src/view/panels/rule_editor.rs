@@ -4,6 +4,8 @@ use bevy_egui::egui::{Button, CollapsingHeader, DragValue, Sides, TextEdit, Ui};
 
 use super::rule_pictures::{self, Ink};
 use super::theme::{self, count, faint, section};
+use crate::body::Lineage;
+use crate::picture::palette;
 use crate::rewrite::{BUILT_IN_RULES, Board, CellType, Group, Rule, RuleSet};
 use crate::view::{Errand, Stage};
 
@@ -50,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     if !editor.problem.is_empty() {
         ui.colored_label(theme::BAD, &editor.problem);
     }
-    palette(ui, &mut set, editor);
+    inks(ui, &mut set, editor);
     rules(ui, &mut set, editor, &matches);
 
     let is_busy = ui.input(|input| input.pointer.any_down()) || ui.ctx().egui_wants_keyboard_input();
@@ -82,7 +84,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     }
 }
 
-fn palette(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor) {
+fn inks(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor) {
     editor.brush = editor.brush.min(set.types.len() - 1);
     if !Ink::all(set).any(|ink| ink == editor.ink.put_down()) {
         editor.ink = Ink::Type(editor.brush);
@@ -96,10 +98,8 @@ fn palette(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor) {
             }
         }
         if set.types.len() < RuleSet::MOST_TYPES && ui.button("New type").clicked() {
-            let colour =
-                theme::colour(crate::picture::palette::lineage(crate::body::Lineage(set.types.len() as u64)));
-            set.types
-                .push(CellType { name: set.free_name("new"), colour: [colour.r(), colour.g(), colour.b()] });
+            let colour = palette::to_bytes(palette::lineage(Lineage(set.types.len() as u64)));
+            set.types.push(CellType { name: set.free_name("new"), colour });
             editor.ink = Ink::Type(set.types.len() - 1);
         }
         if set.groups.len() < RuleSet::MOST_GROUPS && ui.button("New group").clicked() {

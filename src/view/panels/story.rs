@@ -1,16 +1,14 @@
-//! The Story tab: whom to look at, what has happened, the charts, and why a lineage won.
+//! The Story tab: whom to look at, what has happened, and the charts.
 
-use bevy_egui::egui::{Label, ProgressBar, Sense, Ui};
+use bevy_egui::egui::{Label, Sense, Ui};
 
-use super::charts;
-use super::theme::{self, count, faint, section};
+use super::theme::{count, faint, section};
+use super::{charts, why};
 use crate::body::{Census, Frame, Life, Lineage, Mind};
-use crate::engine::{Crew, Place};
+use crate::engine::Place;
 use crate::herd::HerdLaw;
-use crate::history::{Chronicle, Event, Happening, Recorder};
-use crate::lab::why::{Inquiry, Staging};
-use crate::view::job::Job;
-use crate::view::{Errand, Stage};
+use crate::history::{Event, Happening, Recorder};
+use crate::view::Stage;
 
 const NOTABLE: [(&str, fn(&Frame, &Life, &Mind) -> Option<f32>); 5] = [
     ("the eldest", |_, life, _| Some(-(life.born as f32))),
@@ -20,27 +18,11 @@ const NOTABLE: [(&str, fn(&Frame, &Life, &Mind) -> Option<f32>); 5] = [
     ("a hunter", |_, life, _| (life.deeds.bites > 0).then_some(life.deeds.bites as f32)),
 ];
 
-#[derive(Default)]
-pub(super) struct Why {
-    job: Option<Job<Result<Answer, String>>>,
-    answer: Option<Answer>,
-}
-
-struct Answer {
-    summary: String,
-    html: String,
-}
-
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     jumps(ui, stage);
-    let clicked = stage
-        .world
-        .get()
-        .zip(stage.world.get())
-        .and_then(|(recorder, census)| charts::lineages(ui, recorder, census));
-    clicked.into_iter().for_each(|lineage| _ = visit(stage, lineage));
+    charts::lineages(ui, stage).into_iter().for_each(|lineage| _ = visit(stage, lineage));
     if stage.world.get::<Recorder>().is_some() {
-        why(ui, stage);
+        why::show(ui, stage);
         ticker(ui, stage);
     }
     charts::trends(ui, &stage.world);
@@ -109,60 +91,6 @@ fn ticker(ui: &mut Ui, stage: &mut Stage) {
             Happening::FirstKill { killer, .. } if stage.select_id(killer) => stage.go_to_selected(),
             _ if what.lineage().is_some_and(|lineage| visit(stage, lineage)) => {}
             _ => stage.seek(tick),
-        }
-    }
-}
-
-fn why(ui: &mut Ui, stage: &mut Stage) {
-    match Job::finish(&mut stage.desk.why.job) {
-        Some(Ok(answer)) => stage.desk.why.answer = Some(answer),
-        Some(Err(problem)) => stage.warn(format!("There is no answer: {problem}")),
-        None => {}
-    }
-    ui.add_space(4.0);
-    ui.horizontal_wrapped(|ui| {
-        let chronicle = |stage: &Stage| {
-            Chronicle::of(&stage.world, &stage.scene_now()).expect("the world has a recorder")
-        };
-        if let Some(job) = &stage.desk.why.job {
-            ui.add(ProgressBar::new(job.progress()).desired_width(230.0).text("Staging contests"));
-            stage.desk.why.job.take_if(|_| ui.button("Cancel").clicked());
-        } else if ui
-            .button("Why did this lineage win?")
-            .on_hover_text(
-                "Sets the leader against its rivals in fresh worlds. It takes minutes, and play goes on.",
-            )
-            .clicked()
-        {
-            let chronicle = chronicle(stage);
-            stage.desk.why.job = Some(Job::start(async move |progress| {
-                let mut inquiry = Inquiry::open(&chronicle, Staging::USUAL)?;
-                // The second round is known only after the first, and is about three times as long.
-                let first_round = std::sync::OnceLock::new();
-                let tell = |done, total| {
-                    progress.set(
-                        done as f32
-                            / (if *first_round.get_or_init(|| total) == total { 4 * total } else { total })
-                                as f32,
-                    )
-                };
-                inquiry.conduct_gently(&Crew::default(), tell).await?;
-                Ok(Answer { summary: inquiry.summary(), html: inquiry.to_html() })
-            }));
-        }
-        if ui.button("Export chronicle").clicked() {
-            stage.errands.push(Errand::Export {
-                name: stage.file_name("json"),
-                bytes: chronicle(stage).to_json().into(),
-            });
-        }
-    });
-    if let Some(answer) = &stage.desk.why.answer {
-        ui.label(theme::label(&answer.summary).color(theme::TEXT));
-        if ui.button("Export the full report").clicked() {
-            stage
-                .errands
-                .push(Errand::Export { name: stage.file_name("html"), bytes: answer.html.clone().into() });
         }
     }
 }

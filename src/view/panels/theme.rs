@@ -17,7 +17,7 @@ pub const GOOD: Color32 = Color32::from_rgb(143, 209, 128);
 pub const BAD: Color32 = Color32::from_rgb(255, 122, 107);
 
 pub fn colour(srgb: Vec3) -> Color32 {
-    let [r, g, b] = (srgb * 255.0).round().to_array().map(|channel| channel as u8);
+    let [r, g, b] = palette::to_bytes(srgb);
     Color32::from_rgb(r, g, b)
 }
 

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align, Button, Layout, Rect, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
 use super::theme::{self, count};
-use crate::history::{Happening, Recorder};
+use crate::history::{Event, Happening, Recorder};
 use crate::picture::palette;
 use crate::view::Stage;
 
@@ -52,23 +52,18 @@ fn track(ui: &mut Ui, stage: &mut Stage) {
     painter.rect_filled(rail, 2, theme::LINE);
     painter.rect_filled(rail.with_max_x(x(now)), 2, theme::ACCENT);
 
-    let mut last = f32::MIN;
-    for at in stage.timeline.acts().iter().map(|act| x(act.tick)).filter(|&at| {
-        at > last + 1.0 && {
-            last = at;
-            true
-        }
-    }) {
+    for at in spaced(stage.timeline.acts().iter().map(|act| x(act.tick)), 1.0) {
         painter.vline(at, rail.bottom() + 2.0..=rect.bottom(), Stroke::new(1.5, theme::TEXT));
     }
-    for event in &stage.desk.events {
-        let other =
-            if matches!(event.what, Happening::FireBrokeOut { .. }) { palette::EMBER } else { palette::ROCK };
-        painter.circle_filled(
-            pos2(x(event.tick), rect.top() + 3.5),
-            2.5,
-            theme::colour(event.what.lineage().map_or(other, palette::lineage)),
-        );
+    let (fires, others): (Vec<&Event>, _) =
+        stage.desk.events.iter().partition(|event| matches!(event.what, Happening::FireBrokeOut { .. }));
+    let dot = |at, radius, colour| {
+        _ = painter.circle_filled(pos2(at, rect.top() + 3.5), radius, theme::colour(colour))
+    };
+    // A long run has more fires than pixels, so they are thinned and lie under the rest.
+    spaced(fires.iter().map(|fire| x(fire.tick)), 6.0).for_each(|at| dot(at, 1.8, palette::EMBER));
+    for event in others {
+        dot(x(event.tick), 2.8, event.what.lineage().map_or(palette::ROCK, palette::lineage));
     }
     let goal = stage.desk.scrubbing.or(stage.pace.running_to.as_ref().map(|ticks| ticks.end)).unwrap_or(now);
     painter.circle(
@@ -99,4 +94,14 @@ fn track(ui: &mut Ui, stage: &mut Stage) {
         };
         bevy_egui::egui::Tooltip::for_widget(&response).at_pointer().show(tell);
     }
+}
+
+/// Leaves out each place that is within `gap` of the last one kept.
+fn spaced(places: impl Iterator<Item = f32>, gap: f32) -> impl Iterator<Item = f32> {
+    let mut last = f32::MIN;
+    places.filter(move |&at| {
+        let is_clear = at > last + gap;
+        last = if is_clear { at } else { last };
+        is_clear
+    })
 }

@@ -59,7 +59,8 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
 }
 
 fn readings(ui: &mut Ui, stage: &mut Stage) {
-    let readings = stage.world.readings();
+    let moment = stage.moment();
+    let readings = stage.desk.readings.get(moment, || stage.world.readings());
     let row = |ui: &mut Ui, (key, reading): (&str, Reading)| {
         let value = if let Reading::Count(number) = reading { count(number) } else { reading.to_string() };
         sides(ui, theme::label(key.replace('_', " ")), value);

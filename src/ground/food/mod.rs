@@ -1,16 +1,14 @@
 //! Soil grows into food under the sun, food decays into soil, and soil wanders.
-//!
-//! Each cell first posts what happens in it; then both sheets collect. So a unit that leaves one
-//! cell arrives in exactly one other, and no cell writes to a neighbour.
+
+mod cycle;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use self::cycle::{Cycle, exits, turn};
 use super::{Light, Reshaped, SunLaw, Terrain, TerrainLaw};
-use crate::engine::{
-    Act, Cell, Clock, Crew, Dice, Disc, Grid, Halo, Influence, Law, LawError, Ledger, Phase, Registrar,
-};
-use crate::engine::{STEPS, Sheet, ensure};
+use crate::engine::{Cell, Crew, Disc, Grid, Influence, Law, LawError, Ledger, Phase, Registrar};
+use crate::engine::{Sheet, ensure};
 
 crate::settings! {
     /// The cycle of soil and food.
@@ -50,18 +48,11 @@ impl Law for FoodLaw {
         law.needs::<TerrainLaw>()?;
         law.needs::<SunLaw>()?;
         let (space, settling) = (law.space(), if law.is_resuming() { 0 } else { self.settling });
-        let (dice, fertility) = (
-            ["growth", "decay", "diffusion"].map(|name| law.seed().dice(name)),
-            Fertility(Influence::new(space)),
-        );
+        let fertility = Fertility(Influence::new(space));
         let world = law.world();
         let (terrain, sun, crew) =
             (world.resource::<Terrain>(), world.resource::<SunLaw>(), world.resource());
-        let mut cycle = Cycle {
-            dice,
-            posts: Halo::new(space, 1),
-            exits: Grid::from_fn(space, |cell| exits(terrain, cell)),
-        };
+        let mut cycle = Cycle::new(*world.resource(), terrain);
         let mut soil = Soil(
             Grid::from_fn(space, |cell| if terrain.tile(cell).is_rock() { 0 } else { self.soil }).into(),
         );
@@ -79,7 +70,7 @@ impl Law for FoodLaw {
             .sheet(food)
             .derived(cycle)
             .derived(fertility)
-            .act::<Feed>()
+            .brush("food", feed)
             .upon(reshape)
             .on_resume(resume);
         law.systems(Phase::Act, |mut fertility: ResMut<Fertility>| fertility.reset())
@@ -92,10 +83,6 @@ impl Law for FoodLaw {
     }
 }
 
-fn exits(terrain: &Terrain, cell: Cell) -> u8 {
-    (0..4).map(|way| u8::from(!terrain.tile(cell + STEPS[way]).is_rock()) << way).sum()
-}
-
 fn resume(world: &mut World) -> Result<(), String> {
     let (terrain, soil, food) =
         (world.resource::<Terrain>(), world.resource::<Soil>(), world.resource::<Food>());
@@ -105,8 +92,8 @@ fn resume(world: &mut World) -> Result<(), String> {
         soil.count(|units| units >= 1 << 31) + food.count(|units| units > 250) == 0,
         "a cell holds too much",
     )?;
-    let exits = Grid::from_fn(soil.space(), |cell| exits(terrain, cell));
-    world.resource_mut::<Cycle>().exits = exits;
+    let cycle = Cycle::new(*world.resource(), terrain);
+    world.insert_resource(cycle);
     Ok(())
 }
 
@@ -154,118 +141,13 @@ impl Soil {
     }
 }
 
-/// In a post, the low four bits say which of [`STEPS`] a unit of soil leaves by.
-const GROWS: u8 = 1 << 4;
-const DECAYS: u8 = 1 << 5;
-
-#[derive(Resource)]
-struct Cycle {
-    dice: [Dice; 3],
-    posts: Halo<u8>,
-    /// For each cell, a bit for each way that does not lead to rock.
-    exits: Grid<u8>,
-}
-
-fn turn(
-    mut cycle: ResMut<Cycle>,
-    mut soil: ResMut<Soil>,
-    mut food: ResMut<Food>,
-    law: Res<FoodLaw>,
-    terrain: Res<Terrain>,
-    light: Res<Light>,
-    fertility: Res<Fertility>,
-    clock: Res<Clock>,
-    crew: Res<Crew>,
-) {
-    cycle.post(&law, (&soil, &food), &terrain, (&light, &fertility), clock.tick, &crew);
-    cycle.collect(&mut soil, &mut food, &crew);
-}
-
-impl Cycle {
-    /// Growth, decay and diffusion, each on the last one's result.
-    fn post(
-        &mut self,
-        law: &FoodLaw,
-        (soil, food): (&Soil, &Food),
-        terrain: &Terrain,
-        (light, fertility): (&Light, &Fertility),
-        tick: u64,
-        crew: &Crew,
-    ) {
-        let [growing, decaying, moving] = self.dice.map(|dice| dice.roll(tick));
-        let FoodLaw { fertile, most, decay, diffusion, .. } = *law;
-        let growth = law.growth / fertile as f32;
-        let (exits, width) = (&self.exits, soil.space().width as u32);
-        self.posts.fill(
-            crew,
-            #[inline(always)]
-            |y| {
-                let sky = light.columns().iter().zip(fertility.row(y));
-                let (ground, holdings) =
-                    (terrain.tiles().row(y).iter().zip(exits.row(y)), soil.row(y).iter().zip(food.row(y)));
-                (y as u32 * width..(y as u32 + 1) * width).zip(sky).zip(ground).zip(holdings).map(
-                    #[inline(always)]
-                    move |(((cell, (light, fertility)), (tile, &exits)), (&soil, &food))| {
-                        let chance = growth * light * soil.min(fertile) as i32 as f32 * fertility;
-                        let grows = tile.is_land() & (food < most) & (growing.unit(cell) < chance);
-                        let decays = (grows | (food > 0)) & (decaying.unit(cell) < decay);
-                        let leaves =
-                            (soil + u32::from(decays) > u32::from(grows)) & (moving.unit(cell) < diffusion);
-                        // `unit` takes the high bits, which leaves the low ones to choose the way.
-                        let exit = (u32::from(leaves) << (moving.bits(cell) & 3)) as u8 & exits;
-                        exit | (u8::from(grows) * GROWS) | (u8::from(decays) * DECAYS)
-                    },
-                )
-            },
-        );
-    }
-
-    fn collect(&self, soil: &mut Soil, food: &mut Food, crew: &Crew) {
-        let posts = &self.posts;
-        let says = |post: u8, bits: u8| u8::from(post & bits != 0);
-        food.sweep_rows(
-            crew,
-            |y| posts.row(y, 0).iter(),
-            move |food, &post| food + says(post, GROWS) - says(post, DECAYS),
-        );
-        soil.sweep_rows(
-            crew,
-            #[inline(always)]
-            |y| {
-                let [from_west, from_east, from_north, from_south] =
-                    STEPS.map(|step| posts.row(y - step.y, -step.x));
-                posts.row(y, 0).iter().zip(from_west).zip(from_east).zip(from_north).zip(from_south)
-            },
-            move |soil, ((((&own, &west), &east), &north), &south)| {
-                let gained =
-                    says(west, 1) + says(east, 2) + says(north, 4) + says(south, 8) + says(own, DECAYS);
-                soil + u32::from(gained) - u32::from(says(own, GROWS) + says(own, 15))
-            },
-        );
-    }
-}
-
 /// Fills the land within a disc with food.
-#[derive(Deserialize)]
-struct Feed(Disc);
-
-impl Act for Feed {
-    const NAME: &'static str = "food";
-
-    fn check(&self, world: &World) -> Result<(), String> {
-        self.0.check(world)
-    }
-
-    fn apply(self, world: &mut World) {
-        let most = world.resource::<FoodLaw>().most;
-        for cell in self.0.cells(world) {
-            if world.resource::<Terrain>().tile(cell).is_land() {
-                let before =
-                    world.resource_mut::<Food>().touch(cell).map(|food| std::mem::replace(food, most));
-                world
-                    .resource_mut::<Ledger>()
-                    .book("food", i64::from(most) - i64::from(before.unwrap_or(most)));
-            }
+fn feed(disc: Disc, world: &mut World) {
+    let most = world.resource::<FoodLaw>().most;
+    for cell in disc.cells(world) {
+        if world.resource::<Terrain>().tile(cell).is_land() {
+            let before = world.resource_mut::<Food>().touch(cell).map(|food| std::mem::replace(food, most));
+            world.resource_mut::<Ledger>().book("food", i64::from(most) - i64::from(before.unwrap_or(most)));
         }
     }
 }

@@ -1,0 +1,57 @@
+//! Reading users' files, within a limit.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+/// The largest text file that is read: room for a map of 8,192 cells a side.
+const MOST_BYTES: u64 = 80 << 20;
+
+/// A file's bytes, unless there are more than `most`.
+pub fn read_bytes(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+    if file.metadata()?.len() > most || file.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+        return Err(over_the_limit(most));
+    }
+    Ok(bytes)
+}
+
+fn over_the_limit(most: u64) -> io::Error {
+    io::Error::other(format!("it is over the limit of {} MiB", most >> 20))
+}
+
+/// UTF-8 text, without any byte-order mark.
+pub fn text_of(bytes: &[u8]) -> io::Result<&str> {
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(over_the_limit(MOST_BYTES));
+    }
+    let text = str::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))?;
+    Ok(text.trim_start_matches('\u{feff}'))
+}
+
+pub fn read_text(path: &Path) -> io::Result<String> {
+    text_of(&read_bytes(path, MOST_BYTES)?).map(String::from)
+}
+
+/// Parses something that a scene names: a built-in one, the text itself, or a file in `folder`. What came from
+/// a save or a link has no folder, and so cannot read files.
+pub fn parse_named<T, E: std::fmt::Display>(
+    kind: &str,
+    name: &str,
+    built_in: &[(&str, &str)],
+    folder: Option<&Path>,
+    parse: fn(&str) -> Result<T, E>,
+) -> Result<T, String> {
+    if name.contains('\n') {
+        return parse(name).map_err(|error| error.to_string());
+    }
+    let text = match built_in.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim())) {
+        Some(&(_, text)) => text.to_owned(),
+        None => {
+            let names: Vec<_> = built_in.iter().map(|&(name, _)| name).collect();
+            let unknown = format!("{name} is not a built-in {kind} ({})", names.join(", "));
+            read_text(&folder.ok_or(&unknown)?.join(name))
+                .map_err(|error| format!("{unknown}, and cannot be read as a file: {error}"))?
+        }
+    };
+    parse(&text).map_err(|error| format!("{name}: {error}"))
+}

@@ -1,0 +1,120 @@
+//! Giving one key of a scene its value, or saying what it may be.
+
+use super::Scene;
+use super::error::unknown;
+use crate::body::{BUILT_IN_FOUNDERS, founder_in};
+use crate::engine::{Seed, Space, StampedAct};
+use crate::ground::map_size;
+use crate::rewrite::{BUILT_IN_RULES, rules_in};
+use std::path::Path;
+use toml::{Table, Value};
+
+impl Scene {
+    pub(super) fn assign(&mut self, key: &str, value: &Value, folder: Option<&Path>) -> Result<(), String> {
+        let refuse = |allowed: &str| format!("{key} cannot be {}; it must be {allowed}", brief(value));
+        let at_fault = |problem| format!("{key}: {problem}");
+        let file = |built_in: &[(&str, &str)]| {
+            value.as_str().filter(|name| {
+                !name.contains('\n') && built_in.iter().all(|(known, _)| !known.eq_ignore_ascii_case(name))
+            })
+        };
+        match key {
+            "about" => self.about = value.as_str().ok_or_else(|| refuse("text in quotes"))?.to_owned(),
+            "seed" => {
+                let seed = value.as_integer().and_then(|seed| u64::try_from(seed).ok());
+                self.seed = Seed(seed.ok_or_else(|| refuse("a whole number from 0 up"))?);
+            }
+            "acts" => {
+                let acts = value.as_array().and_then(|acts| acts.iter().map(stamped).collect());
+                self.acts = acts.ok_or_else(|| {
+                    refuse("a list of [[acts]] tables, each with an `act` and a `tick` from 0 up")
+                })?;
+            }
+            "terrain.map" => {
+                self.assign_setting(key, value, refuse)?;
+                if let Some((width, height)) = value.as_str().and_then(map_size) {
+                    self.space = Space { width: width as i32, height: height as i32, ..self.space };
+                }
+            }
+            // A file's text is taken into the scene, so that saves, links and chronicles need no other file.
+            "bodies.genome" | "bodies.guest" if let Some(file) = file(&BUILT_IN_FOUNDERS) => {
+                self.assign_setting(
+                    key,
+                    &founder_in(file, folder).map_err(at_fault)?.to_toml().into(),
+                    refuse,
+                )?;
+            }
+            "rewrite.rules" if let Some(file) = file(&BUILT_IN_RULES) => {
+                self.assign_setting(
+                    key,
+                    &rules_in(file, folder).map_err(at_fault)?.to_toml().into(),
+                    refuse,
+                )?;
+            }
+            _ => self.assign_setting(key, value, refuse)?,
+        }
+        Ok(())
+    }
+
+    /// Naming a law's table, or any key in it, switches the law on.
+    fn assign_setting(
+        &mut self,
+        key: &str,
+        value: &Value,
+        refuse: impl Fn(&str) -> String,
+    ) -> Result<(), String> {
+        let (table, rest) = key.split_once('.').unwrap_or((key, ""));
+        let slot = self.laws.iter_mut().find(|slot| slot.name == table);
+        let is_law = slot.is_some();
+        if let Some(slot) = slot {
+            slot.on = rest != "on" || value.as_bool().ok_or_else(|| refuse("true or false"))?;
+            if rest == "on" {
+                return Ok(());
+            }
+        }
+        let names = ["extends", "about", "seed", "acts", "world"]
+            .into_iter()
+            .chain(self.laws.iter().map(|slot| slot.name));
+        let tables: Vec<_> = names.map(String::from).collect();
+        let mut fields = self.fields(table).ok_or_else(|| unknown("table or key", table, &tables))?;
+        if let Some(field) = fields.iter_mut().find(|field| field.key == key) {
+            return field
+                .value
+                .write(value, field.limits)
+                .ok_or_else(|| refuse(&field.value.allowed(field.limits)));
+        }
+
+        let keys_under = |parent: &str| {
+            let inside = fields.iter().filter_map(|field| field.key.strip_prefix(parent)?.strip_prefix('.'));
+            let mut keys: Vec<_> =
+                inside.map(|key| key.split('.').next().unwrap_or(key).to_owned()).collect();
+            keys.dedup();
+            keys.extend((is_law && parent == table).then(|| "on".to_owned()));
+            keys
+        };
+        if !keys_under(key).is_empty() {
+            let is_heading = value.as_table().is_some_and(Table::is_empty);
+            return if is_heading {
+                Ok(())
+            } else {
+                Err(refuse(&format!("a table with keys among {}", keys_under(key).join(", "))))
+            };
+        }
+        let mut splits = key.rmatch_indices('.').map(|(at, _)| (&key[..at], &key[at + 1..]));
+        let (parent, stray) =
+            splits.find(|(parent, _)| !keys_under(parent).is_empty()).unwrap_or((table, rest));
+        Err(format!("{key}: [{parent}] has an {}", unknown("key", stray, &keys_under(parent))))
+    }
+}
+
+fn stamped(act: &Value) -> Option<StampedAct> {
+    let mut fields = act.as_table()?.clone();
+    let tick = fields.remove("tick")?.as_integer()?.try_into().ok()?;
+    Some(StampedAct { tick, act: serde_json::to_value(fields).ok()? })
+}
+
+/// A value as an error quotes it.
+fn brief(value: &Value) -> String {
+    let text = if value.is_table() { "a table".to_owned() } else { value.to_string() };
+    text.char_indices().nth(60).map_or(text.clone(), |(cut, _)| format!("{}...", &text[..cut]))
+}
