@@ -115,6 +115,10 @@ test("a click on a body opens its card, and watching leaves the digest of a nati
   const text = await cardText(page);
   for (const words of [`Body ${body.id}`, "Reading", "Prediction", "Policy", "Model"]) assert.match(text, new RegExp(words));
   await find(page, `Energy ${await page.evaluate(() => patchvale.card().energy)}`);
+  // The ring around the open body is a stroke, and whiter than any ground.
+  const around = await page.screenshot({ clip: { x: body.x - 50, y: body.y - 50, width: 100, height: 100 } });
+  const white = execFileSync("convert", ["-", "-colorspace", "Gray", "-threshold", "80%", "-format", "%[fx:mean]", "info:"], { input: around, encoding: "utf8" });
+  assert.ok(Number(white) > 0.004, white);
   await press(page, "Inspect");
   await find(page, /^\d+ neurons and \d+ weights$/);
 

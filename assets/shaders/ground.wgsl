@@ -225,7 +225,9 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     let rock_sunward = sheet(KINDS, warped + 0.55 * TO_SUN).r;
 
     let turf = grass(at, texel);
-    var colour = earth(at, turf, kinds, states, light.a, grain);
+    // A rock is drawn rounder than its cells, whose bare corners would show.
+    let by_rock = smoothstep(0.04, 0.2, sheet(KINDS, at).r);
+    var colour = earth(at, vec2(max(turf.x, by_rock), turf.y), kinds, states, light.a, grain);
     let fire = rounded(FIRE, warped);
     let burnt = smoothstep(0.05, 0.9, fire.b * (1.0 + 0.25 * grain.x) * (1.0 - turf.x));
     colour = mix(colour, paint(ASH) * (0.7 + 0.7 * states.r + 0.3 * grain.y), 0.9 * burnt);

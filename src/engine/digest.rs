@@ -46,3 +46,45 @@ impl fmt::Display for Digest {
         f.pad(&self.whole().to_hex())
     }
 }
+
+/// Hashes what is serialised into it. BLAKE3 is far quicker on whole powers of two than on what a `BufWriter` gives.
+#[derive(Default)]
+pub(super) struct Sink {
+    hasher: blake3::Hasher,
+    waiting: Vec<u8>,
+}
+
+impl Sink {
+    const BATCH: usize = 1 << 16;
+
+    pub fn finish(mut self) -> blake3::Hash {
+        self.hasher.update(&self.waiting).finalize()
+    }
+
+    #[cold]
+    fn hash_a_batch(&mut self) {
+        self.hasher.update(self.waiting.drain(..Self::BATCH).as_slice());
+    }
+}
+
+impl postcard::ser_flavors::Flavor for &mut Sink {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.try_extend(&[byte])
+    }
+
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        self.waiting.extend_from_slice(bytes);
+        if self.waiting.len() >= Sink::BATCH {
+            self.hash_a_batch();
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
+}

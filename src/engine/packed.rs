@@ -3,6 +3,8 @@
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+const _: () = assert!(cfg!(target_endian = "little"), "weights are saved as they lie in memory");
+
 pub fn serialize<S: Serializer, const N: usize>(numbers: &[f32; N], serializer: S) -> Result<S::Ok, S::Error>
 where
     [f32; N]: Serialize,
@@ -10,7 +12,7 @@ where
     if serializer.is_human_readable() {
         numbers.serialize(serializer)
     } else {
-        serializer.serialize_bytes(numbers.map(f32::to_le_bytes).as_flattened())
+        serializer.serialize_bytes(bytemuck::cast_slice(numbers))
     }
 }
 

@@ -1,11 +1,11 @@
 //! Everything that the laws registered as state: hashed for digests, and written and read for saves.
 
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
 
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
+use super::digest::Sink;
 use super::{Digest, Id};
 
 /// A world's whole state, as one CBOR item for each registered resource or column.
@@ -49,8 +49,6 @@ impl State {
     }
 }
 
-type Sink = BufWriter<blake3::Hasher>;
-
 enum Out<'a> {
     Digest(&'a mut Sink),
     Save(&'a mut Vec<u8>),
@@ -59,7 +57,7 @@ enum Out<'a> {
 impl Out<'_> {
     fn pour(self, state: &impl Serialize) {
         match self {
-            Self::Digest(sink) => _ = postcard::to_io(state, sink).expect("state is plain data"),
+            Self::Digest(sink) => postcard::serialize_with_flavor(state, sink).expect("state is plain data"),
             Self::Save(bytes) => ciborium::into_writer(state, bytes).expect("state is plain data"),
         }
     }
@@ -115,10 +113,9 @@ impl Parts {
     pub fn digest(&self, world: &mut World) -> Digest {
         let digested: Vec<_> = self.0.iter().filter(|part| part.digested).collect();
         let parts = digested.chunk_by(|a, b| a.law == b.law).map(|pieces| {
-            let mut sink = Sink::with_capacity(1 << 16, blake3::Hasher::new());
+            let mut sink = Sink::default();
             pieces.iter().for_each(|part| (part.write)(world, Out::Digest(&mut sink)));
-            sink.flush().expect("hashing cannot fail");
-            (pieces[0].law, sink.get_ref().finalize())
+            (pieces[0].law, sink.finish())
         });
         Digest { parts: parts.collect() }
     }

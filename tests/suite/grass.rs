@@ -262,3 +262,19 @@ fn the_grass_is_drawn_from_its_true_counts_at_every_zoom() {
         }
     }
 }
+
+#[test]
+fn whole_grass_is_drawn_whole_on_a_world_of_any_size_at_any_zoom() {
+    let mut stream = Seed(32).stream("test");
+    for _ in 0..200 {
+        let mut scene = scene("meadow", &["grass.clearings=0", "herd.count=0"]);
+        scene.space = crate::engine::random_space(&mut stream, 900);
+        let (world, size) = (scene.start(Crew::new(1)).unwrap(), Vec2::new(320.0, 200.0));
+        let mut view = Viewpoint::whole(scene.space, size);
+        view.zoom_at(size / 2.0, libm::expf(stream.between(-1.0, 4.0)));
+        let middle = Tiles::of(&world, &view).unwrap().at(size / 2.0);
+        assert!(middle == 255 || view.shown().size().min_element() < 8.0, "{middle} in {view:?}");
+        view.pan(stream.in_square() * 300.0);
+        assert!(Tiles::of(&world, &view).unwrap().values.iter().any(|&value| value > 0), "{view:?}");
+    }
+}

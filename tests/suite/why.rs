@@ -1,3 +1,6 @@
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bevy::tasks::block_on;
 use patchvale::body::{Gene, founder};
 use patchvale::engine::Crew;
 use patchvale::history::{Chronicle, ChronicleLaw};
@@ -79,6 +82,16 @@ fn why_copes_with_a_story_of_no_ticks_or_no_survivors() {
         &["before life ended", "the last body died"],
     );
     assert_says(quick(&["bodies.founders=0"], 10).unwrap_err(), &["no body ever lived"]);
+}
+
+#[test]
+fn an_inquiry_that_is_no_longer_wanted_begins_no_more_worlds() {
+    let chronicle = chronicled(&[], ChronicleLaw::default(), 1500).1;
+    let (mut inquiry, most) =
+        (Inquiry::open(&chronicle, Staging { seeds: 8, ticks: 30 }).unwrap(), AtomicU64::new(0));
+    let wanted = |done: u64, _| most.fetch_max(done, Ordering::Relaxed).max(done) < 3;
+    assert_says(block_on(inquiry.conduct_gently(&Crew::new(2), wanted)).unwrap_err(), &["cancelled"]);
+    assert!((3..=4).contains(&most.into_inner()));
 }
 
 #[test]

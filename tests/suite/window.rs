@@ -97,6 +97,10 @@ fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest()
     display.wait_to_read("240x140+0+0", &["paused", "exact"]);
     display.click(head.x, head.y);
     display.wait_to_read("380x720+900+0", &[&title, "Reading", "Prediction", "Policy", "Model"]);
+    // The ring around the open body is a stroke, and whiter than any ground.
+    let around = format!("100x100+{}+{}", head.x.round() - 50.0, head.y.round() - 50.0);
+    let white = display.shell(&format!("import -window root -crop {around} png:- | convert - -colorspace Gray -threshold 80% -format '%[fx:mean]' info:"));
+    assert!(white.parse::<f32>().unwrap() > 0.004, "{white}");
     // Green ground shows that the shader ran: with none, the middle of the window would be grey.
     let colour =
         display.shell("import -window root -crop 600x500+260+100 -resize 1x1 -format '%[fx:g-b]' info:");

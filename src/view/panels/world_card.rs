@@ -65,15 +65,17 @@ fn readings(ui: &mut Ui, stage: &mut Stage) {
         let value = if let Reading::Count(number) = reading { count(number) } else { reading.to_string() };
         sides(ui, theme::label(key.replace('_', " ")), value);
     };
-    let is_headline = |(key, _): &(&str, Reading)| HEADLINES.contains(key);
+
     ui.add_space(5.0);
-    readings.iter().filter(is_headline).for_each(|reading| row(ui, reading));
+    for headline in HEADLINES {
+        readings.iter().filter(|&(key, _)| key == headline).for_each(|reading| row(ui, reading));
+    }
     if let Some(grass) = stage.world.get::<Grass>().filter(|_| stage.world.get::<Terrain>().is_none()) {
         legend::memory(ui, &grass.tiles);
     }
     CollapsingHeader::new(faint("More readings")).show_unindented(ui, |ui| {
         sides(ui, theme::label("a frame's own work"), format!("{:.1} ms", stage.pace.frame_work));
-        readings.iter().filter(|reading| !is_headline(reading)).for_each(|reading| row(ui, reading));
+        readings.iter().filter(|(key, _)| !HEADLINES.contains(key)).for_each(|reading| row(ui, reading));
     });
 }
 
