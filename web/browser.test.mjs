@@ -244,6 +244,21 @@ test("after a reload the world can be continued", async (t) => {
   assert.deepEqual(await readings(page), nativeReadings("hollow", "--ticks", String(tick)));
 });
 
+test("the shelf keeps a file of 130 MiB, and reads one that is stored as plain bytes", async (t) => {
+  const page = await ready(t, "?scene=hollow&paused");
+  const sizes = await page.evaluate(async () => {
+    const shelf = await import("./shelf.js");
+    await shelf.put("large", new ArrayBuffer(130 << 20), []);
+    await new Promise((kept) => {
+      indexedDB.open("patchvale").onsuccess = ({ target }) => {
+        target.result.transaction("autosaves", "readwrite").objectStore("autosaves").add(new ArrayBuffer(7), "plain").onsuccess = kept;
+      };
+    });
+    return [(await shelf.get("large")).byteLength, (await shelf.get("plain")).byteLength];
+  });
+  assert.deepEqual(sizes, [130 << 20, 7]);
+});
+
 test("a dropped file that is not ours gets a message, the world runs on, and its picture can be saved", async (t) => {
   const page = await ready(t, "?scene=hollow");
   await page.evaluate(() => {

@@ -27,7 +27,7 @@ function transact(mode, work) {
 export const names = async () => (await transact("readonly", (store) => store.getAllKeys())).map(String);
 
 /** @type {(name: string) => Promise<ArrayBuffer>} */
-export const get = (name) => transact("readonly", (store) => store.get(name));
+export const get = async (name) => new Response(await transact("readonly", (store) => store.get(name))).arrayBuffer();
 
 /** @param {string} name */
 export const forget = (name) => transact("readwrite", (store) => store.delete(name));
@@ -40,6 +40,7 @@ export const forget = (name) => transact("readwrite", (store) => store.delete(na
 export function put(name, file, replaced) {
   return transact("readwrite", (store) => {
     replaced.forEach((older) => store.delete(older));
-    return store.add(file, name);
+    // Chromium refuses any other value of over 127 MiB.
+    return store.add(new Blob([file]), name);
   });
 }

@@ -57,6 +57,10 @@ pub(super) struct Sink {
 impl Sink {
     const BATCH: usize = 1 << 16;
 
+    pub fn bytes(&self) -> usize {
+        self.hasher.count() as usize + self.waiting.len()
+    }
+
     pub fn finish(mut self) -> blake3::Hash {
         self.hasher.update(&self.waiting).finalize()
     }

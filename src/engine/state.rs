@@ -75,7 +75,11 @@ struct Part {
 }
 
 #[derive(Default)]
-pub(super) struct Parts(Vec<Part>);
+pub(super) struct Parts {
+    all: Vec<Part>,
+    /// About how long a state is. Growing to that length would copy it, and a browser never gets the memory back.
+    likely_bytes: usize,
+}
 
 impl Parts {
     pub fn add_resource<R: Resource + Serialize + DeserializeOwned>(
@@ -83,7 +87,7 @@ impl Parts {
         law: &'static str,
         digested: bool,
     ) {
-        self.0.push(Part {
+        self.all.push(Part {
             law,
             name: format!("{law}.{}", ShortName::of::<R>()),
             digested,
@@ -96,7 +100,7 @@ impl Parts {
         &mut self,
         law: &'static str,
     ) {
-        self.0.push(Part {
+        self.all.push(Part {
             law,
             name: format!("{law}.{}.{}", ShortName::of::<Kind>(), ShortName::of::<C>()),
             digested: true,
@@ -110,31 +114,36 @@ impl Parts {
         });
     }
 
-    pub fn digest(&self, world: &mut World) -> Digest {
-        let digested: Vec<_> = self.0.iter().filter(|part| part.digested).collect();
+    pub fn digest(&mut self, world: &mut World) -> Digest {
+        let digested: Vec<_> = self.all.iter().filter(|part| part.digested).collect();
+        let mut hashed = 0;
         let parts = digested.chunk_by(|a, b| a.law == b.law).map(|pieces| {
             let mut sink = Sink::default();
             pieces.iter().for_each(|part| (part.write)(world, Out::Digest(&mut sink)));
+            hashed += sink.bytes();
             (pieces[0].law, sink.finish())
         });
-        Digest { parts: parts.collect() }
+        let parts = parts.collect();
+        self.likely_bytes = self.likely_bytes.max(hashed);
+        Digest { parts }
     }
 
-    pub fn save(&self, world: &mut World) -> State {
-        let mut state = State::default();
-        for part in &self.0 {
+    pub fn save(&mut self, world: &mut World) -> State {
+        let mut state = State { parts: Vec::new(), bytes: Vec::with_capacity(self.likely_bytes / 4 * 5) };
+        for part in &self.all {
             let start = state.bytes.len();
             (part.write)(world, Out::Save(&mut state.bytes));
             state.parts.push((part.name.clone(), state.bytes.len() - start));
         }
         state.bytes.shrink_to_fit();
+        self.likely_bytes = state.bytes.len();
         state
     }
 
     /// A part that the state lacks stays as its law built it, so that a law can gain state.
     pub fn restore(&self, world: &mut World, state: &State) -> Result<(), String> {
         let (mut items, mut cast): (BTreeMap<_, _>, _) = (state.items().collect(), Cast::new());
-        for part in &self.0 {
+        for part in &self.all {
             if let Some(bytes) = items.remove(&part.name[..]) {
                 (part.read)(world, bytes, part.law, &mut cast)
                     .map_err(|problem| format!("{}: {problem}", part.name))?;

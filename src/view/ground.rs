@@ -223,10 +223,12 @@ fn colours() -> [Vec3; 14] {
     ]
 }
 
-/// The noise repeats a whole number of times round a torus, so that the seam does not show.
+/// The noise repeats a whole number of times round a torus, so that the seam does not show. Round a narrow one it
+/// would be squeezed into streaks, which is worse.
 fn noise_mapping(view: &Viewpoint, first: Cell) -> (Vec2, Vec2) {
     let size = view.space.size().as_dvec2();
     let repeats = size / f64::from(NOISE_SIDE);
-    let scale = if view.space.edges == Edges::Torus { repeats.ceil() } else { repeats } / size;
+    let joins_up = |repeats: f64| view.space.edges == Edges::Torus && repeats >= 0.5;
+    let scale = repeats.map(|repeats| if joins_up(repeats) { repeats.ceil() } else { repeats }) / size;
     ((first.as_dvec2() * scale).fract_gl().as_vec2(), scale.as_vec2())
 }

@@ -2,10 +2,14 @@
 
 use std::time::Duration;
 
+use bevy::platform::time::Instant;
+
 use super::{Errand, News, Parcel, Stage};
 use crate::history::{Link, Save};
 
 const AUTOSAVE_EVERY: Duration = Duration::from_secs(60);
+/// A world so large that saving it holds up play for over a second is kept less often.
+const PLAY_FOR_EACH_PAUSE: u32 = 60;
 /// An untouched world younger than this is quicker to start again than to keep.
 const TICKS_WORTH_KEEPING: u64 = 900;
 
@@ -50,13 +54,17 @@ pub struct Shelf {
     /// The tick and the number of acts at which it was last kept or opened.
     pub(super) kept_at: (u64, usize),
     waited: Duration,
+    /// How long the last autosave held up play.
+    pub pause: Duration,
 }
 
 impl Stage {
     pub(super) fn autosave_if_due(&mut self, frame: Duration) {
         self.shelf.now.iter_mut().for_each(|now| *now += frame);
         self.shelf.waited += frame;
-        if self.shelf.waited >= AUTOSAVE_EVERY && !self.is_seeking() {
+        if self.shelf.waited >= AUTOSAVE_EVERY.max(self.shelf.pause * PLAY_FOR_EACH_PAUSE)
+            && !self.is_seeking()
+        {
             self.autosave();
         }
     }
@@ -77,7 +85,8 @@ impl Stage {
         let kept = Kept { stamp, world, tick: self.world.tick(), title: self.file_title() };
         let then_forget =
             self.shelf.kept.iter().filter(|older| older.world == world).skip(1).map(Kept::name).collect();
-        let save = self.save();
+        let (start, save) = (Instant::now(), self.save());
+        self.shelf.pause = start.elapsed();
         self.shelf.kept_at = (kept.tick, self.world.acts().len());
         self.errands.push(Errand::Keep { name: kept.name(), save, then_forget });
     }

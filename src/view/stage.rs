@@ -116,6 +116,7 @@ impl Stage {
         (self.shelf.world, self.shelf.offering, self.shelf.kept_at) =
             (None, false, (self.world.tick(), self.world.acts().len()));
         self.tool = self.world.act_names().any(|act| act == Tool::PAINT.act).then_some(Tool::PAINT);
+        self.shelf.pause = Duration::ZERO;
         self.link = None;
         match opening {
             Opening::Scene(_) => {}

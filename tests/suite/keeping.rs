@@ -51,6 +51,15 @@ fn each_world_keeps_its_latest_two_and_the_next_start_offers_to_continue() {
 }
 
 #[test]
+fn a_world_that_is_slow_to_save_is_kept_less_often() {
+    let (folder, mut stage) = (tempfile::tempdir().unwrap(), stage("hollow", &[]));
+    serve(&mut stage, folder.path());
+    stage.shelf.pause = Duration::from_secs(3);
+    (0..3).for_each(|_| play_a_minute(&mut stage, folder.path()));
+    assert_eq!(kept(&stage), [("hollow", 3000)]);
+}
+
+#[test]
 fn a_damaged_autosave_is_set_aside_and_the_world_runs_on() {
     let (folder, mut stage) = (tempfile::tempdir().unwrap(), stage("hollow", &[]));
     serve(&mut stage, folder.path());

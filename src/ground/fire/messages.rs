@@ -127,15 +127,20 @@ impl Fuels {
         }
         let wind = wind.map_or(Vec2::ZERO, |wind| wind.in_cell(cell)) * law.lean as f32;
         let height = heights.at(cell).unwrap_or(0.0);
-        let along = |way: Cell| {
+        // All the exponents come first, so that the slow calls for their powers overlap.
+        let mut favours = [0.0; 8];
+        for (favour, way) in favours.iter_mut().zip(WAYS) {
             let rise = heights.at(cell + way).map_or(0.0, |there| there - height);
-            let favour = (wind.dot(way.as_vec2()) + law.messages.uphill * rise) / way.as_vec2().length();
-            libm::expf(favour.clamp(-4.0, 4.0)) / way.length_squared() as f32
-        };
-        let reach = |slot: usize| WAYS.get(slot).map_or(law.messages.within, |&way| along(way));
-        // Never quite nothing, so that a cell that burns is a cell that changes, and its region stays awake.
-        self.outbox =
-            std::array::from_fn(|slot| (intensity * reach(slot) / URGENCY_UNIT).at_least(1.0) as u16);
+            *favour = (wind.dot(way.as_vec2()) + law.messages.uphill * rise) / way.as_vec2().length();
+        }
+        let mut reaches = [law.messages.within; 9];
+        for ((reach, favour), way) in reaches.iter_mut().zip(favours).zip(WAYS) {
+            *reach = libm::expf(favour.clamp(-4.0, 4.0)) / way.length_squared() as f32;
+        }
+        for (request, reach) in self.outbox.iter_mut().zip(reaches) {
+            // Never quite nothing, so that a cell that burns is a cell that changes, and its region stays awake.
+            *request = (intensity * reach / URGENCY_UNIT).at_least(1.0) as u16;
+        }
         self
     }
 

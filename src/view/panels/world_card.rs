@@ -25,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
     let roomy = !narrow && stage.desk.tab.is_none();
     if let Some(sun) = stage.world.get::<SunLaw>().filter(|_| roomy) {
         let (day, season) = (u64::from(sun.day), u64::from(sun.season));
-        let nights = ["mild nights", "nights deepening", "deep nights", "nights easing"]
+        let nights = ["mild nights", "darker nights", "deep nights", "paler nights"]
             [((8 * (tick % season) / season).div_ceil(2) % 4) as usize];
         sides(ui, format!("Day {} · season {}", count(tick / day + 1), tick / season + 1), faint(nights));
     }
