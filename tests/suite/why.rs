@@ -85,6 +85,16 @@ fn why_copes_with_a_story_of_no_ticks_or_no_survivors() {
 }
 
 #[test]
+fn the_chart_of_an_early_rise_leaves_out_the_long_calm_after_it() {
+    let mut chronicle = with_guests(6, &[(Gene::RecordCells, 0.0)], 1);
+    let mut calm = chronicle.samples.last().unwrap().clone();
+    calm.tick = 1_000_000;
+    chronicle.samples.push(calm);
+    let page = Inquiry::open(&chronicle, Staging::USUAL).unwrap().to_html();
+    assert!(page.contains(">2000</text>") && !page.contains(">200000</text>"));
+}
+
+#[test]
 fn an_inquiry_that_is_no_longer_wanted_begins_no_more_worlds() {
     let chronicle = chronicled(&[], ChronicleLaw::default(), 1500).1;
     let (mut inquiry, most) =

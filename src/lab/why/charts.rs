@@ -10,8 +10,10 @@ use crate::lab::Estimate;
 use crate::lab::markup::{WIDTH, css, marks, rule, svg, text};
 use crate::picture::palette;
 
-/// The bodies of the eight largest lineages, stacked over the run, with the rise marked.
+/// The bodies of the eight largest lineages, stacked, with the rise marked. A long calm after it is left out.
 pub(super) fn lineages(samples: &[Sample], rise: &Rise) -> String {
+    let samples =
+        &samples[..samples.partition_point(|sample| sample.tick <= rise.to.0.saturating_mul(4)).max(1)];
     let (left, right, top, bottom) = (48.0, WIDTH - 116.0, 24.0, 270.0);
     let shown = Sample::largest_ever(samples, 8, |lineage| lineage == rise.lineage);
 
@@ -49,7 +51,7 @@ pub(super) fn lineages(samples: &[Sample], rise: &Rise) -> String {
         &(text(left - 7.0, 12.0, "end", "bodies") + &text(right + 31.0, bottom + 17.0, "start", "tick"));
     let (from, to) = (x(rise.from.0 as f64), x(rise.to.0 as f64));
     shapes.extend([from, to].map(|x| rule([x, top - 6.0, x, bottom], "mark")));
-    shapes += &text(from.midpoint(to), 12.0, "middle", "the rise");
+    shapes += &text(from.midpoint(to).max(left + 26.0), 12.0, "middle", "the rise");
     svg(WIDTH, bottom + 24.0, "The largest lineages over time", &shapes)
 }
 
