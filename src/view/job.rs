@@ -69,12 +69,12 @@ fn spawn<Step: FnMut() -> bool + 'static>(begin: impl FnOnce() -> Step) {
     RUNNING.with_borrow_mut(|running| running.push(Box::new(begin())));
 }
 
-/// Gives the jobs their slice of a frame.
+/// Gives the jobs their slice of a frame of this length. Where frames are slow anyway, it is larger.
 #[cfg(target_arch = "wasm32")]
-pub(super) fn work() {
-    let start = bevy::platform::time::Instant::now();
+pub(super) fn work(frame: std::time::Duration) {
+    let (start, slice) = (bevy::platform::time::Instant::now(), (frame.as_millis() / 2).clamp(20, 80));
     RUNNING.with_borrow_mut(|running| {
-        while !running.is_empty() && start.elapsed().as_millis() < 20 {
+        while !running.is_empty() && start.elapsed().as_millis() < slice {
             running.retain_mut(|step| step());
         }
     });

@@ -77,7 +77,7 @@ fn wake(world: &mut World) {
 }
 
 fn rest(world: &mut World) {
-    super::job::work();
+    super::job::work(world.resource::<Time<Real>>().delta());
     errands::serve(&mut world.resource_mut());
     RESTING.set(world.remove_resource());
     drawn();

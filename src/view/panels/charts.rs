@@ -107,6 +107,7 @@ fn chart(ui: &mut Ui, title: &str, unit: &str, mut series: Vec<Series>, stacked:
         ..0.0 => String::new(),
         ..10_000.0 => count(value as u64),
         ..1e6 => format!("{}k", value / 1e3),
+        ..1e9 => format!("{}M", value / 1e6),
         _ => format!("{value:e}"),
     };
     let plot = Plot::new(title)
