@@ -43,15 +43,20 @@ pub(super) struct Crowd {
 
 /// Bodies in the order of this tick's lottery. Only those that want something join it, because going through all of
 /// them in that order waits on memory for each.
-#[derive(Default)]
-pub(super) struct Queue(Vec<(u32, Entity)>);
+pub(super) struct Queue<Body = Entity>(Vec<(u32, Body)>);
 
-impl Queue {
-    pub fn join(&mut self, body: Entity, encounter: &Encounter) {
+impl<Body> Default for Queue<Body> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<Body> Queue<Body> {
+    pub fn join(&mut self, body: Body, encounter: &Encounter) {
         self.0.push((encounter.turn, body));
     }
 
-    pub fn serve(&mut self) -> impl Iterator<Item = Entity> {
+    pub fn serve(&mut self) -> impl Iterator<Item = Body> {
         self.0.sort_unstable_by_key(|&(turn, _)| turn);
         self.0.drain(..).map(|(_, body)| body)
     }

@@ -91,18 +91,26 @@ pub(super) fn eat_and_pay(
     mut soil: ResMut<Soil>,
     mut census: ResMut<Census>,
     law: Res<BodyLaw>,
-    mut heads: Local<Vec<(Cell, bool)>>,
+    mut diners: Local<Queue<(usize, Cell)>>,
+    mut meals: Local<Vec<bool>>,
 ) {
-    heads.resize(bodies.count(), default());
-    bodies.iter().for_each(|(frame, _, encounter, ..)| heads[encounter.turn as usize].0 = frame.head().cell);
-    heads.iter_mut().for_each(|(cell, ate)| *ate = food.take(*cell));
-    for (frame, decision, encounter, mut exposure, mut life, mut stream) in &mut bodies {
-        let (cell, ate) = heads[encounter.turn as usize];
+    meals.clear();
+    for (row, (frame, _, encounter, ..)) in bodies.iter().enumerate() {
+        let cell = frame.head().cell;
+        if food.at(cell) > Some(0) {
+            diners.join((row, cell), encounter);
+        }
+        meals.push(false);
+    }
+    diners.serve().for_each(|(row, cell)| meals[row] = food.take(cell));
+    for ((frame, decision, encounter, mut exposure, mut life, mut stream), &ate) in
+        bodies.iter_mut().zip(&*meals)
+    {
         life.biting = law.biting && encounter.ahead.is_some() && decision.motor[MOUTH] > law.bite_threshold;
         life.surcharge = std::mem::take(&mut *exposure).surcharge;
         let price = law.prices.bill(frame, &decision.effort, &life).total();
         if life.eat_and_pay(ate, price, &mut stream) {
-            soil.add(cell);
+            soil.add(frame.head().cell);
         }
         census.body_ticks += 1;
     }
@@ -147,8 +155,7 @@ pub(super) fn bite(
 /// The nodes of the dead become food where they lie, and so does any energy that they still had.
 pub(super) fn die(
     mut commands: Commands,
-    bodies: Query<(&Id, &Frame, &Heredity, &Mind, &Life)>,
-    living: Query<(Entity, &Encounter, &Frame, &Life)>,
+    bodies: Query<(&Id, &Heredity, &Mind, &Frame, &Life, &Encounter, Entity)>,
     mut food: ResMut<Food>,
     mut soil: ResMut<Soil>,
     mut census: ResMut<Census>,
@@ -158,11 +165,11 @@ pub(super) fn die(
     mut dying: Local<Queue>,
 ) {
     passages.deaths.clear();
-    for (body, encounter, ..) in living.iter().filter(|(.., frame, life)| life.is_spent(frame)) {
+    for (.., encounter, body) in bodies.iter().filter(|(.., frame, life, _, _)| life.is_spent(frame)) {
         dying.join(body, encounter);
     }
     for body in dying.serve() {
-        let (&id, frame, genome, mind, life) = bodies.get(body).expect("it has just joined the queue");
+        let (&id, genome, mind, frame, life, ..) = bodies.get(body).expect("it has just joined the queue");
         let remains = frame.cells().chain(std::iter::repeat_n(frame.head().cell, life.energy as usize));
         remains.for_each(|cell| drop_food(cell, &mut food, &mut soil, &food_law));
         census.deaths += 1;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use patchvale::body::*;
 use patchvale::brain::layout::*;
-use patchvale::engine::{Cell, Crew, Id, Ledger, Place, Simulation, Space};
+use patchvale::engine::{Cell, Crew, Id, Law, LawError, Ledger, Phase, Place, Registrar, Simulation, Space};
 use patchvale::ground::Terrain;
 use serde_json::json;
 
@@ -294,4 +294,30 @@ fn each_rule_can_be_knocked_out() {
                     bodies.records=false bodies.slow_learning=false bodies.planning=false bodies.motor_noise=false \
                     bodies.sleep=false bodies.mutation.on=false";
     switches.split(' ').enumerate().for_each(|(rule, switch)| assert!(!run(switch)[rule], "{switch}"));
+}
+
+patchvale::settings! {
+    struct Stork {}
+}
+
+impl Law for Stork {
+    const NAME: &'static str = "stork";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        let (genome, mut stream) = (Arc::new(founder("published").unwrap()), law.stream());
+        law.systems(Phase::Move, move |world: &mut World| {
+            let head = Place::centre(stream.cell(*world.resource()));
+            release(world, genome.clone(), head, Vec2::X, None);
+        });
+        Ok(())
+    }
+}
+
+#[test]
+fn mass_is_exact_when_another_law_releases_bodies_in_the_middle_of_a_tick() {
+    let mut world =
+        scene("patchworld", &["bodies.founders=20"]).enable(Stork {}).start(Crew::new(1)).unwrap();
+    world.run(200);
+    assert!(reading(&mut world, "lineages") > 100.0);
+    assert_eq!(world.resource::<Ledger>().first_breach(), None);
 }
