@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::platform::time::Instant;
 
-use super::{Errand, News, Parcel, Stage};
+use super::{Errand, Moment, News, Parcel, Stage};
 use crate::history::{Link, Save};
 
 const AUTOSAVE_EVERY: Duration = Duration::from_secs(60);
@@ -51,8 +51,8 @@ pub struct Shelf {
     pub now: Option<Duration>,
     /// The world on the stage, once it has an autosave.
     pub(super) world: Option<u64>,
-    /// The tick and the number of acts at which it was last kept or opened.
-    pub(super) kept_at: (u64, usize),
+    /// When it was last kept or opened.
+    pub(super) kept_at: Option<Moment>,
     waited: Duration,
     /// How long the last autosave held up play.
     pub pause: Duration,
@@ -71,8 +71,8 @@ impl Stage {
 
     /// Keeps the world, if it has changed and is worth keeping.
     pub fn autosave(&mut self) {
-        let moment = (self.world.tick(), self.world.acts().len());
-        if moment != self.shelf.kept_at && (moment.0 >= TICKS_WORTH_KEEPING || moment.1 > 0) {
+        let moment = self.moment();
+        if Some(moment) != self.shelf.kept_at && (moment.tick >= TICKS_WORTH_KEEPING || moment.acts > 0) {
             self.keep();
         }
         self.shelf.waited = Duration::ZERO;
@@ -87,7 +87,7 @@ impl Stage {
             self.shelf.kept.iter().filter(|older| older.world == world).skip(1).map(Kept::name).collect();
         let (start, save) = (Instant::now(), self.save());
         self.shelf.pause = start.elapsed();
-        self.shelf.kept_at = (kept.tick, self.world.acts().len());
+        self.shelf.kept_at = Some(self.moment());
         self.errands.push(Errand::Keep { name: kept.name(), save, then_forget });
     }
 

@@ -113,8 +113,7 @@ impl Stage {
         self.start_among_a_herd();
         self.graves.clear();
         self.desk.turn_to(&self.world, &self.timeline.scene);
-        (self.shelf.world, self.shelf.offering, self.shelf.kept_at) =
-            (None, false, (self.world.tick(), self.world.acts().len()));
+        (self.shelf.world, self.shelf.offering, self.shelf.kept_at) = (None, false, Some(self.moment()));
         self.tool = self.world.act_names().any(|act| act == Tool::PAINT.act).then_some(Tool::PAINT);
         self.shelf.pause = Duration::ZERO;
         self.link = None;

@@ -33,7 +33,7 @@ impl Stage {
     /// Does what waits on the end of a jump or of a link.
     pub(super) fn arrive(&mut self) {
         if let Some(link) = self.link.take_if(|link| link.tick <= self.world.tick()) {
-            self.shelf.kept_at = (self.world.tick(), self.world.acts().len());
+            self.shelf.kept_at = Some(self.moment());
             match link.check(&mut self.world) {
                 Ok(()) => self.say("This is the world that was shared, bit for bit. Press Play to go on."),
                 Err(problem) => self.warn(format!("Take care: {problem}.")),

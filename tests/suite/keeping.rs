@@ -60,6 +60,22 @@ fn a_world_that_is_slow_to_save_is_kept_less_often() {
 }
 
 #[test]
+fn another_act_in_place_of_one_that_was_undone_is_kept_too() {
+    let (folder, mut stage) = (tempfile::tempdir().unwrap(), stage("hollow", &[]));
+    serve(&mut stage, folder.path());
+    for act in ["rock", "mud"] {
+        stage.undo();
+        stage.act(serde_json::json!({ "act": act, "x": 5, "y": 1 }), false);
+        stage.autosave();
+        serve(&mut stage, folder.path());
+    }
+    let latest = folder.path().join(stage.shelf.kept[0].name());
+    let (_, mut world) =
+        Opening::named(latest.to_str().unwrap()).unwrap().open(false, Default::default()).unwrap();
+    assert_eq!(world.digest(), stage.world.digest());
+}
+
+#[test]
 fn a_damaged_autosave_is_set_aside_and_the_world_runs_on() {
     let (folder, mut stage) = (tempfile::tempdir().unwrap(), stage("hollow", &[]));
     serve(&mut stage, folder.path());
