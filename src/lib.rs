@@ -38,6 +38,8 @@ pub mod picture;
 
 pub mod lab;
 
+pub mod autosave;
+
 #[cfg(feature = "view")]
 pub mod view;
 

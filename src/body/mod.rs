@@ -46,7 +46,7 @@ impl Law for BodyLaw {
         self.genes.check().map_err(|problem| law.refuse("genes.record_cells", problem))?;
         let crowd = crowd::Crowd::new(law.space(), law.seed().dice("lottery"));
         let census = Census::new(law.seed().dice(Self::NAME));
-        law.state(census).derived(crowd).derived(Passages::default()).on_resume(check);
+        law.state(census).named("census").derived(crowd).derived(Passages::default()).on_resume(check);
         law.act::<comings::Release>().act::<Cull>().upon(comings::cull).upon(comings::bury);
         law.mass("bodies", |bodies: Query<(&Life, &Frame)>| {
             bodies
@@ -57,8 +57,9 @@ impl Law for BodyLaw {
         if !law.is_resuming() {
             founders::place(self, law)?;
         }
-        law.column::<Life, Life>().column::<Life, Frame>().column::<Life, Mind>();
-        law.column::<Life, Heredity>().column::<Life, Stream>();
+        law.column::<Life, Life>().named("lives").column::<Life, Frame>().named("frames");
+        law.column::<Life, Mind>().named("minds").column::<Life, Heredity>().named("genomes");
+        law.column::<Life, Stream>().named("streams");
 
         law.systems(Phase::Think, (crowd::gather, thought::sense, thought::think).chain());
         law.systems(Phase::Push, physics::flex);

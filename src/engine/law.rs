@@ -115,6 +115,13 @@ impl Registrar<'_> {
         self.derived(memory)
     }
 
+    /// Gives the state, sheet, memory or column that was registered last its name in saves. A part with no name goes
+    /// by its number among the law's parts, so a law that names none can gain parts only after those that it has.
+    pub fn named(&mut self, name: &str) -> &mut Self {
+        self.simulation.parts.name_the_last(name);
+        self
+    }
+
     /// Runs once a saved state is in place, to say what is impossible about it and to renew what is derived.
     pub fn on_resume(
         &mut self,

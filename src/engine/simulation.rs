@@ -38,7 +38,8 @@ impl Simulation {
             resumptions: Vec::new(),
         };
         let mut engine = Registrar { name: "world", simulation: &mut simulation };
-        engine.state(space).state(seed).state(Clock::default()).derived(crew).memory(Ledger::default());
+        engine.state(space).named("space").state(seed).named("seed").state(Clock::default()).named("clock");
+        engine.derived(crew).memory(Ledger::default()).named("ledger");
         engine.derived(Tuners::default()).act::<Set>().on_resume(move |world| {
             ensure(
                 (*world.resource::<Space>(), *world.resource::<Seed>()) == (space, seed),
@@ -86,7 +87,7 @@ impl Simulation {
     /// Starts keeping [`Trends`], unless it does already.
     pub fn keep_trends(&mut self) {
         if self.get::<Trends>().is_none() {
-            Registrar { name: "world", simulation: self }.memory(Trends::default());
+            Registrar { name: "world", simulation: self }.memory(Trends::default()).named("trends");
             self.note_trends();
         }
     }

@@ -1,5 +1,6 @@
 //! Everything that the laws registered as state: hashed for digests, and written and read for saves.
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
@@ -64,14 +65,26 @@ impl Out<'_> {
 }
 
 /// The entities made so far by a restore: for each kind, the law that made them, and each with its id in order.
-type Cast = BTreeMap<String, (&'static str, Vec<(Id, Entity)>)>;
+type Cast = BTreeMap<TypeId, (&'static str, Vec<(Id, Entity)>)>;
 
 struct Part {
     law: &'static str,
-    name: String,
+    /// Its place among its law's parts, from 1.
+    number: usize,
+    declared_name: Option<String>,
     digested: bool,
     write: fn(&mut World, Out),
     read: fn(&mut World, &[u8], &'static str, &mut Cast) -> Result<(), String>,
+}
+
+impl Part {
+    fn numbered_name(&self) -> String {
+        format!("{}.{}", self.law, self.number)
+    }
+
+    fn name(&self) -> String {
+        self.declared_name.clone().unwrap_or_else(|| self.numbered_name())
+    }
 }
 
 #[derive(Default)]
@@ -89,7 +102,8 @@ impl Parts {
     ) {
         self.all.push(Part {
             law,
-            name: format!("{law}.{}", ShortName::of::<R>()),
+            number: self.next_number(law),
+            declared_name: None,
             digested,
             write: |world, out| out.pour(world.resource::<R>()),
             read: |world, bytes, _, _| decode::<R>(bytes).map(|state| world.insert_resource(state)),
@@ -102,7 +116,8 @@ impl Parts {
     ) {
         self.all.push(Part {
             law,
-            name: format!("{law}.{}.{}", ShortName::of::<Kind>(), ShortName::of::<C>()),
+            number: self.next_number(law),
+            declared_name: None,
             digested: true,
             write: |world, out| {
                 let mut query = world.query_filtered::<(&Id, &C), With<Kind>>();
@@ -112,6 +127,18 @@ impl Parts {
             },
             read: read_column::<Kind, C>,
         });
+    }
+
+    fn next_number(&self, law: &str) -> usize {
+        1 + self.all.iter().filter(|part| part.law == law).count()
+    }
+
+    pub fn name_the_last(&mut self, name: &str) {
+        let (last, earlier) = self.all.split_last_mut().expect("the engine registers the first parts");
+        let name = format!("{}.{name}", last.law);
+        assert!(last.declared_name.is_none(), "`named` must follow the part that {name} is to name");
+        assert!(earlier.iter().all(|part| part.name() != name), "two parts are named {name}");
+        last.declared_name = Some(name);
     }
 
     pub fn digest(&mut self, world: &mut World) -> Digest {
@@ -133,20 +160,22 @@ impl Parts {
         for part in &self.all {
             let start = state.bytes.len();
             (part.write)(world, Out::Save(&mut state.bytes));
-            state.parts.push((part.name.clone(), state.bytes.len() - start));
+            state.parts.push((part.name(), state.bytes.len() - start));
         }
         state.bytes.shrink_to_fit();
         self.likely_bytes = state.bytes.len();
         state
     }
 
-    /// A part that the state lacks stays as its law built it, so that a law can gain state.
+    /// A part that the state lacks stays as its law built it, so that a law can gain state. One that was saved
+    /// before it had a name is found by its number.
     pub fn restore(&self, world: &mut World, state: &State) -> Result<(), String> {
         let (mut items, mut cast): (BTreeMap<_, _>, _) = (state.items().collect(), Cast::new());
         for part in &self.all {
-            if let Some(bytes) = items.remove(&part.name[..]) {
+            if let Some(bytes) = items.remove(&*part.name()).or_else(|| items.remove(&*part.numbered_name()))
+            {
                 (part.read)(world, bytes, part.law, &mut cast)
-                    .map_err(|problem| format!("{}: {problem}", part.name))?;
+                    .map_err(|problem| format!("{}: {problem}", part.name()))?;
             }
         }
         items.keys().next().map_or(Ok(()), |name| Err(format!("no law of its scene has the state `{name}`")))
@@ -171,7 +200,7 @@ fn read_column<Kind: Component, C: Component + DeserializeOwned>(
     if !rows.is_sorted_by(|a, b| a.0 < b.0) || rows.last().is_some_and(|row| row.0.0 >= 1 << 53) {
         return Err("its ids are out of order or out of range".into());
     }
-    let (owner, entities) = cast.entry(ShortName::of::<Kind>().to_string()).or_insert_with(|| {
+    let (owner, entities) = cast.entry(TypeId::of::<Kind>()).or_insert_with(|| {
         let stale: Vec<_> = world.query_filtered::<Entity, With<Kind>>().iter(world).collect();
         stale.into_iter().for_each(|entity| _ = world.despawn(entity));
         (law, rows.iter().map(|&(id, _)| (id, world.spawn(id).id())).collect())

@@ -44,7 +44,10 @@ impl Law for GrassLaw {
             grass.change(Shape::disc(centre, radius as u32), false, self);
         }
         let due = |clock: Res<Clock>, law: Res<Self>| clock.tick.is_multiple_of(law.every.into());
-        law.state(grass).systems(Phase::Sweep, (drown, grow.run_if(due)).chain()).brush("grass", sow);
+        law.state(grass)
+            .named("tiles")
+            .systems(Phase::Sweep, (drown, grow.run_if(due)).chain())
+            .brush("grass", sow);
         law.upon(|world, Reshaped(cells)| keep_off(world, cells.iter().copied()));
         law.on_resume(move |world| {
             let tiles = &world.resource::<Grass>().tiles;

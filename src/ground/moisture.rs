@@ -26,7 +26,7 @@ impl Law for MoistureLaw {
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<SunLaw>()?;
         let dry_ground = Moisture(Grid::filled(law.dense_space()?, 0.0).into());
-        law.sheet(dry_ground).systems(Phase::Sweep, dry);
+        law.sheet(dry_ground).named("cells").systems(Phase::Sweep, dry);
         Ok(())
     }
 }

@@ -28,7 +28,7 @@ impl Law for TaintLaw {
         let sweep = move |taint: ResMut<Taint>, law: Res<Self>, clock: Res<Clock>| {
             taint.into_inner().fade_and_drift(&law, dice, clock.tick);
         };
-        law.sheet(clean).systems(Phase::Sweep, sweep);
+        law.sheet(clean).named("cells").systems(Phase::Sweep, sweep);
         law.reading("fouled", |taint: Res<Taint>| taint.count(|ticks| ticks > 0));
         Ok(())
     }

@@ -64,6 +64,7 @@ impl Law for TerrainLaw {
             terrain.stir();
         }
         law.state(terrain)
+            .named("cells")
             .systems(Phase::Sweep, water::flow)
             .brush("spring", water::open_springs)
             .reading("water", |terrain: Res<Terrain>| terrain.tiles.count(Tile::is_water));

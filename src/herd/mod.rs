@@ -71,8 +71,9 @@ impl Law for HerdLaw {
         let index = company::Index::new(law.space());
         law.derived(index).brush("startle", steering::startle).brush("walkers", comings::add).act::<Cull>();
         law.upon(comings::leave_new_ground).upon(comings::cull).on_resume(check);
-        law.column::<Walker, Walker>().column::<Walker, Place>().column::<Walker, Velocity>();
-        law.column::<Walker, Mass>().column::<Walker, Stream>();
+        law.column::<Walker, Walker>().named("walkers").column::<Walker, Place>().named("places");
+        law.column::<Walker, Velocity>().named("velocities").column::<Walker, Mass>().named("masses");
+        law.column::<Walker, Stream>().named("streams");
         law.systems(Phase::Think, company::look_around);
         use steering::*;
         law.force("separation", separate)

@@ -8,30 +8,50 @@ use flate2::Compression;
 use flate2::bufread::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use super::migrations::LINK;
+use super::resuming::stored_scene;
+use super::strokes::{PackedActs, guess_strokes};
+use super::{PlayedAct, Timeline, baseline};
 use crate::engine::files::{Heading, check_laws_version};
 use crate::engine::{LAWS_VERSION, Simulation, StampedAct, ensure};
 use crate::scene::Scene;
 
-const FORMAT: &str = "patchvale-link";
-const VERSION: u32 = 1;
 const MARK: &str = "#world=";
 const MOST_CHARACTERS: usize = 32_000;
 const MOST_UNPACKED: u64 = 8 << 20;
+/// What the acts may come to as JSON, with every dab in full.
+const MOST_ACT_BYTES: u64 = 2 * MOST_UNPACKED;
 const MOST_TICKS: u64 = 100_000_000;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Link {
-    format: String,
-    version: u32,
     pub laws_version: u32,
     name: String,
-    /// As TOML, with only the settings that differ from their defaults.
+    /// As TOML.
     scene: String,
     pub acts: Vec<StampedAct>,
+    /// For each act, whether it only carries on a stroke.
+    continuing: Vec<bool>,
     pub tick: u64,
     /// Its first 16 hex digits.
     pub digest: String,
+}
+
+/// The JSON that a link's code unpacks to.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: String,
+    version: u32,
+    laws_version: u32,
+    name: String,
+    /// One of the baseline's scenes, and the difference from it.
+    base: String,
+    scene: Value,
+    acts: PackedActs,
+    tick: u64,
+    digest: String,
 }
 
 impl Link {
@@ -40,27 +60,42 @@ impl Link {
 
     /// A link to this world on a page, or why it has to be shared as a file.
     pub fn to(page: &str, scene: &Scene, world: &mut Simulation, replays: bool) -> Result<String, String> {
+        Self::write(page, scene, &guess_strokes(world.acts()), world, replays)
+    }
+
+    /// The same for a world with a timeline, which knows its strokes. A link holds only the branch that it is on.
+    pub fn to_timeline(page: &str, timeline: &Timeline, world: &mut Simulation) -> Result<String, String> {
+        Self::write(page, &timeline.scene, &timeline.played(world), world, timeline.replays())
+    }
+
+    fn write(
+        page: &str,
+        scene: &Scene,
+        acts: &[PlayedAct],
+        world: &mut Simulation,
+        replays: bool,
+    ) -> Result<String, String> {
         ensure(replays, "this world began under older laws, so a link cannot replay it; share it as a save")?;
-        let link = Self {
-            format: FORMAT.into(),
-            version: VERSION,
+        let (base, difference) = baseline::shorten_scene(&scene.to_toml())?;
+        let mut document = serde_json::json!(Stored {
+            format: LINK.name(),
+            version: LINK.version(),
             laws_version: LAWS_VERSION,
             name: scene.title(),
-            scene: scene.to_brief_toml(),
-            acts: world.acts().to_vec(),
+            base,
+            scene: difference,
+            acts: PackedActs::of(acts),
             tick: world.tick(),
             digest: format!("{:.16}", world.digest()),
-        };
-        let (json, mut packer) = (
-            serde_json::to_vec(&link).expect("it is plain data"),
-            ZlibEncoder::new(Vec::new(), Compression::best()),
-        );
-        let code = BASE64
-            .encode(packer.write_all(&json).and_then(|()| packer.finish()).expect("memory takes any write"));
-        let fits =
-            code.len() <= MOST_CHARACTERS && json.len() as u64 <= MOST_UNPACKED && link.tick <= MOST_TICKS;
-        ensure(fits, "this world's history is too long for a link; share it as a save")?;
-        Ok(format!("{}{MARK}{code}", page.split('#').next().unwrap_or(page)))
+        });
+        baseline::shorten_genomes(&mut document);
+        let mut packer = ZlibEncoder::new(Vec::new(), Compression::best());
+        let packed = packer.write_all(document.to_string().as_bytes()).and_then(|()| packer.finish());
+        let page = page.split('#').next().unwrap_or(page);
+        let link = format!("{page}{MARK}{}", BASE64.encode(packed.expect("memory takes any write")));
+        // Reading it back holds it to every limit.
+        Self::read(&link).map_err(|_| "this world's history is too long for a link; share it as a save")?;
+        Ok(link)
     }
 
     /// Whether a text is meant as a link, sound or not.
@@ -86,25 +121,36 @@ impl Link {
             json.len() as u64 <= MOST_UNPACKED,
             &format!("it unpacks to over the limit of {} MiB", MOST_UNPACKED >> 20),
         )?;
-        let heading: Heading = serde_json::from_slice(&json).map_err(|error| damaged(&error))?;
-        heading.check("link", VERSION, "`patchvale link` makes one")?;
+        let mut document: Value = serde_json::from_slice(&json).map_err(|error| damaged(&error))?;
+        ensure(document.is_object(), "it is not a link to a world")?;
+        let heading = Heading::deserialize(&document).map_err(|error| damaged(&error))?;
+        LINK.migrate(LINK.version_of(&heading)?, &mut document)?;
+        baseline::restore_genomes(&mut document, &mut { MOST_UNPACKED })?;
+        Self::of_stored(serde_json::from_value(document).map_err(|error| damaged(&error))?)
+    }
 
-        let link: Self = serde_json::from_slice(&json).map_err(|error| damaged(&error))?;
-        check_laws_version(link.laws_version)?;
-        ensure(link.tick <= MOST_TICKS, &format!("its tick is over the limit of {MOST_TICKS}"))?;
-        ensure(
-            link.acts.iter().map(|act| act.tick).chain([link.tick]).is_sorted(),
-            "its acts are out of order",
-        )?;
-        Ok(link)
+    fn of_stored(stored: Stored) -> Result<Self, String> {
+        let Stored { laws_version, name, tick, digest, .. } = stored;
+        let mut played = Vec::new();
+        check_laws_version(laws_version)?;
+        ensure(tick <= MOST_TICKS, &format!("its tick is over the limit of {MOST_TICKS}"))?;
+        stored.acts.unpack_into(&mut played, &mut { MOST_ACT_BYTES })?;
+        let (acts, continuing): (Vec<_>, _) =
+            played.into_iter().map(|act| (act.stamped, act.continues)).unzip();
+        ensure(acts.iter().map(|act| act.tick).chain([tick]).is_sorted(), "its acts are out of order")?;
+        let scene = baseline::restore_scene(&stored.base, &stored.scene)?;
+        Ok(Self { laws_version, name, scene, acts, continuing, tick, digest })
+    }
+
+    pub(super) fn played(&self) -> Vec<PlayedAct> {
+        let acts =
+            self.acts.iter().cloned().zip(self.continuing.iter().copied().chain(std::iter::repeat(false)));
+        acts.map(|(stamped, continues)| PlayedAct { stamped, continues }).collect()
     }
 
     /// `known` is any scene that knows the laws of other crates.
     pub fn scene(&self, known: &Scene) -> Result<Scene, String> {
-        let mut scene = known.blank();
-        scene.read_sealed("its scene", &self.scene).map_err(|error| error.to_string())?;
-        self.name.clone_into(&mut scene.name);
-        Ok(scene)
+        stored_scene(known, &self.name, &self.scene)
     }
 
     /// What to say before it replays.

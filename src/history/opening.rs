@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::timeline::{keep_a_chronicle, start};
-use super::{Link, Save, Timeline};
+use super::resuming::{needs_a_chronicle, start};
+use super::{Branches, Link, Save, Timeline};
 use crate::engine::files::{read_bytes, text_of};
 use crate::engine::{Crew, Simulation};
 use crate::scene::{Scene, built_in_scene};
@@ -45,19 +45,21 @@ impl Opening {
     pub fn open(&self, chronicled: bool, crew: Crew) -> Result<(Timeline, Simulation), String> {
         match self {
             Self::Scene(scene) => {
-                Ok((Timeline::new(scene.clone(), Vec::new(), 0), start(scene, chronicled, crew)?))
+                let timeline = Timeline::new(scene.clone(), Branches::straight(Vec::new(), 0, 0), true);
+                Ok((timeline, start(scene, chronicled, crew)?))
             }
             Self::Save(save) => {
-                let (scene, mut world) =
-                    save.resume(&Scene::default(), crew).map_err(|problem| format!("the save: {problem}"))?;
-                keep_a_chronicle(&mut world, chronicled);
-                Ok((Timeline::resumed(scene, &world, save.replays()), world))
+                let open = || {
+                    let (mut timeline, mut world) = save.resume_within(save.branches()?, chronicled, crew)?;
+                    timeline.jump(&mut world, timeline.branches().here().tick).map(|()| (timeline, world))
+                };
+                open().map_err(|problem| format!("the save: {problem}"))
             }
             Self::Link(link) => {
                 let open = || {
-                    let scene = link.scene(&Scene::default())?;
-                    let mut world = start(&scene, chronicled, crew)?;
-                    let mut timeline = Timeline::new(scene, link.acts.clone(), link.tick);
+                    let (scene, acts) = (link.scene(&Scene::default())?, link.played());
+                    let mut world = start(&scene, chronicled || needs_a_chronicle(&acts), crew)?;
+                    let mut timeline = Timeline::new(scene, Branches::straight(acts, 0, link.tick), true);
                     timeline
                         .catch_up(&mut world)
                         .map(|()| (timeline, world))

@@ -32,10 +32,12 @@ impl Law for ChronicleLaw {
             return Err(law.refuse("", "a chronicle tells of bodies, and this scene has no [bodies]"));
         }
         let sampled = law.world().resource::<Clock>().tick;
-        law.memory(Recorder { sampled, ..default() }).on_resume(check).upon(|world, &Removed(id)| {
-            let now = world.resource::<Clock>().tick;
-            world.resource_mut::<Recorder>().tree.bury(id, now);
-        });
+        law.memory(Recorder { sampled, ..default() }).named("story").on_resume(check).upon(
+            |world, &Removed(id)| {
+                let now = world.resource::<Clock>().tick;
+                world.resource_mut::<Recorder>().tree.bury(id, now);
+            },
+        );
         law.world().run_system_once(enrol.pipe(close)).expect("the bodies' law is on");
         let due = |clock: Res<Clock>, law: Res<Self>| clock.tick.is_multiple_of(law.sample.into());
         law.systems(Phase::Record, (enrol, count, watch_for_fire, close.run_if(due)).chain());

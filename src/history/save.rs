@@ -9,13 +9,14 @@ use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
-use super::timeline::keep_a_chronicle;
+use super::migrations::SAVE;
+use super::resuming::{keep_a_chronicle, restore, stored_scene};
+use super::strokes::guess_strokes;
+use super::{Branches, Position, StoredBranches, Timeline};
 use crate::engine::files::{Heading, check_laws_version};
 use crate::engine::{Crew, LAWS_VERSION, Simulation, StampedAct, State, Trends, decode, ensure};
 use crate::scene::Scene;
 
-const FORMAT: &str = "patchvale-save";
-const VERSION: u32 = 1;
 const MOST_HEADING_BYTES: u64 = 128 << 20;
 
 #[derive(Clone)]
@@ -32,7 +33,14 @@ pub struct About {
     /// As TOML, with every setting.
     pub scene: String,
     pub tick: u64,
+    /// Those that led to the state.
     pub acts: Vec<StampedAct>,
+    /// All that was played, on every branch. Without it, the acts above are the whole history.
+    #[serde(default)]
+    pub branches: Option<StoredBranches>,
+    /// Whether the player had paused the world.
+    #[serde(default)]
+    pub paused: bool,
     /// Whether the scene and the acts lead to this state. They do not if the world began under older laws.
     pub replays: bool,
     /// Whether the state holds trends and, if there are bodies, a chronicle.
@@ -50,6 +58,7 @@ impl Save {
     /// The most that a save may unpack to.
     pub const MOST_BYTES: u64 = if cfg!(target_arch = "wasm32") { 1 << 30 } else { 8 << 30 };
 
+    /// A world with the acts that led to it.
     pub fn of(scene: &Scene, world: &mut Simulation, replays: bool) -> Self {
         let about = About {
             laws_version: LAWS_VERSION,
@@ -57,11 +66,21 @@ impl Save {
             scene: scene.to_toml(),
             tick: world.tick(),
             acts: world.acts().to_vec(),
+            branches: None,
+            paused: false,
             replays,
             chronicled: world.get::<Trends>().is_some(),
             digest: world.digest().to_string(),
         };
         Self { about, state: world.state() }
+    }
+
+    /// A world with every branch of its timeline.
+    pub fn of_timeline(timeline: &Timeline, world: &mut Simulation) -> Self {
+        let mut origin = timeline.needed_origin(world);
+        let mut save = Self::of(&timeline.scene, origin.as_mut().unwrap_or(world), timeline.replays());
+        save.about.branches = Some(timeline.branches().pack());
+        save
     }
 
     /// Whether a file is meant as a save, sound or not.
@@ -83,7 +102,8 @@ impl Save {
         ciborium::into_writer(&Contents { about: &self.about, parts: &self.state.parts }, &mut contents)
             .expect("it is plain data");
         check_sizes(contents.len() as u64, self.state.bytes.len() as u64)?;
-        let line = format!("{FORMAT} {VERSION} {} {}\n", contents.len(), self.state.bytes.len());
+        let line =
+            format!("{} {} {} {}\n", SAVE.name(), SAVE.version(), contents.len(), self.state.bytes.len());
         Ok(([line.into_bytes(), contents].concat(), &self.state.bytes))
     }
 
@@ -120,14 +140,20 @@ impl Save {
             format: words.next().map(String::from),
             version: words.next().and_then(|word| word.parse().ok()),
         };
-        heading.check("save", VERSION, "`patchvale run --save FILE` writes one")?;
+        let version = SAVE.version_of(&heading)?;
         let [Some(contents), Some(state)] = [0, 1].map(|_| words.next()?.parse().ok()) else {
             return Err("its first line is damaged".into());
         };
         check_sizes(contents, state)?;
 
-        let Contents::<About, Vec<(String, usize)>> { about, parts } =
-            decode(&take(contents)?).map_err(|problem| format!("its heading is damaged: {problem}"))?;
+        let damaged = |problem| format!("its heading is damaged: {problem}");
+        let mut contents = take(contents)?;
+        if version < SAVE.version() {
+            let mut heading: serde_json::Value = decode(&std::mem::take(&mut contents)).map_err(damaged)?;
+            SAVE.migrate(version, &mut heading)?;
+            ciborium::into_writer(&heading, &mut contents).expect("it is plain data");
+        }
+        let Contents::<About, Vec<(String, usize)>> { about, parts } = decode(&contents).map_err(damaged)?;
         check_laws_version(about.laws_version)?;
         let state = State { parts, bytes: take(state)? };
         // Reading on to the end is what checks the CRC.
@@ -143,9 +169,8 @@ impl Save {
 
     /// The scene, and the world as it was saved. `known` is any scene that knows the laws of other crates.
     pub fn resume(&self, known: &Scene, crew: Crew) -> Result<(Scene, Simulation), String> {
-        let (About { name, tick, acts, digest, .. }, mut scene) = (&self.about, known.blank());
-        scene.read_sealed("its scene", &self.about.scene).map_err(|error| error.to_string())?;
-        name.clone_into(&mut scene.name);
+        let About { name, tick, acts, digest, .. } = &self.about;
+        let scene = stored_scene(known, name, &self.about.scene)?;
         ensure(
             acts.is_sorted_by_key(|act| act.tick) && acts.last().is_none_or(|act| act.tick <= *tick),
             "its acts are out of order",
@@ -162,19 +187,31 @@ impl Save {
         ensure(is_intact, "it has been altered: its state does not give its digest")?;
         Ok((scene, world))
     }
-}
 
-pub(super) fn restore(
-    scene: &Scene,
-    chronicled: bool,
-    state: &State,
-    tick: u64,
-    acts: &[StampedAct],
-    crew: Crew,
-) -> Result<Simulation, String> {
-    let mut world = scene.prepare_to_resume(crew).map_err(|error| error.to_string())?;
-    keep_a_chronicle(&mut world, chronicled);
-    world.restore(state, tick, acts).map_err(|problem| format!("its contents are impossible: {problem}"))
+    /// The tree that it holds.
+    pub(crate) fn branches(&self) -> Result<Branches, String> {
+        let About { acts, tick, branches, .. } = &self.about;
+        branches
+            .as_ref()
+            .map_or_else(|| Ok(Branches::straight(guess_strokes(acts), *tick, *tick)), Branches::unpack)
+    }
+
+    /// The world as it was saved, on the timeline of a tree that has grown from the save's own or is that one. The
+    /// player's place in the tree may be elsewhere: [`Timeline::approach`] it next.
+    pub(crate) fn resume_within(
+        &self,
+        branches: Branches,
+        chronicled: bool,
+        crew: Crew,
+    ) -> Result<(Timeline, Simulation), String> {
+        let (scene, mut world) = self.resume(&Scene::default(), crew)?;
+        keep_a_chronicle(&mut world, chronicled);
+        let saved = self.about.branches.as_ref().map_or(self.about.acts.len(), StoredBranches::branch);
+        ensure(saved <= branches.acts().len(), "its state is not part of its history")?;
+        let mut timeline = Timeline::new(scene, branches, self.replays());
+        timeline.adopt(&mut world, Position { branch: saved, tick: self.about.tick })?;
+        Ok((timeline, world))
+    }
 }
 
 fn check_sizes(contents: u64, state: u64) -> Result<(), String> {

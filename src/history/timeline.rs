@@ -1,235 +1,266 @@
-//! Going back in time: from the nearest keyframe, by playing the same acts again.
-
-use std::collections::BTreeSet;
+//! Moving a world about its tree of branches: from the nearest keyframe, by playing the same acts again.
 
 use serde_json::Value;
 
-use super::save::restore;
-use super::{ChronicleLaw, Recorder};
-use crate::body::BodyLaw;
-use crate::engine::{ActError, Crew, Simulation, StampedAct, State, Trends};
+use super::keyframes::{Checkpoint, KEYFRAME_EVERY, Keyframe, Keyframes};
+use super::resuming::{restore, start};
+use super::{Branches, PlayedAct, Position};
+use crate::engine::{ActError, Crew, Simulation, StampedAct, Trends, ensure};
 use crate::scene::Scene;
 
-const KEYFRAME_EVERY: u64 = 500;
-const MOST_KEYFRAMES: usize = 200;
-/// Keyframes this near to the present are the last to be thinned.
-const RECENT: u64 = 3500;
-
-struct Keyframe {
-    tick: u64,
-    /// How many acts had been done.
-    acts: usize,
-    state: State,
-}
-
-/// One way that the world went.
-#[derive(Clone, Default)]
-struct Branch {
-    acts: Vec<StampedAct>,
-    /// The acts that only carry on a stroke of the brush.
-    continuing: BTreeSet<usize>,
-    /// The furthest tick reached.
-    end: u64,
-}
-
-/// The past and the future of one world. The world's acts are always the first of this branch's.
+/// Every branch of one world's history, and the one that the player is on. The world's acts are the first of that one's.
 pub struct Timeline {
     pub scene: Scene,
     /// The most bytes that keyframes may take.
     pub budget: usize,
     /// Whether the scene and the acts lead to this world. If not, the timeline starts at its first keyframe.
     replays: bool,
-    branch: Branch,
-    /// The branch that was left at the last fork.
-    abandoned: Option<Branch>,
-    /// In order of tick.
-    keyframes: Vec<Keyframe>,
+    branches: Branches,
+    /// The acts of the player's branch, and their numbers in the tree.
+    acts: Vec<StampedAct>,
+    numbers: Vec<usize>,
+    keyframes: Keyframes,
     /// Whether the last keyframe took over half the budget. They are then taken a tenth as often.
     too_large: bool,
 }
 
 impl Timeline {
-    /// A timeline on which `world` stands, with `acts` as all the acts up to the tick `end`.
-    pub(super) fn new(scene: Scene, acts: Vec<StampedAct>, end: u64) -> Self {
+    pub(crate) fn new(scene: Scene, branches: Branches, replays: bool) -> Self {
         let budget = if cfg!(target_arch = "wasm32") { 256 << 20 } else { 512 << 20 };
-        let branch = Branch { acts, end, continuing: BTreeSet::new() };
-        Self {
-            scene,
-            budget,
-            replays: true,
-            branch,
-            abandoned: None,
-            keyframes: Vec::new(),
-            too_large: false,
-        }
-    }
-
-    /// The same for a world that has been resumed.
-    pub(super) fn resumed(scene: Scene, world: &Simulation, replays: bool) -> Self {
-        Self { replays, ..Self::new(scene, world.acts().to_vec(), world.tick()) }
+        let (acts, numbers, keyframes, too_large) = Default::default();
+        let mut timeline = Self { scene, budget, replays, branches, acts, numbers, keyframes, too_large };
+        timeline.change_branch();
+        timeline
     }
 
     pub fn replays(&self) -> bool {
         self.replays
     }
 
-    /// The first tick that can be gone back to.
-    pub fn start(&self) -> u64 {
-        self.keyframes.first().filter(|_| !self.replays).map_or(0, |first| first.tick)
+    pub fn branches(&self) -> &Branches {
+        &self.branches
     }
 
+    /// The first tick that can be gone back to.
+    pub fn start(&self) -> u64 {
+        self.origin().map_or(0, |origin| origin.at.tick)
+    }
+
+    /// The state that a world which does not replay was opened at.
+    fn origin(&self) -> Option<&Keyframe> {
+        self.keyframes.on_branch.first().filter(|_| !self.replays)
+    }
+
+    /// The furthest tick played on this branch.
     pub fn end(&self) -> u64 {
-        self.branch.end
+        self.branches.end()
     }
 
     /// Every act on this branch, those still to be replayed too.
     pub fn acts(&self) -> &[StampedAct] {
-        &self.branch.acts
+        &self.acts
+    }
+
+    /// The acts that a world on this branch has done, with their strokes.
+    pub(super) fn played(&self, world: &Simulation) -> Vec<PlayedAct> {
+        self.numbers.iter().take(world.acts().len()).map(|&act| self.branches.act(act).clone()).collect()
     }
 
     pub fn keyframe_bytes(&self) -> usize {
-        self.keyframes.iter().map(|keyframe| keyframe.state.bytes.len()).sum()
+        self.keyframes.bytes()
     }
 
     /// Runs a tick, and does any acts that this branch has at the new one.
     pub fn step(&mut self, world: &mut Simulation) -> Result<(), ActError> {
         world.step();
-        self.branch.end = self.branch.end.max(world.tick());
+        self.branches.move_to(self.goal(world));
         if world.tick().is_multiple_of(KEYFRAME_EVERY * if self.too_large { 10 } else { 1 }) {
             self.keep(world);
         }
         self.catch_up(world)
     }
 
-    /// An act that the world refuses, as one from a link may be, is dropped with all that follow it.
+    /// The world's tick, or during a jump the one that it is on its way to.
+    fn goal(&self, world: &Simulation) -> u64 {
+        self.branches.here().tick.max(world.tick())
+    }
+
+    /// Gives up a jump, and stays where the world has come to.
+    pub fn stay(&mut self, world: &Simulation) {
+        self.branches.move_to(world.tick());
+    }
+
+    /// If the world refuses an act, as it may one from a link, play goes on along a branch without it.
     pub(super) fn catch_up(&mut self, world: &mut Simulation) -> Result<(), ActError> {
-        while let Some(next) =
-            self.branch.acts.get(world.acts().len()).filter(|next| next.tick <= world.tick())
-        {
-            world.act(next.act.clone()).inspect_err(|_| self.branch.acts.truncate(world.acts().len()))?;
+        while let Some(next) = self.acts.get(world.acts().len()).filter(|next| next.tick <= world.tick()) {
+            if let Err(refusal) = world.act(next.act.clone()) {
+                self.visit(Position { branch: self.last_of(world.acts().len()), tick: world.tick() });
+                return Err(refusal);
+            }
         }
         Ok(())
     }
 
+    /// The number of the last of this branch's first `count` acts.
+    fn last_of(&self, count: usize) -> usize {
+        self.numbers.iter().take(count).next_back().copied().unwrap_or(0)
+    }
+
     /// Takes a keyframe now.
     pub fn keep(&mut self, world: &mut Simulation) {
-        let (tick, acts) = (world.tick(), world.acts().len());
-        let Err(place) = self.keyframes.binary_search_by_key(&tick, |keyframe| keyframe.tick) else { return };
-        if self.budget == 0 {
-            return;
+        let (tick, on_branch) = (world.tick(), &self.keyframes.on_branch);
+        let Err(place) = on_branch.binary_search_by_key(&tick, |keyframe| keyframe.at.tick) else { return };
+        if self.budget > 0 {
+            let keyframe = Keyframe { at: self.checkpoint(world), state: world.state() };
+            self.too_large = keyframe.state.bytes.len() > self.budget / 2;
+            self.keyframes.on_branch.insert(place, keyframe);
+            self.keyframes.thin(self.budget, tick, self.end(), !self.replays);
         }
-        let state = world.state();
-        self.too_large = state.bytes.len() > self.budget / 2;
-        self.keyframes.insert(place, Keyframe { tick, acts, state });
-        while self.keyframe_bytes() > self.budget || self.keyframes.len() > MOST_KEYFRAMES {
-            // The further from the present, the longer the replay that a jump may take.
-            let loss = |&index: &usize| {
-                let tick_of = |index: Option<usize>, otherwise| {
-                    index
-                        .and_then(|index| self.keyframes.get(index))
-                        .map_or(otherwise, |keyframe| keyframe.tick)
-                };
-                let gap = tick_of(Some(index + 1), self.branch.end) - tick_of(index.checked_sub(1), 0);
-                let distance = self.keyframes[index].tick.abs_diff(tick);
-                (distance <= RECENT, (gap << 10) / (distance + KEYFRAME_EVERY))
-            };
-            let Some(dullest) = (usize::from(!self.replays)..self.keyframes.len()).min_by_key(loss) else {
-                return;
-            };
-            self.keyframes.remove(dullest);
+    }
+
+    /// Takes in a world that was resumed at some place in the tree. It becomes a keyframe, if it will be needed as one.
+    pub(super) fn adopt(&mut self, world: &mut Simulation, at: Position) -> Result<(), String> {
+        let (acts, mut line) = (world.acts().len(), self.branches.line(at.branch));
+        line.truncate(acts);
+        let is_on_line = line.iter().map(|&act| &self.branches.act(act).stamped).eq(world.acts());
+        ensure(is_on_line, "its state is not part of its history")?;
+        if !self.replays || at != self.branches.here() {
+            let last_act = line.last().copied().unwrap_or(0);
+            self.keyframes
+                .on_branch
+                .push(Keyframe { at: Checkpoint { tick: at.tick, acts, last_act }, state: world.state() });
+            self.sort_out_keyframes();
         }
+        Ok(())
     }
 
     /// Does an act now. In the past, that starts a new branch. Undo takes back an act with those that `continue` it.
     pub fn act(&mut self, world: &mut Simulation, act: Value, continues: bool) -> Result<(), ActError> {
         let done = world.acts().len();
         world.act(act)?;
-        self.fork(world.tick(), done);
-        self.branch.acts.push(world.acts()[done].clone());
-        self.branch.continuing.extend(continues.then_some(done));
+        self.stay(world);
+        let stamped = world.acts()[done].clone();
+        let number = self.branches.add(self.last_of(done), PlayedAct { stamped: stamped.clone(), continues });
+        self.acts.truncate(done);
+        self.numbers.truncate(done);
+        self.acts.push(stamped);
+        self.numbers.push(number);
+        self.sort_out_keyframes();
         Ok(())
     }
 
-    /// Cuts the branch off at a tick, after this many acts.
-    fn fork(&mut self, tick: u64, acts: usize) {
-        if tick < self.branch.end || acts < self.branch.acts.len() {
-            self.abandoned = Some(self.branch.clone());
-        }
-        self.branch.acts.truncate(acts);
-        self.branch.continuing.retain(|&act| act < acts);
-        self.branch.end = tick;
-        self.keyframes.retain(|keyframe| keyframe.tick <= tick && keyframe.acts <= acts);
+    /// Follows the tree to the branch that the player is now on.
+    fn change_branch(&mut self) {
+        let numbers = self.branches.line(self.branches.here().branch);
+        let shared = numbers.iter().zip(&self.numbers).take_while(|(new, old)| new == old).count();
+        self.acts.truncate(shared);
+        self.acts.extend(numbers[shared..].iter().map(|&act| self.branches.act(act).stamped.clone()));
+        self.numbers = numbers;
+        self.sort_out_keyframes();
     }
 
-    /// Where the last thing that was done to the world began, if that can be gone back to.
-    fn last_deed(&self, world: &Simulation) -> Option<usize> {
-        let first = self.keyframes.first().filter(|_| !self.replays).map_or(0, |first| first.acts);
-        (first..world.acts().len()).rfind(|act| !self.branch.continuing.contains(act))
+    fn sort_out_keyframes(&mut self) {
+        let mut keyframes = std::mem::take(&mut self.keyframes);
+        keyframes.sort_out(|keyframe| self.is_on_branch(keyframe.at));
+        self.keyframes = keyframes;
+    }
+
+    pub(crate) fn checkpoint(&self, world: &Simulation) -> Checkpoint {
+        let acts = world.acts().len();
+        Checkpoint { tick: world.tick(), acts, last_act: self.last_of(acts) }
+    }
+
+    fn is_on_branch(&self, at: Checkpoint) -> bool {
+        self.last_of(at.acts) == at.last_act && self.passes(at.acts, at.tick)
+    }
+
+    /// Whether playing on from a state leads to where the player is.
+    pub(crate) fn has_passed(&self, at: Checkpoint) -> bool {
+        self.is_on_branch(at) && at.tick <= self.branches.here().tick
+    }
+
+    /// Whether this branch can stand at a tick with only this many of its acts done.
+    fn passes(&self, acts: usize, tick: u64) -> bool {
+        acts <= self.acts.len() && self.acts.get(acts).is_none_or(|next| next.tick >= tick)
+    }
+
+    /// The number of the act that began the last stroke, if that can be gone back to.
+    fn last_stroke(&self, world: &Simulation) -> Option<usize> {
+        let (first, goal) = (self.origin().map_or(0, |origin| origin.at.acts), self.goal(world));
+        let done = self.numbers.get(first..self.acts.partition_point(|act| act.tick <= goal))?;
+        done.iter().copied().rfind(|&act| !self.branches.act(act).continues)
     }
 
     pub fn can_undo(&self, world: &Simulation) -> bool {
-        self.last_deed(world).is_some()
+        self.last_stroke(world).is_some()
     }
 
     pub fn can_redo(&self) -> bool {
-        self.abandoned.is_some()
+        self.branches.can_redo()
     }
 
-    /// Forks just before the last thing that was done, and gives the tick to [`approach`](Self::approach).
+    /// Goes to just before the last stroke, and gives the tick to [`approach`](Self::approach).
     pub fn undo(&mut self, world: &Simulation) -> Option<u64> {
-        let deed = self.last_deed(world)?;
-        self.fork(self.branch.acts[deed].tick, deed);
-        Some(self.end())
+        let stroke = self.last_stroke(world)?;
+        self.branches.move_to(self.goal(world));
+        self.branches.undo(stroke);
+        self.change_branch();
+        Some(self.branches.here().tick)
     }
 
-    /// Swaps to the branch that was left last, and gives the tick to [`approach`](Self::approach).
+    /// Goes back to where the last undo left from, and gives the tick to [`approach`](Self::approach).
     pub fn redo(&mut self) -> Option<u64> {
-        let other = self.abandoned.take()?;
-        let shared = other.acts.iter().zip(&self.branch.acts).take_while(|(a, b)| a == b).count();
-        let parting =
-            [&other, &self.branch].map(|branch| branch.acts.get(shared).map_or(branch.end, |act| act.tick));
-        let left = self.branch.clone();
-        self.fork(parting[0].min(parting[1]), shared);
-        (self.abandoned, self.branch) = (Some(left), other);
-        Some(self.end())
+        self.branches.redo().then(|| {
+            self.change_branch();
+            self.branches.here().tick
+        })
+    }
+
+    /// Leaves nothing to redo. What was undone is still there, as branches.
+    pub fn forget_undos(&mut self) {
+        self.branches.forget_undos();
+    }
+
+    /// Goes to a tick of one of the tree's branches. [`approach`](Self::approach) that tick next.
+    pub fn visit(&mut self, to: Position) {
+        self.branches.visit(to);
+        self.change_branch();
     }
 
     /// Puts the world at the latest moment that can be had at once, no later than `tick`. Step on from there.
     pub fn approach(&mut self, world: &mut Simulation, tick: u64) -> Result<(), String> {
-        let keyframe = self.keyframes.iter().rfind(|keyframe| keyframe.tick <= tick.max(self.start()));
-        let is_on_branch = self.branch.acts.starts_with(world.acts())
-            && self.branch.acts.get(world.acts().len()).is_none_or(|next| next.tick >= world.tick());
-        if !(is_on_branch && (keyframe.map_or(0, |keyframe| keyframe.tick)..=tick).contains(&world.tick())) {
-            let (crew, chronicled) = (world.resource::<Crew>().clone(), world.get::<Trends>().is_some());
-            *world = match keyframe {
-                Some(Keyframe { tick, acts, state }) => {
-                    restore(&self.scene, chronicled, state, *tick, &self.branch.acts[..*acts], crew)?
-                }
-                None => start(&self.scene, chronicled, crew)?,
-            };
+        let tick = tick.max(self.start());
+        self.branches.move_to(tick.min(self.end()));
+        let keyframe = self.keyframes.on_branch.iter().rfind(|keyframe| keyframe.at.tick <= tick);
+        let is_on_branch =
+            self.acts.starts_with(world.acts()) && self.passes(world.acts().len(), world.tick());
+        if !(is_on_branch && (keyframe.map_or(0, |keyframe| keyframe.at.tick)..=tick).contains(&world.tick()))
+        {
+            *world = self.world_at(keyframe, world)?;
         }
         self.catch_up(world).map_err(|error| error.to_string())
+    }
+
+    /// The world at a keyframe or else at its start, with the threads and the chronicle that `like` has.
+    fn world_at(&self, keyframe: Option<&Keyframe>, like: &Simulation) -> Result<Simulation, String> {
+        let (crew, chronicled) = (like.resource::<Crew>().clone(), like.get::<Trends>().is_some());
+        match keyframe {
+            Some(Keyframe { at, state }) => {
+                restore(&self.scene, chronicled, state, at.tick, &self.acts[..at.acts], crew)
+            }
+            None => start(&self.scene, chronicled, crew),
+        }
+    }
+
+    /// If some of the history can be reached only from the state that the world was opened at, the world in that state.
+    pub(super) fn needed_origin(&self, world: &Simulation) -> Option<Simulation> {
+        let origin = self.origin().filter(|_| self.branches.ends().len() > 1)?;
+        self.world_at(Some(origin), world).ok()
     }
 
     /// Goes all the way to a tick.
     pub fn jump(&mut self, world: &mut Simulation, tick: u64) -> Result<(), String> {
         self.approach(world, tick)?;
         (world.tick()..tick).try_for_each(|_| self.step(world)).map_err(|error| error.to_string())
-    }
-}
-
-pub(super) fn start(scene: &Scene, chronicled: bool, crew: Crew) -> Result<Simulation, String> {
-    let mut world = scene.start(crew).map_err(|error| error.to_string())?;
-    keep_a_chronicle(&mut world, chronicled);
-    Ok(world)
-}
-
-/// Starts the trends, and a chronicle if the world has bodies, unless it keeps them already.
-pub(super) fn keep_a_chronicle(world: &mut Simulation, wanted: bool) {
-    if wanted {
-        world.keep_trends();
-    }
-    if wanted && world.get::<BodyLaw>().is_some() && world.get::<Recorder>().is_none() {
-        world.add(ChronicleLaw::default()).expect("the world has bodies");
     }
 }

@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 
 use super::published::untaught;
-use crate::body::{Genome, Grip, Node, Spring};
+use crate::body::{Genome, Grip, Node, Spring, founder_in};
 use crate::brain::layout::{CLOCK_COS, CLOCK_SIN, Group, MOTORS, MUSCLES};
 use crate::brain::{Channel, Cortex};
 use crate::engine::Seed;
+use crate::history::WEIGHT_STEP;
 
 #[derive(Clone, PartialEq, Deref)]
 pub struct Design(Genome);
@@ -17,8 +18,26 @@ impl Default for Design {
         let nodes = [Vec2::ZERO, Vec2::NEG_X].map(|at| Node { at, grip: Grip::RATCHET });
         let (spring, reflexes) =
             (Spring { a: 0, b: 1, port: Some(0) }, [[0.0, 0.0, 2.0, 0.0, 0.0, 1.0]; MUSCLES]);
-        Self(untaught(nodes.into(), vec![spring], &reflexes, &mut Seed(1).stream("design")))
+        let mut genome = untaught(nodes.into(), vec![spring], &reflexes, &mut Seed(1).stream("design"));
+        make_shareable(&mut genome);
+        Self(genome)
     }
+}
+
+/// Makes a founder's patches short enough to go in a link: the weights are rounded, and the policy's cortex of random
+/// weights, which drives nothing yet, becomes the built-in founder's.
+pub(super) fn make_shareable(genome: &mut Genome) {
+    let founder = founder_in("patchvale", None).expect("the built-in founder is sound");
+    for patch in [&mut genome.policy, &mut genome.model] {
+        let channels = patch.cortices.iter_mut().flat_map(|cortex| &mut cortex.channels);
+        let weights =
+            channels.flat_map(|Channel { gate, drive, readout }| gate.iter_mut().chain(drive).chain(readout));
+        // Adding zero turns -0 into 0.
+        weights
+            .chain(&mut patch.bias)
+            .for_each(|weight| *weight = (*weight / WEIGHT_STEP).round() * WEIGHT_STEP + 0.0);
+    }
+    genome.policy.cortices[1..].clone_from_slice(&founder.policy.cortices[1..]);
 }
 
 impl Design {

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy::tasks::futures_lite::future::yield_now;
 
+use super::design::make_shareable;
 use super::published::untaught;
 use super::{Bearings, score, teach};
 use crate::body::{Gene, Genome, Grip, Ladders, MutationLaw, Node, Spring, mutate_shape};
@@ -129,10 +130,12 @@ pub async fn train_gait(genome: Genome, seed: Seed, progress: impl Fn(f32)) -> (
     }
     let mut trained = Genome { split_at: genome.split_at, ..candidates[0].genome(&mut stream) };
     trained.temperament = Temperament { clock_rate: trained.temperament.clock_rate, ..genome.temperament };
+    make_shareable(&mut trained);
     let scores = [&genome, &trained].map(|genome| score(genome, Bearings::UNSEEN, 2, seed));
     if scores[1] <= scores[0] {
         return (genome, scores);
     }
     teach(&mut trained, seed);
+    make_shareable(&mut trained);
     (trained, scores)
 }

@@ -32,7 +32,8 @@ impl Law for LightningLaw {
         law.needs::<RainLaw>()?;
         law.needs::<FireLaw>()?;
         let lightning = Lightning { latest: None, strikes: 0, stream: law.stream() };
-        law.state(lightning).systems(Phase::Touch, strike.run_if(Tinder::is_wanted)).on_resume(|world| {
+        law.state(lightning).named("strikes");
+        law.systems(Phase::Touch, strike.run_if(Tinder::is_wanted)).on_resume(|world| {
             let (space, now) = (world.resource::<Space>(), world.resource::<Clock>().tick);
             let latest = world.resource::<Lightning>().latest;
             ensure(

@@ -69,7 +69,8 @@ impl Law for SicknessLaw {
         let count = |matches: fn(&&Health) -> bool| {
             move |healths: Query<&Health, With<Walker>>| healths.iter().filter(matches).count()
         };
-        law.derived(dice).column::<Walker, Health>().column::<Life, Health>().brush("sickness", infect);
+        law.derived(dice).column::<Walker, Health>().named("walkers");
+        law.column::<Life, Health>().named("bodies").brush("sickness", infect);
         law.systems(Phase::Act, tax_the_sick)
             .systems(Phase::Touch, foul)
             .systems(Phase::Feel, (start_well, sicken).chain());

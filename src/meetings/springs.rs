@@ -25,7 +25,7 @@ impl Law for SpringsLaw {
         law.needs::<RainLaw>()?;
         law.needs::<TerrainLaw>()?;
         let chance = SpringChance(law.stream());
-        law.state(chance).systems(Phase::Touch, break_out);
+        law.state(chance).named("chance").systems(Phase::Touch, break_out);
         Ok(())
     }
 }

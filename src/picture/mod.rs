@@ -19,7 +19,7 @@ pub use colouring::Colouring;
 pub use figures::{Figures, Pose, body_on_screen};
 pub use land::{Land, Look};
 pub use overlay::Overlay;
-pub use raster::{png, snapshot};
+pub use raster::{png, snapshot, thumbnail};
 pub use stroke::{Finish, Stroke};
 pub use tiles::{Tiles, TilesOf};
 pub use viewpoint::Viewpoint;

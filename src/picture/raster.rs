@@ -8,12 +8,20 @@ use crate::engine::maths::Bounded;
 use crate::engine::{Edges, Grid, Place, Simulation, Space};
 use crate::rewrite::Board;
 
-const LONGER_SIDE: f32 = 1920.0;
-
+/// The whole world, up to 1,920 pixels on its longer side.
 pub fn snapshot(world: &Simulation) -> RgbImage {
+    whole_world(world, 1920.0)
+}
+
+/// The same at 72 pixels.
+pub fn thumbnail(world: &Simulation) -> RgbImage {
+    whole_world(world, 72.0)
+}
+
+fn whole_world(world: &Simulation, longer_side: f32) -> RgbImage {
     let space = *world.resource::<Space>();
     let cells = space.size().as_vec2();
-    let zoom = (LONGER_SIDE / cells.max_element()).at_most(80.0);
+    let zoom = (longer_side / cells.max_element()).at_most(80.0);
     let size = (cells * zoom).round().max(Vec2::ONE);
     let view = Viewpoint { zoom, ..Viewpoint::whole(space, size) };
 

@@ -46,8 +46,9 @@ impl Law for RainLaw {
         let pool = (0..self.drops).map(|number| (Id(number.into()), Raindrop::default()));
         let pool = drops::Pool(law.world().spawn_batch(pool).collect());
         let weather = Weather::new(self, law.space(), law.stream());
-        law.state(weather).derived(pool).act::<storms::CallRain>().on_resume(resume);
-        law.column::<Raindrop, Raindrop>().column::<Raindrop, Place>().column::<Raindrop, Velocity>();
+        law.state(weather).named("weather").derived(pool).act::<storms::CallRain>().on_resume(resume);
+        law.column::<Raindrop, Raindrop>().named("drops").column::<Raindrop, Place>().named("places");
+        law.column::<Raindrop, Velocity>().named("velocities");
         law.systems(Phase::Act, (storms::drift, storms::release).chain());
         law.systems(Phase::Push, (drops::gravity, drops::drag).chain());
         law.systems(Phase::Move, drops::fall).systems(Phase::Touch, drops::land);

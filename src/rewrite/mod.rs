@@ -55,7 +55,7 @@ impl Law for RewriteLaw {
         let (space, stream) = (law.dense_space()?, law.stream());
         let board = rules_in(&self.rules, None).and_then(|rules| Board::start(rules, space, stream));
         let board = board.map_err(|problem| law.refuse("rules", problem))?;
-        law.state(board).on_resume(|world| world.resource::<Board>().fits(world));
+        law.state(board).named("board").on_resume(|world| world.resource::<Board>().fits(world));
         law.systems(Phase::Sweep, |mut board: ResMut<Board>, law: Res<Self>| {
             board.fire_for_a_tick((law.effort * 1e6) as u64)
         });

@@ -132,7 +132,7 @@ fn a_truncated_altered_foreign_newer_or_oversized_save_is_refused_with_the_cause
     refused(&[&file[..], b"more"].concat(), "longer than it says");
     refused(&gzip(b"a letter"), "not a save file");
     refused(b"\x89PNG\r\n", "not a save");
-    refused(&gzip(b"patchvale-save 2 10 10\n"), "version 2 of the save format");
+    refused(&gzip(b"patchvale-save 3 10 10\n"), "version 3 of the save format");
     refused(&gzip(b"patchvale-save 1 10 99999999999999\n"), "over the limit");
     refused(
         &gzip(&[&all_of(GzDecoder::new(&file[..]))[..], &vec![0; 100 << 20]].concat()),
@@ -163,7 +163,7 @@ fn a_truncated_altered_foreign_newer_or_oversized_link_is_refused_with_the_cause
     (1..9).chain([100, 300]).for_each(|cut| refused(&link[..link.len() - cut], "cut short or altered"));
     refused(&format!("{}AAAA{}", &link[..60], &link[64..]), "cut short or altered");
     refused(&link_of(b"{}"), "not a link");
-    refused(&changed("\"version\":1", "\"version\":2"), "version 2 of the link format");
+    refused(&changed("\"version\":2", "\"version\":3"), "version 3 of the link format");
     refused(&changed("\"laws_version\":1", "\"laws_version\":2"), "version 2 of the laws");
     refused(&changed("\"tick\":27", "\"tick\":27000000000"), "over the limit");
     refused(
@@ -211,20 +211,20 @@ fn at<'a>(value: &'a mut Value, path: &str) -> &'a mut Value {
 fn a_well_formed_save_with_impossible_contents_is_refused() {
     let [valley, _, sandbox, meadow] = small_scenes().map(|scene| played(&scene).0);
     let cases: [(&Save, &str, &str, Value, &str); 14] = [
-        (&valley, "world.Ledger", "expected", 5.into(), "its mass adds up to"),
-        (&valley, "bodies.Life.Life", "0 1 energy", 999.into(), "its mass adds up to"),
-        (&valley, "bodies.Life.Frame", "0 1 nodes 1 0", f64::NAN.into(), "NaN"),
-        (&valley, "bodies.Life.Mind", "0 1 input 0", vec![0xffu8; 64].into(), "NaN"),
-        (&valley, "bodies.Life.Frame", "0 1 links 0 b", 77.into(), "frame does not fit"),
-        (&valley, "bodies.Life.Mind", "0 1 codes 0 cells 0", 9999.into(), "brain does not fit"),
-        (&valley, "bodies.Life.Heredity", "0 1 springs 0 port", 8.into(), "its port is 8"),
-        (&valley, "bodies.Life.Stream", "", Value::Array(vec![]), "0 rows"),
-        (&valley, "bodies.Census", "deaths", 999.into(), "census"),
-        (&valley, "herd.Walker.Place", "0 1 cell 0", 12.into(), "outside"),
-        (&valley, "food.Food", "space width", 13.into(), "do not fill"),
-        (&valley, "fire.Fire", "states cells 0", 6.into(), "out of range"),
-        (&sandbox, "rewrite.Board", "cells cells 0", 50.into(), "out of range"),
-        (&meadow, "grass.Grass", "tiles root mixed", 0.into(), "malformed"),
+        (&valley, "world.ledger", "expected", 5.into(), "its mass adds up to"),
+        (&valley, "bodies.lives", "0 1 energy", 999.into(), "its mass adds up to"),
+        (&valley, "bodies.frames", "0 1 nodes 1 0", f64::NAN.into(), "NaN"),
+        (&valley, "bodies.minds", "0 1 input 0", vec![0xffu8; 64].into(), "NaN"),
+        (&valley, "bodies.frames", "0 1 links 0 b", 77.into(), "frame does not fit"),
+        (&valley, "bodies.minds", "0 1 codes 0 cells 0", 9999.into(), "brain does not fit"),
+        (&valley, "bodies.genomes", "0 1 springs 0 port", 8.into(), "its port is 8"),
+        (&valley, "bodies.streams", "", Value::Array(vec![]), "0 rows"),
+        (&valley, "bodies.census", "deaths", 999.into(), "census"),
+        (&valley, "herd.places", "0 1 cell 0", 12.into(), "outside"),
+        (&valley, "food.food", "space width", 13.into(), "do not fill"),
+        (&valley, "fire.cells", "states cells 0", 6.into(), "out of range"),
+        (&sandbox, "rewrite.board", "cells cells 0", 50.into(), "out of range"),
+        (&meadow, "grass.tiles", "tiles root mixed", 0.into(), "malformed"),
     ];
     for (save, part, path, value, cause) in cases {
         assert_eq!(try_out(with_part(save, part, |_| {})), Ok(()));

@@ -59,8 +59,10 @@ impl Law for FireLaw {
         let states = Grid::from_fn(space, |cell| Burn::unburnt(terrain.tile(cell)));
         let fuels = (self.model == FireModel::Messages)
             .then(|| Sheet::at_rest(self.messages.fuel(&states, &mut seed.stream("fuels"))));
-        law.state(Fire { states: Sheet::at_rest(states), fuels, scratch: default() });
-        law.state(FireChance { stream, dice: seed.dice("messages") }).derived(Tinder(Influence::new(space)));
+        law.state(Fire { states: Sheet::at_rest(states), fuels, scratch: default() }).named("cells");
+        law.state(FireChance { stream, dice: seed.dice("messages") })
+            .named("chance")
+            .derived(Tinder(Influence::new(space)));
         law.systems(Phase::Act, |mut tinder: ResMut<Tinder>| tinder.reset()).brush("fire", kindle);
         law.upon(reshape).on_resume(resume);
         law.systems(Phase::Sweep, spread.run_if(Tinder::is_wanted));

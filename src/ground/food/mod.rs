@@ -67,7 +67,9 @@ impl Law for FoodLaw {
         let count_soil = |soil: Res<Soil>, crew: Res<Crew>| soil.total(&crew);
         let count_food = |food: Res<Food>, crew: Res<Crew>| food.total(&crew);
         law.sheet(soil)
+            .named("soil")
             .sheet(food)
+            .named("food")
             .derived(cycle)
             .derived(fertility)
             .brush("food", feed)

@@ -1,0 +1,151 @@
+//! A world's journal: its scene and every act on every branch, with no state. It is small enough to write at each act.
+//!
+//! The file is gzip of JSON lines: a heading, a picture, the scene, and then the acts in batches. Each line is a gzip
+//! member of its own, so the ones that have not changed are not compressed again.
+
+use std::io::{BufReader, Read, Write};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD as BASE64;
+use flate2::Compression;
+use flate2::bufread::MultiGzDecoder;
+use flate2::write::GzEncoder;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::engine::files::{Format, Heading, check_laws_version};
+use crate::engine::{LAWS_VERSION, Simulation};
+use crate::history::{Branches, Outline, PackedActs, StoredBranches, Timeline, stored_scene};
+use crate::picture::{png, thumbnail};
+use crate::scene::Scene;
+
+const JOURNAL: Format<Value> = Format { kind: "journal", hint: "autosaves write them", migrations: &[] };
+const MOST_BYTES: u64 = 256 << 20;
+/// A batch of acts is closed at this many, or at this many bytes of JSON.
+const BATCH_ACTS: usize = 512;
+const BATCH_BYTES: usize = 16 << 10;
+
+/// What a journal says besides the world's history.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Circumstances {
+    pub paused: bool,
+    /// Saves of this world that spare a replay from its start, the latest first. Any may be missing.
+    pub saves: Vec<String>,
+    /// Identifies the link that the world was opened from.
+    pub link: Option<String>,
+    /// Whether it only ran behind an offer to continue another world.
+    pub unattended: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct JournalHeading {
+    format: String,
+    version: u32,
+    laws_version: u32,
+    pub name: String,
+    pub seed: u64,
+    replays: bool,
+    pub circumstances: Circumstances,
+    pub outline: Outline,
+}
+
+pub(super) struct Journal {
+    pub heading: JournalHeading,
+    /// A PNG.
+    pub picture: Vec<u8>,
+    pub file: std::sync::Arc<[u8]>,
+}
+
+fn lines(file: &[u8]) -> impl Iterator<Item = Result<Value, String>> {
+    let text = BufReader::new(MultiGzDecoder::new(file).take(MOST_BYTES));
+    serde_json::Deserializer::from_reader(text).into_iter().map(|line| line.map_err(damaged))
+}
+
+fn damaged(error: impl std::fmt::Display) -> String {
+    format!("it is damaged ({error})")
+}
+
+fn parse<T: serde::de::DeserializeOwned>(line: Option<Result<Value, String>>) -> Result<T, String> {
+    serde_json::from_value(line.ok_or("it is cut short")??).map_err(damaged)
+}
+
+impl Journal {
+    /// Reads only the heading and the picture.
+    pub fn read(file: std::sync::Arc<[u8]>) -> Result<Self, String> {
+        let mut lines = lines(&file);
+        let mut heading: Value = parse(lines.next())?;
+        JOURNAL
+            .migrate(JOURNAL.version_of(&Heading::deserialize(&heading).map_err(damaged)?)?, &mut heading)?;
+        let heading: JournalHeading = parse(Some(Ok(heading)))?;
+        check_laws_version(heading.laws_version)?;
+        let picture = BASE64.decode(parse::<String>(lines.next())?).map_err(damaged)?;
+        drop(lines);
+        Ok(Self { heading, picture, file })
+    }
+
+    /// Whether the scene and the acts are enough, with no save.
+    pub fn replays(&self) -> bool {
+        self.heading.replays && self.heading.laws_version == LAWS_VERSION
+    }
+
+    pub fn history(&self) -> Result<(Scene, Branches), String> {
+        let mut lines = lines(&self.file).skip(2);
+        let scene = stored_scene(&Scene::default(), &self.heading.name, &parse::<String>(lines.next())?)?;
+        let acts = lines.map(|line| parse(Some(line))).collect::<Result<_, _>>()?;
+        Ok((scene, Branches::unpack(&StoredBranches { outline: self.heading.outline.clone(), acts })?))
+    }
+}
+
+/// Writes one world's journals, keeping the lines that stay the same from one to the next.
+#[derive(Default)]
+pub(super) struct JournalWriter {
+    picture: Vec<u8>,
+    picture_line: Vec<u8>,
+    /// The scene and the closed batches, and how many acts those hold.
+    settled: Vec<u8>,
+    settled_acts: usize,
+}
+
+fn member(json: &[u8]) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(&[json, b"\n"].concat()).and_then(|()| packer.finish()).expect("memory takes any write")
+}
+
+fn json(line: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(line).expect("it is plain data")
+}
+
+impl JournalWriter {
+    pub fn take_a_picture(&mut self, world: &Simulation) {
+        self.picture = png(&thumbnail(world));
+        self.picture_line = member(&json(&BASE64.encode(&self.picture)));
+    }
+
+    pub fn write(&mut self, timeline: &Timeline, circumstances: Circumstances) -> Journal {
+        if self.settled.is_empty() {
+            self.settled = member(&json(&timeline.scene.to_toml()));
+        }
+        let (mut batches, mut open_batch) =
+            (timeline.branches().acts()[self.settled_acts..].chunks(BATCH_ACTS), Vec::new());
+        while let Some(batch) = batches.next() {
+            let text = json(&PackedActs::of(batch));
+            open_batch = member(&text);
+            if batches.len() > 0 || batch.len() == BATCH_ACTS || text.len() >= BATCH_BYTES {
+                self.settled.append(&mut open_batch);
+                self.settled_acts += batch.len();
+            }
+        }
+        let heading = JournalHeading {
+            format: JOURNAL.name(),
+            version: JOURNAL.version(),
+            laws_version: LAWS_VERSION,
+            name: timeline.scene.title(),
+            seed: timeline.scene.seed.0,
+            replays: timeline.replays(),
+            circumstances,
+            outline: timeline.branches().outline().clone(),
+        };
+        let file = [&member(&json(&heading))[..], &self.picture_line, &self.settled, &open_batch].concat();
+        Journal { heading, picture: self.picture.clone(), file: file.into() }
+    }
+}

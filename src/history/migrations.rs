@@ -1,0 +1,81 @@
+//! The versions of the save and the link. Each migration turns one version's document into the next one's, so the rest
+//! of the code knows only the latest. Renaming or retiring a setting or a part of the state takes one too.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::strokes::{PackedActs, guess_strokes};
+use crate::engine::StampedAct;
+use crate::engine::files::Format;
+
+/// The document is a save's heading.
+pub(super) const SAVE: Format<Value> =
+    Format { kind: "save", hint: "`patchvale run --save FILE` writes one", migrations: &[name_the_parts] };
+
+pub(super) const LINK: Format<Value> =
+    Format { kind: "link", hint: "`patchvale link` makes one", migrations: &[pack_the_link] };
+
+/// Version 1 named parts after Rust types. Those of laws from other crates now go by their numbers.
+fn name_the_parts(heading: &mut Value) -> Result<(), String> {
+    const NAMES: [(&str, &str); 34] = [
+        ("world.Space", "space"),
+        ("world.Seed", "seed"),
+        ("world.Clock", "clock"),
+        ("world.Ledger", "ledger"),
+        ("world.Trends", "trends"),
+        ("terrain.Terrain", "cells"),
+        ("food.Soil", "soil"),
+        ("food.Food", "food"),
+        ("moisture.Moisture", "cells"),
+        ("taint.Taint", "cells"),
+        ("fire.Fire", "cells"),
+        ("fire.FireChance", "chance"),
+        ("grass.Grass", "tiles"),
+        ("herd.Walker.Walker", "walkers"),
+        ("herd.Walker.Place", "places"),
+        ("herd.Walker.Velocity", "velocities"),
+        ("herd.Walker.Mass", "masses"),
+        ("herd.Walker.Stream", "streams"),
+        ("rain.Weather", "weather"),
+        ("rain.Raindrop.Raindrop", "drops"),
+        ("rain.Raindrop.Place", "places"),
+        ("rain.Raindrop.Velocity", "velocities"),
+        ("bodies.Census", "census"),
+        ("bodies.Life.Life", "lives"),
+        ("bodies.Life.Frame", "frames"),
+        ("bodies.Life.Mind", "minds"),
+        ("bodies.Life.Heredity", "genomes"),
+        ("bodies.Life.Stream", "streams"),
+        ("rewrite.Board", "board"),
+        ("lightning.Lightning", "strikes"),
+        ("springs.SpringChance", "chance"),
+        ("sickness.Walker.Health", "walkers"),
+        ("sickness.Life.Health", "bodies"),
+        ("chronicle.Recorder", "story"),
+    ];
+    let mut counts = BTreeMap::<String, usize>::new();
+    for part in heading.get_mut("parts").and_then(Value::as_array_mut).into_iter().flatten() {
+        let Some(Value::String(name)) = part.get_mut(0) else { continue };
+        let law = name.split('.').next().unwrap_or_default();
+        let count = counts.entry(law.into()).or_default();
+        *count += 1;
+        *name = match NAMES.iter().find(|(old, _)| old == name) {
+            Some((_, new)) => format!("{law}.{new}"),
+            None => format!("{law}.{count}"),
+        };
+    }
+    Ok(())
+}
+
+/// Version 1 had the scene as TOML without the defaults that are now the baseline's, and listed every dab in full.
+fn pack_the_link(link: &mut Value) -> Result<(), String> {
+    let damaged = |error: &dyn std::fmt::Display| format!("it is cut short or altered ({error})");
+    let acts: Vec<StampedAct> =
+        serde_json::from_value(link["acts"].take()).map_err(|error| damaged(&error))?;
+    link["acts"] = serde_json::json!(PackedActs::of(&guess_strokes(&acts)));
+    link["scene"] =
+        toml::from_str(link["scene"].as_str().unwrap_or_default()).map_err(|error| damaged(&error))?;
+    link["base"] = "".into();
+    Ok(())
+}
