@@ -1,106 +1,15 @@
-// Drives the built page in Chromium. PATCHVALE names the native program to compare with, and CHROMIUM the browser.
+// Playing in the page.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { brotliCompressSync } from "node:zlib";
 
-import { chromium } from "playwright-core";
-
 import { DIST } from "./build.mjs";
-import { host } from "./host.mjs";
-
-const NATIVE = process.env.PATCHVALE ?? fileURLToPath(new URL("../target/release/patchvale", import.meta.url));
-const { server, url } = await host(0, "/some/folder/");
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
-});
-const folder = mkdtempSync(join(tmpdir(), "patchvale-"));
-after(async () => {
-  rmSync(folder, { recursive: true });
-  await browser.close();
-  server.close();
-});
-
-/** Opens the page for one test, which fails on any console error or any request to another host. */
-async function open(t, query, prepare = () => {}, device = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...device });
-  page.setDefaultTimeout(120_000);
-  const faults = [];
-  page.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url().replace("blob:", "").startsWith(new URL(url).origin) || faults.push(request.url()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  await page.addInitScript(prepare);
-  await page.goto(url + query);
-  return page;
-}
-
-async function ready(t, query, device) {
-  const page = await open(t, query, undefined, device);
-  await page.evaluate(() => patchvale.ready);
-  return page;
-}
-
-function frames(page, count) {
-  return page.evaluate(async (count) => {
-    for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
-  }, count);
-}
-
-/** The text that a person would read in the card's corner of the screen. */
-async function cardText(page) {
-  const shot = await page.screenshot({ clip: { x: 900, y: 0, width: 380, height: 720 } });
-  const legible = execFileSync("convert", ["-", "-resize", "300%", "-colorspace", "Gray", "-negate", "-"], { input: shot, maxBuffer: 1e8 });
-  return execFileSync("tesseract", ["-", "-", "--psm", "6"], { input: legible, encoding: "utf8", stdio: "pipe" });
-}
-
-async function click(page, { x, y }) {
-  await page.mouse.move(x, y);
-  await frames(page, 2);
-  await page.mouse.click(x, y);
-  await frames(page, 3);
-}
-
-/** Waits for a control or some words to be on screen, and gives their place. */
-async function find(page, label) {
-  const isIt = (source) => patchvale.screen().controls.findLast(({ label }) => new RegExp(source).test(label));
-  const source = label instanceof RegExp ? label.source : `^${label}$`;
-  await page.waitForFunction(isIt, source);
-  await frames(page, 2);
-  return page.evaluate(isIt, source);
-}
-
-async function press(page, ...labels) {
-  for (const label of labels) await click(page, await find(page, label));
-}
-
-const readings = (page) => page.evaluate(() => patchvale.readings());
-
-async function upload(page, file) {
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Open a file")]);
-  await chooser.setFiles(file);
-}
-
-async function download(page, label) {
-  const [file] = await Promise.all([page.waitForEvent("download"), press(page, label)]);
-  const path = join(folder, file.suggestedFilename());
-  await file.saveAs(path);
-  return path;
-}
-
-function nativeReadings(...options) {
-  const lines = execFileSync(NATIVE, ["run", "--json", ...options], { encoding: "utf8" }).trim().split("\n");
-  return JSON.parse(lines.at(-1));
-}
+import { NATIVE, cardText, click, download, find, folder, frames, nativeReadings, open, press, readings, ready, upload, url } from "./driver.mjs";
 
 test("a click on a body opens its card, and watching leaves the digest of a native run", async (t) => {
   const page = await ready(t, "?paused");
@@ -230,33 +139,6 @@ test("a link opens in a fresh page, and a damaged one gets a message", async (t)
   await page.goto(link.slice(0, -9));
   await find(page, /cut short or altered/);
   assert.equal((await readings(page)).tick, 90);
-});
-
-test("after a reload the world can be continued", async (t) => {
-  const page = await ready(t, "?scene=hollow&paused");
-  await page.evaluate(() => patchvale.step(1000));
-  await page.evaluate(() => patchvale.keep());
-  await page.reload();
-  await page.evaluate(() => patchvale.ready);
-  await press(page, "Continue");
-  await page.waitForFunction(() => patchvale.readings().tick >= 1000);
-  const tick = await page.evaluate(() => patchvale.step());
-  assert.deepEqual(await readings(page), nativeReadings("hollow", "--ticks", String(tick)));
-});
-
-test("the shelf keeps a file of 130 MiB, and reads one that is stored as plain bytes", async (t) => {
-  const page = await ready(t, "?scene=hollow&paused");
-  const sizes = await page.evaluate(async () => {
-    const shelf = await import("./shelf.js");
-    await shelf.put("large", new ArrayBuffer(130 << 20), []);
-    await new Promise((kept) => {
-      indexedDB.open("patchvale").onsuccess = ({ target }) => {
-        target.result.transaction("autosaves", "readwrite").objectStore("autosaves").add(new ArrayBuffer(7), "plain").onsuccess = kept;
-      };
-    });
-    return [(await shelf.get("large")).byteLength, (await shelf.get("plain")).byteLength];
-  });
-  assert.deepEqual(sizes, [130 << 20, 7]);
 });
 
 test("a dropped file that is not ours gets a message, the world runs on, and its picture can be saved", async (t) => {

@@ -9,6 +9,8 @@ const WEB = fileURLToPath(new URL(".", import.meta.url));
 const ROOT = resolve(WEB, "..");
 const TARGET = "wasm32-unknown-unknown";
 export const DIST = join(WEB, "dist");
+/** The scripts that run in the browser. */
+export const SCRIPTS = ["page.js", "autosaves.js", "database.js", "errands.js", "gzip.js", "program.js", "share.js"];
 
 /**
  * @param {string} tool
@@ -55,5 +57,5 @@ export function build() {
   const bytes = statSync(join(DIST, "patchvale_bg.wasm")).size;
   const page = readFileSync(join(WEB, "index.html"), "utf8").replace("<progress", `<progress data-bytes="${bytes}"`);
   writeFileSync(join(DIST, "index.html"), page);
-  for (const script of ["page.js", "errands.js", "shelf.js"]) copyFileSync(join(WEB, script), join(DIST, script));
+  for (const script of SCRIPTS) copyFileSync(join(WEB, script), join(DIST, script));
 }

@@ -1,59 +1,16 @@
-// What the program asks of the page: keeping saves, and files in and out.
+// What the program asks of the page: the player's files, in and out.
 
-import * as program from "./patchvale.js";
-import * as shelf from "./shelf.js";
+import { gzip } from "./gzip.js";
+import { cause, ifRunning } from "./program.js";
 
 /** The program refuses a save that unpacks to more than this, so a larger file need not be read. */
 const MOST_BYTES = 2 ** 30;
 
-let queue = Promise.resolve();
+/** Set when a click has opened the picker, so that the program's request for the same click does not open another. */
+let isPickerOpened = false;
 
-/**
- * Runs an errand after the earlier ones, and between frames.
- * @param {string} what
- * @param {() => unknown} work
- */
-function errand(what, work) {
-  const report = (/** @type {Error} */ error) => program.hearFailure(`Cannot ${what}: ${error.message || error.name}`);
-  queue = queue.then(work).then(() => {}, report);
-}
-
-/**
- * @param {string} what
- * @param {() => Promise<unknown>} change
- */
-function changeShelf(what, change) {
-  errand(what, async () => {
-    await change();
-    program.hearShelf(await shelf.names());
-  });
-}
-
-/**
- * The pieces lie in the program's memory, so they are copied at once. They are compressed a slice at a time.
- * @param {Uint8Array[]} pieces
- */
-function gzip(...pieces) {
-  const copies = pieces.map((piece) => piece.slice());
-  const SLICE = 1 << 18;
-  const packer = new CompressionStream("gzip");
-  const packed = new Response(packer.readable).arrayBuffer();
-  return async () => {
-    const writer = packer.writable.getWriter();
-    let rested = performance.now();
-    for (const copy of copies) {
-      for (let at = 0; at < copy.length; at += SLICE) {
-        await writer.write(copy.subarray(at, at + SLICE));
-        if (performance.now() - rested > 12 && !document.hidden) {
-          await new Promise((resume) => setTimeout(resume));
-          rested = performance.now();
-        }
-      }
-    }
-    await writer.close();
-    return packed;
-  };
-}
+/** @param {string} what */
+const complain = (what) => (/** @type {unknown} */ error) => ifRunning((program) => program.hearFailure(`Cannot ${what}: ${cause(error)}`));
 
 /**
  * @param {string} name
@@ -65,52 +22,61 @@ function download(name, file) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** @param {File | undefined} file */
-function receive(file) {
+/**
+ * @param {File | undefined} file
+ * @param {boolean} genomeOnly
+ */
+function receive(file, genomeOnly) {
   if (!file) return;
-  errand(`open ${file.name}`, async () => {
-    if (file.size > MOST_BYTES) throw new Error("it is over the limit of 1024 MiB");
-    program.hearFile(file.name, new Uint8Array(await file.arrayBuffer()), false);
-  });
+  const reading = file.size > MOST_BYTES ? Promise.reject(new Error("it is over the limit of 1024 MiB")) : file.arrayBuffer();
+  reading.then((bytes) => ifRunning((program) => program.hearFile(file.name, new Uint8Array(bytes), genomeOnly)), complain(`open ${file.name}`));
+}
+
+/** @param {boolean} genomeOnly */
+function pick(genomeOnly) {
+  const input = /** @type {HTMLInputElement} */ (document.getElementById("picker"));
+  input.value = "";
+  input.onchange = () => receive(input.files?.[0], genomeOnly);
+  input.click();
 }
 
 export const errands = {
-  /** @type {(name: string, heading: Uint8Array, state: Uint8Array, replaced: string[]) => void} */
-  keep(name, heading, state, replaced) {
-    const pack = gzip(heading, state);
-    changeShelf("keep an autosave", async () => shelf.put(name, await pack(), replaced));
-  },
   /** @type {(name: string, heading: Uint8Array, state: Uint8Array) => void} */
-  exportSave(name, heading, state) {
-    const pack = gzip(heading, state);
-    errand("save", async () => download(name, await pack()));
-  },
+  exportSave: (name, heading, state) => void gzip(heading, state).then((file) => download(name, file), complain("save")),
   /** @type {(name: string, bytes: Uint8Array) => void} */
   exportFile: (name, bytes) => download(name, bytes.slice()),
-  importFile() {
-    const input = Object.assign(document.createElement("input"), { type: "file" });
-    input.onchange = () => receive(input.files?.[0]);
-    input.click();
+  /** @param {boolean} genomeOnly */
+  importFile(genomeOnly) {
+    if (!isPickerOpened) pick(genomeOnly);
+    isPickerOpened = false;
   },
-  /** @param {string} name */
-  fetchKept: (name) => errand("read the autosave", async () => program.hearFile(name, new Uint8Array(await shelf.get(name)), true)),
-  /** @param {string} name */
-  forget: (name) => changeShelf("delete the autosave", () => shelf.forget(name)),
-  /** @param {string} name */
-  setAside: (name) => changeShelf("set the autosave aside", async () => shelf.put(`${name}.damaged`, await shelf.get(name), [name])),
 };
 
-/** Settles once every errand so far is done. */
-export const settled = () => queue;
+/** The program sees a click only on its next frame, which is too late for Safari to open a picker. */
+function pickWithinClicks(/** @type {HTMLElement} */ canvas) {
+  const buttonUnder = (/** @type {PointerEvent} */ { button, offsetX, offsetY }) =>
+    button === 0 ? ifRunning((program) => program.fileButtonAt(offsetX, offsetY)) : undefined;
+  /** @type {boolean | undefined} */
+  let pressed;
+  canvas.addEventListener("keydown", () => (isPickerOpened = false));
+  canvas.addEventListener("pointerdown", (event) => (pressed = buttonUnder(event)));
+  canvas.addEventListener("pointerup", (event) => {
+    if (pressed === undefined || buttonUnder(event) !== pressed) return;
+    isPickerOpened = true;
+    pick(pressed);
+  });
+}
 
-/** Call once the world has started. */
-export function listen() {
-  changeShelf("read the autosaves", async () => {});
+/**
+ * Call once the world has started.
+ * @param {HTMLElement} canvas
+ */
+export function listen(canvas) {
+  pickWithinClicks(canvas);
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    receive(event.dataTransfer?.files[0]);
+    receive(event.dataTransfer?.files[0], false);
   });
-  addEventListener("hashchange", () => program.hearLink(location.href));
-  document.addEventListener("visibilitychange", () => document.hidden && program.autosave());
+  addEventListener("hashchange", () => ifRunning((program) => program.hearLink(location.href)));
 }

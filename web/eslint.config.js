@@ -1,10 +1,12 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+import { SCRIPTS } from "./build.mjs";
+
 export default [
   { ignores: ["dist"] },
   js.configs.recommended,
-  { files: ["page.js", "errands.js", "shelf.js"], languageOptions: { globals: globals.browser } },
+  { files: SCRIPTS, languageOptions: { globals: globals.browser } },
   { files: ["*.mjs"], languageOptions: { globals: globals.node } },
-  { files: ["*.test.mjs"], languageOptions: { globals: { ...globals.browser, patchvale: "readonly" } } },
+  { files: ["*.test.mjs", "driver.mjs"], languageOptions: { globals: { ...globals.browser, patchvale: "readonly" } } },
 ];

@@ -5,15 +5,12 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 
-import { DIST } from "./build.mjs";
+import { DIST, SCRIPTS } from "./build.mjs";
 
 /** The page is these files and no others, so no request can name a path. */
 const TYPES = {
   "index.html": "text/html; charset=utf-8",
-  "page.js": "text/javascript",
-  "errands.js": "text/javascript",
-  "shelf.js": "text/javascript",
-  "patchvale.js": "text/javascript",
+  ...Object.fromEntries([...SCRIPTS, "patchvale.js"].map((script) => [script, "text/javascript"])),
   "patchvale_bg.wasm": "application/wasm",
 };
 

@@ -1,8 +1,13 @@
 // Loads the program, and gives scripts the handle `window.patchvale`.
 
-import { errands, listen, settled } from "./errands.js";
+import { isAtRisk, keepNow, settled, storage, watchForLeaving } from "./autosaves.js";
+import { errands, listen } from "./errands.js";
 import init, * as program from "./patchvale.js";
+import { ifRunning, markStopped } from "./program.js";
+import { sharing } from "./share.js";
 
+const canvas = /** @type {HTMLElement} */ (document.getElementById("valley"));
+const reload = /** @type {HTMLElement} */ (document.getElementById("reload"));
 const curtain = /** @type {HTMLElement} */ (document.getElementById("curtain"));
 const message = /** @type {HTMLElement} */ (document.getElementById("message"));
 const progress = /** @type {HTMLProgressElement} */ (document.getElementById("progress"));
@@ -15,6 +20,21 @@ function fail(error) {
   message.textContent = error instanceof Error ? error.message : String(error);
   progress.hidden = true;
   curtain.hidden = false;
+}
+
+/**
+ * Ends play, for a reason that a reload cures.
+ * @param {string} what
+ * @param {string} details
+ */
+async function stop(what, details = "") {
+  keepNow();
+  fail(what);
+  await settled();
+  const outlook = isAtRisk() ? "This browser would not keep your latest changes." : "What you did is kept: reload, and choose Continue.";
+  fail(`${what} ${outlook}\n\n${details}`.trim());
+  reload.hidden = false;
+  reload.onclick = () => location.reload();
 }
 
 /** @returns {Promise<Response>} */
@@ -51,15 +71,24 @@ async function start() {
   const query = new URLSearchParams(location.search);
   const settings = [...query.getAll("seed").map((seed) => `seed=${seed}`), ...query.getAll("set")];
   await new Promise((drawn, failed) => {
-    const panicked = (/** @type {string} */ cause) => fail(`Patchvale has hit a bug and stopped. Reload to start again.\n\n${cause}`);
-    Object.assign(window, { patchvaleHost: { drawn, panicked, ...errands } });
+    const panicked = (/** @type {string} */ cause) => {
+      markStopped();
+      stop("Patchvale has hit a bug and stopped.", cause);
+    };
+    Object.assign(window, { patchvaleHost: { drawn, panicked, ...errands, ...storage, ...sharing } });
+    const [entropy] = crypto.getRandomValues(new BigUint64Array(1));
     init({ module_or_path: download() })
-      .then(() => program.start(location.href, query.get("scene") ?? "valley", settings, query.has("paused"), Date.now()))
+      .then(() => program.start(location.href, query.get("scene") ?? "valley", settings, query.has("paused"), entropy))
       .catch(failed);
   });
-  listen();
+  listen(canvas);
+  watchForLeaving();
+  canvas.addEventListener("webglcontextlost", () => {
+    stop("The browser has taken the picture away, as it does when graphics memory runs short.");
+    ifRunning((program) => program.pause(true));
+  });
   curtain.hidden = true;
-  document.getElementById("valley")?.focus();
+  canvas.focus();
 }
 
 /** @typedef {{ id: number, x: number, y: number }} BodyOnScreen */
@@ -92,7 +121,7 @@ const handle = {
   link: () => program.link(),
   /** Autosaves now, and settles once that is done. */
   keep() {
-    program.autosave();
+    program.autosave(true);
     return settled();
   },
   /** @returns {{ zoom: number, seeking: boolean, messages: string[], controls: { label: string, x: number, y: number }[] }} */

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::Deserialize;
 
 use super::{Board, rules_in};
-use crate::engine::{Act, Disc, STEPS, Space};
+use crate::engine::{Act, Disc, STEPS, Space, ensure};
 
 /// Gives the cells of a disc a type.
 #[derive(Deserialize)]
@@ -78,18 +78,30 @@ pub(super) struct Edit {
     /// Whether the cells start again too.
     #[serde(default)]
     restart: bool,
+    /// For each of the new types, the number of the present one whose cells it takes over, counted from 0, or null.
+    types_from: Option<Vec<Option<usize>>>,
 }
 
 impl Act for Edit {
     const NAME: &'static str = "rules";
 
     fn check(&self, world: &World) -> Result<(), String> {
-        Board::check_size(&rules_in(&self.rules, None)?, *world.resource())
+        let (rules, present) = (rules_in(&self.rules, None)?, world.resource::<Board>().rules().types.len());
+        let fits = |from: &Vec<Option<usize>>| {
+            from.len() == rules.types.len() && from.iter().flatten().all(|&old| old < present)
+        };
+        ensure(
+            self.types_from.as_ref().is_none_or(fits),
+            "types_from needs a present type's number, or null, for each type",
+        )?;
+        Board::check_size(&rules, *world.resource())
     }
 
     fn apply(self, world: &mut World) {
-        world
-            .resource_mut::<Board>()
-            .edit(rules_in(&self.rules, None).expect("the act was checked"), self.restart);
+        world.resource_mut::<Board>().edit(
+            rules_in(&self.rules, None).expect("the act was checked"),
+            self.types_from,
+            self.restart,
+        );
     }
 }

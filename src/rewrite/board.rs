@@ -117,10 +117,13 @@ impl Board {
         }
     }
 
-    /// Changes the rules. A cell keeps the type of its name, or of its number if that was only renamed; a cell
-    /// whose type is gone takes the first.
-    pub(super) fn edit(&mut self, rules: RuleSet, restart: bool) {
+    /// Changes the rules. `types_from` gives the present type that each new one is. Without it, a cell keeps the type of
+    /// its name, or of its number if that was only renamed. A cell whose type is gone takes the first.
+    pub(super) fn edit(&mut self, rules: RuleSet, types_from: Option<Vec<Option<usize>>>, restart: bool) {
         let renumber = |(number, kind): (usize, &super::CellType)| {
+            if let Some(from) = &types_from {
+                return from.iter().position(|&old| old == Some(number)).unwrap_or(0) as u8;
+            }
             let renamed = rules.types.len() == self.rules.types.len()
                 && self.rules.type_named(&rules.types[number].name).is_none();
             rules.type_named(&kind.name).unwrap_or(if renamed { number } else { 0 }) as u8

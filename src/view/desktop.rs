@@ -2,12 +2,14 @@
 
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
-use super::Stage;
-use super::clerk::Clerk;
+use super::file_worker::FileWorker;
+use super::{Errand, Stage, Wanted};
 
 pub const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
 
@@ -16,12 +18,16 @@ pub fn watch(mut stage: Stage, pause_at: Option<u64>) -> Result<(), String> {
     let mut app = open()?;
     if let Some(tick) = pause_at {
         stage.pace.run_to(stage.world.tick(), tick);
-        stage.shelf.offering = false;
+        stage.autosaves.is_to_offer = false;
     }
     if let Ok(page) = std::env::var("PATCHVALE_PAGE") {
         stage.page = page;
     }
-    app.insert_resource(Clerk::start(&mut stage)).insert_resource(stage).add_plugins(super::plugin);
+    app.insert_resource(FileWorker::start(&mut stage)).insert_resource(stage).add_plugins(super::plugin);
+    let told_to_stop = stop_signals().map_err(|error| error.to_string())?;
+    app.add_systems(Update, move |mut exits: MessageWriter<AppExit>| {
+        exits.write_batch(told_to_stop.load(Ordering::Relaxed).then_some(AppExit::Success));
+    });
     app.add_systems(Last, serve.after(bevy::window::ExitSystems));
     if pause_at.is_some() {
         app.add_systems(Last, report_arrival);
@@ -36,13 +42,23 @@ pub fn watch(mut stage: Stage, pause_at: Option<u64>) -> Result<(), String> {
     }
 }
 
+/// Set by Ctrl-C and by the signals that ask a program to end, so that the window closes as it does for the player.
+fn stop_signals() -> std::io::Result<Arc<AtomicBool>> {
+    let flag = Arc::new(AtomicBool::new(false));
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register(signal, flag.clone())?;
+    }
+    Ok(flag)
+}
+
 /// Bevy's only way of saying that there is no display or no GPU is to panic while its plugins are added.
 fn open() -> Result<App, String> {
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let opened = panic::catch_unwind(AssertUnwindSafe(|| {
         let mut app = App::new();
-        app.add_plugins(super::default_plugins(Window { resolution: WINDOW_SIZE.into(), ..default() }));
+        let window = Window { resolution: WINDOW_SIZE.into(), ..default() };
+        app.add_plugins(super::default_plugins(window).disable::<bevy::app::TerminalCtrlCHandlerPlugin>());
         app
     }));
     panic::set_hook(usual_hook);
@@ -60,23 +76,41 @@ fn open() -> Result<App, String> {
 
 fn serve(
     mut stage: ResMut<Stage>,
-    mut clerk: ResMut<Clerk>,
+    mut files: ResMut<FileWorker>,
     mut dropped: MessageReader<FileDragAndDrop>,
     exits: MessageReader<AppExit>,
 ) {
     for event in dropped.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = event {
-            clerk.import(Some(path_buf.clone()));
+            files.import(Some(path_buf.clone()), Wanted::Anything);
         }
     }
-    if !exits.is_empty() {
-        stage.autosave();
-    }
-    clerk.serve(&mut stage);
+    files.serve(&mut stage);
     if !exits.is_empty() {
         stage.messages.clear();
-        clerk.finish(&mut stage);
-        stage.messages.iter().for_each(|message| eprintln!("{}", message.words));
+        // The journal goes first, in case the program is killed while the save is taken.
+        stage.flush(false);
+        files.serve(&mut stage);
+        stage.autosave();
+        files.finish(&mut stage);
+        let unkept = stage.autosaves.problem().filter(|_| stage.autosaves.is_at_risk());
+        let unkept = unkept.map(|problem| format!("The world could not be autosaved: {problem}"));
+        for words in stage.messages.iter().map(|message| message.words.clone()).chain(unkept) {
+            // The terminal may be gone.
+            _ = writeln!(std::io::stderr(), "{words}");
+        }
+    }
+}
+
+/// Reads the clipboard back, since writing to it reports no failure.
+pub(super) fn copy_links(mut stage: ResMut<Stage>, mut clipboard: ResMut<bevy_egui::EguiClipboard>) {
+    let share = stage.errands.extract_if(.., |errand| matches!(errand, Errand::Share(_))).last();
+    if let Some(Errand::Share(link)) = share {
+        clipboard.set_text(&link);
+        match clipboard.get_text() == Some(link) {
+            true => stage.say("The link is on the clipboard."),
+            false => stage.warn("The clipboard did not take the link. Save shares the world as a file."),
+        }
     }
 }
 

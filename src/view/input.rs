@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, CursorIcon, Key, Sense, Ui};
 
 use super::Stage;
-use super::panels::{cell_card, pixel};
+use super::panels::{cell_card, pixel, was_typing};
 
 pub(super) const CONTROLS: [(&str, &str); 13] = [
     ("Click or tap a creature", "open its card"),
@@ -24,7 +24,7 @@ pub(super) const CONTROLS: [(&str, &str); 13] = [
 
 pub(super) fn handle(ui: &mut Ui, stage: &mut Stage) {
     pointer(ui, stage);
-    if !ui.ctx().egui_wants_keyboard_input() {
+    if !(ui.ctx().egui_wants_keyboard_input() || was_typing(ui.ctx())) {
         ui.input(|input| keys(input, stage));
     }
 }
@@ -94,7 +94,7 @@ fn keys(input: &egui::InputState, stage: &mut Stage) {
             Key::Z if modifiers.command && modifiers.shift => stage.redo(),
             Key::Z if modifiers.command => stage.undo(),
             _ if modifiers.command || modifiers.alt => {}
-            Key::Space => stage.pace.paused = !stage.pace.paused,
+            Key::Space => stage.pause(stage.is_playing()),
             Key::Comma => stage.seek(stage.world.tick().saturating_sub(1)),
             Key::Period => stage.step(),
             Key::OpenBracket => stage.pace.shift(-1),

@@ -4,14 +4,15 @@
 #![allow(clippy::disallowed_methods, reason = "no result of the simulation depends on the view")]
 
 #[cfg(not(target_arch = "wasm32"))]
-pub mod clerk;
-#[cfg(not(target_arch = "wasm32"))]
 pub mod desktop;
 mod errands;
 mod figures;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod file_worker;
 mod ground;
 mod input;
 mod job;
+mod keeping;
 mod messages;
 mod pace;
 #[cfg(target_arch = "wasm32")]
@@ -19,10 +20,10 @@ pub mod page;
 pub mod panels;
 mod portrait;
 mod selection;
-mod shelf;
 mod stage;
 mod tool;
 mod travel;
+mod undo;
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::platform::time::Instant;
@@ -32,11 +33,10 @@ use bevy::sprite_render::Material2d;
 use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
-pub use errands::{Errand, News, Parcel};
+pub use errands::{Errand, FileData, FileResult, Wanted};
 pub use messages::Message;
 pub use pace::{Pace, Speed};
 pub use portrait::Portrait;
-pub use shelf::{Kept, Shelf};
 use stage::Moment;
 pub use stage::{Stage, Style};
 pub use tool::Tool;
@@ -49,6 +49,8 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (advance, ground::draw, figures::draw).chain())
         .add_systems(EguiPrimaryContextPass, show_panels)
         .add_systems(PostUpdate, note_work.after(bevy_egui::EguiPostUpdateSet::PostProcessOutput));
+    #[cfg(not(target_arch = "wasm32"))]
+    app.add_systems(Update, desktop::copy_links);
 }
 
 fn default_plugins(window: Window) -> bevy::app::PluginGroupBuilder {
@@ -101,11 +103,6 @@ fn show_panels(mut contexts: EguiContexts, mut stage: ResMut<Stage>, mut command
         },
     );
     Ok(())
-}
-
-/// The errands that are for the desktop or the page.
-fn outside_errands(stage: &mut Stage) -> Vec<Errand> {
-    stage.errands.extract_if(.., |errand| !matches!(errand, Errand::Photograph(_))).collect()
 }
 
 /// A mesh whose vertices are in clip space, drawn in order of `depth`.

@@ -7,7 +7,9 @@ use bevy::ecs::world::WorldId;
 use bevy::prelude::*;
 
 use super::panels::Desk;
-use super::{Errand, Message, Pace, Portrait, Shelf, Tool};
+use super::undo::{Step, Steps};
+use super::{Errand, Message, Pace, Portrait, Tool};
+use crate::autosave::Autosaves;
 use crate::body::Passages;
 use crate::engine::{Crew, Edges, Id, Place, Simulation};
 use crate::ground::Grass;
@@ -33,7 +35,7 @@ pub struct Stage {
     pub tool: Option<Tool>,
     /// What the panels are in the middle of.
     pub desk: Desk,
-    pub shelf: Shelf,
+    pub autosaves: Autosaves,
     pub errands: Vec<Errand>,
     pub messages: VecDeque<Message>,
     /// The page that links lead to.
@@ -46,6 +48,9 @@ pub struct Stage {
     pub(super) link: Option<Link>,
     /// The body to open again once a jump in time is over.
     pub(super) awaited: Option<Id>,
+    /// Whether to play on once a jump in time is over.
+    pub(super) plays_on_arrival: bool,
+    pub(super) steps: Steps,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -56,7 +61,7 @@ pub struct Style {
     pub nodes: bool,
 }
 
-/// While this stays the same, so does the world.
+/// Identifies a world state, so that what was worked out from an unchanged one is used again.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Moment {
     pub world: WorldId,
@@ -84,42 +89,57 @@ impl Stage {
             following: false,
             tool: None,
             desk: default(),
-            shelf: default(),
+            autosaves: default(),
             errands: Vec::new(),
             messages: default(),
             page: Link::LOCAL_PAGE.into(),
             graves: default(),
             link: None,
             awaited: None,
+            plays_on_arrival: false,
+            steps: default(),
         };
+        stage.set_the_view();
         stage.begin(opening);
-        stage.shelf.offering = matches!(opening, Opening::Scene(_));
+        stage.autosaves.is_to_offer = !matches!(opening, Opening::Save(_));
         stage
     }
 
     /// Puts another world on the stage, after keeping this one. If it cannot be opened, this one runs on.
     pub fn change_world(&mut self, opening: &Opening) -> Result<(), String> {
-        let opened = opening.open(true, self.world.resource::<Crew>().clone())?;
+        let (timeline, world) = opening.open(true, self.world.resource::<Crew>().clone())?;
         self.autosave();
-        (self.timeline, self.world) = opened;
-        (self.selected, self.walker, self.awaited, self.tool, self.pace, self.following) = default();
+        self.replace_world(timeline, world);
         self.begin(opening);
         Ok(())
     }
 
-    fn begin(&mut self, opening: &Opening) {
+    pub(super) fn replace_world(&mut self, timeline: Timeline, world: Simulation) {
+        (self.timeline, self.world) = (timeline, world);
+        self.withdraw_a_stale_link();
+        (self.selected, self.walker, self.awaited, self.pace, self.following) = default();
+        (self.link, self.plays_on_arrival) = default();
+        self.steps.forget_the_world();
+        self.graves.clear();
+        self.set_the_view();
+    }
+
+    fn set_the_view(&mut self) {
         self.view = Viewpoint::opening(self.timeline.scene.space, self.view.size);
         self.fitted = self.view;
         self.start_among_a_herd();
-        self.graves.clear();
         self.desk.turn_to(&self.world, &self.timeline.scene);
-        (self.shelf.world, self.shelf.offering, self.shelf.kept_at) = (None, false, Some(self.moment()));
         self.tool = self.world.act_names().any(|act| act == Tool::PAINT.act).then_some(Tool::PAINT);
-        self.shelf.pause = Duration::ZERO;
-        self.link = None;
+    }
+
+    fn begin(&mut self, opening: &Opening) {
+        self.autosaves.begin(opening, &self.timeline);
         match opening {
             Opening::Scene(_) => {}
-            Opening::Save(_) => self.timeline.keep(&mut self.world),
+            Opening::Save(save) => {
+                self.timeline.keep(&mut self.world);
+                self.pace.paused = save.about.paused;
+            }
             Opening::Link(link) => {
                 link.warning().into_iter().for_each(|warning| self.warn(warning));
                 self.pace.run_to(0, link.tick);
@@ -206,15 +226,28 @@ impl Stage {
 
     pub fn try_act(&mut self, act: serde_json::Value, continues: bool) -> Result<(), String> {
         self.timeline.act(&mut self.world, act, continues).map_err(|error| error.to_string())?;
+        if !continues {
+            self.note_step(Step::World);
+        }
         self.link = None;
         self.stop_seeking();
         self.selected.iter_mut().for_each(|body| body.refresh(&self.world));
         Ok(())
     }
 
+    pub fn is_playing(&self) -> bool {
+        !self.pace.paused || self.is_seeking()
+    }
+
+    /// Pauses or plays. Either stops a jump in time or the replay of a link.
+    pub fn pause(&mut self, paused: bool) {
+        self.stop_seeking();
+        self.pace.paused = paused;
+    }
+
     /// Pauses, and runs one tick.
     pub fn step(&mut self) {
-        self.pace.paused = true;
+        (self.pace.paused, self.plays_on_arrival) = (true, false);
         self.tick();
         self.arrive();
     }
@@ -239,7 +272,7 @@ impl Stage {
         self.pace = pace;
         self.arrive();
         self.follow(length);
-        self.autosave_if_due(length);
+        self.record(length);
         self.age_messages(length);
     }
 }

@@ -40,17 +40,20 @@ fn small_scenes() -> [Scene; 4] {
 
 /// A save and a link of a scene after some ticks and acts.
 fn played(scene: &Scene) -> (Save, String) {
-    let ((_, mut world), mut stream) =
+    let ((mut timeline, mut world), mut stream) =
         (Opening::Scene(scene.clone()).open(true, Crew::new(1)).unwrap(), Seed(3).stream("test"));
     world.run(25);
     let acts = std::iter::repeat_with(|| random_act(&world, &mut stream))
         .filter(|act| act["act"] == "set" || act["radius"] == 0);
-    acts.take(4).collect::<Vec<_>>().into_iter().for_each(|act| world.act(act).unwrap());
-    world.run(2);
-    (Save::of(scene, &mut world, true), Link::to("", scene, &mut world, true).unwrap())
+    acts.take(4)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|act| timeline.act(&mut world, act, false).unwrap());
+    timeline.jump(&mut world, 27).unwrap();
+    (Save::of_timeline(&timeline, &mut world), Link::to("", scene, &mut world, true).unwrap())
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut file = GzEncoder::new(Vec::new(), Compression::fast());
     file.write_all(bytes).and_then(|()| file.finish()).unwrap()
 }
@@ -160,16 +163,18 @@ fn a_truncated_altered_foreign_newer_or_oversized_link_is_refused_with_the_cause
     let (_, link) = played(&small_scenes()[0]);
     let refused = |link: &str, cause| assert_refused(|| Opening::named(link), cause);
     let changed = |sound: &str, faulty: &str| link_of(json_of(&link).replacen(sound, faulty, 1).as_bytes());
-    (1..9).chain([100, 300]).for_each(|cut| refused(&link[..link.len() - cut], "cut short or altered"));
+    (1..9).chain([100, 200]).for_each(|cut| refused(&link[..link.len() - cut], "cut short or altered"));
     refused(&format!("{}AAAA{}", &link[..60], &link[64..]), "cut short or altered");
     refused(&link_of(b"{}"), "not a link");
     refused(&changed("\"version\":2", "\"version\":3"), "version 3 of the link format");
     refused(&changed("\"laws_version\":1", "\"laws_version\":2"), "version 2 of the laws");
     refused(&changed("\"tick\":27", "\"tick\":27000000000"), "over the limit");
     refused(
-        &changed("[bodies]", "[bodies]\\ngenome = 'Cargo.toml'"),
+        &changed("\"bodies\":{", "\"bodies\":{\"genome\":\"Cargo.toml\","),
         "not a built-in genome (patchvale, published)",
     );
+    let endless_stroke = format!("\"runs\":[[0,0,1,1,\"{}\"],", "P".repeat(4 << 20));
+    refused(&changed("\"runs\":[", &endless_stroke), "over the limit");
     refused(&format!("#world={}", "A".repeat(40_000)), "over the limit");
     refused(&link_of(&vec![b' '; 20 << 20]), "over the limit");
     assert!(try_out(Opening::named(&format!(" {}\r\n {} ", &link[..70], &link[70..]))).is_ok());

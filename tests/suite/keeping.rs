@@ -5,102 +5,74 @@ use std::time::Duration;
 
 use egui_kittest::kittest::Queryable;
 use patchvale::history::{Link, Opening};
-use patchvale::view::clerk::Clerk;
-use patchvale::view::{Errand, News, Parcel, Stage};
+use patchvale::view::file_worker::FileWorker;
+use patchvale::view::{FileData, FileResult, Stage, Wanted};
 
 use crate::panels::{harness, press, stage};
 use crate::support::*;
 
-/// Runs the stage's errands, and those that their news leads to.
-fn serve(stage: &mut Stage, folder: &Path) {
-    for _ in 0..2 {
-        let mut clerk = Clerk::with_folders(stage, folder.into(), folder.join("exports"));
-        clerk.serve(stage);
-        clerk.finish(stage);
+fn files(stage: &mut Stage, folder: &Path) -> FileWorker {
+    FileWorker::with_folders(stage, folder.into(), folder.join("exports"))
+}
+
+fn serve_until(files: &mut FileWorker, stage: &mut Stage, is_done: impl Fn(&Stage) -> bool) {
+    while !is_done(stage) {
+        files.serve(stage);
+        stage.play(Duration::from_millis(100));
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 
-fn play_a_minute(stage: &mut Stage, folder: &Path) {
-    (0..1000).for_each(|_| stage.step());
-    stage.play(Duration::from_secs(60));
-    serve(stage, folder);
-}
-
-fn kept(stage: &Stage) -> Vec<(&str, u64)> {
-    stage.shelf.kept.iter().map(|kept| (&kept.title[..], kept.tick)).collect()
-}
-
 #[test]
-fn each_world_keeps_its_latest_two_and_the_next_start_offers_to_continue() {
+fn each_world_is_kept_and_the_next_start_offers_the_last_though_the_program_ended_in_a_panic() {
     let (folder, mut first) = (tempfile::tempdir().unwrap(), stage("hollow", &[]));
-    serve(&mut first, folder.path());
-    (0..3).for_each(|_| play_a_minute(&mut first, folder.path()));
-    assert_eq!(kept(&first), [("hollow", 3000), ("hollow", 2000)]);
-    first.step();
+    let mut worker = files(&mut first, folder.path());
+    (0..1000).for_each(|_| first.step());
     first.change_world(&Opening::Scene(scene("sandbox", &[]))).unwrap();
-    serve(&mut first, folder.path());
-    (0..3).for_each(|_| play_a_minute(&mut first, folder.path()));
-    assert_eq!(kept(&first), [("sandbox", 3000), ("sandbox", 2000), ("hollow", 3001), ("hollow", 3000)]);
+    for x in 0..100 {
+        first.step();
+        first.act(serde_json::json!({ "act": "paint", "x": x, "y": 1, "type": "sand" }), x > 0);
+        worker.serve(&mut first);
+    }
+    // All that a panic or Cmd+Q does.
+    drop(worker);
 
     let mut second = stage("hollow", &[]);
-    serve(&mut second, folder.path());
+    let mut worker = files(&mut second, folder.path());
+    second.pace.paused = true;
+    serve_until(&mut worker, &mut second, |stage| stage.autosaves.is_read());
+    let worlds = second.autosaves.worlds();
+    let kept: Vec<_> = worlds.iter().map(|world| (world.title(), world.tick())).collect();
+    assert_eq!(
+        (kept, folder.path().read_dir().unwrap().count()),
+        (vec![("sandbox", 100), ("hollow", 1000)], 3)
+    );
     let mut harness = harness(second);
     press(&mut harness, "Continue");
-    serve(harness.state_mut(), folder.path());
+    serve_until(&mut worker, harness.state_mut(), |stage| stage.world.tick() == 100);
     assert_eq!(harness.state_mut().world.digest(), first.world.digest());
 }
 
 #[test]
-fn a_world_that_is_slow_to_save_is_kept_less_often() {
-    let (folder, mut stage) = (tempfile::tempdir().unwrap(), stage("hollow", &[]));
-    serve(&mut stage, folder.path());
-    stage.shelf.pause = Duration::from_secs(3);
-    (0..3).for_each(|_| play_a_minute(&mut stage, folder.path()));
-    assert_eq!(kept(&stage), [("hollow", 3000)]);
-}
-
-#[test]
-fn another_act_in_place_of_one_that_was_undone_is_kept_too() {
-    let (folder, mut stage) = (tempfile::tempdir().unwrap(), stage("hollow", &[]));
-    serve(&mut stage, folder.path());
-    for act in ["rock", "mud"] {
-        stage.undo();
-        stage.act(serde_json::json!({ "act": act, "x": 5, "y": 1 }), false);
-        stage.autosave();
-        serve(&mut stage, folder.path());
-    }
-    let latest = folder.path().join(stage.shelf.kept[0].name());
-    let (_, mut world) =
-        Opening::named(latest.to_str().unwrap()).unwrap().open(false, Default::default()).unwrap();
-    assert_eq!(world.digest(), stage.world.digest());
-}
-
-#[test]
-fn a_damaged_autosave_is_set_aside_and_the_world_runs_on() {
-    let (folder, mut stage) = (tempfile::tempdir().unwrap(), stage("hollow", &[]));
-    serve(&mut stage, folder.path());
-    (0..2).for_each(|_| play_a_minute(&mut stage, folder.path()));
-    let (name, digest) = (stage.shelf.kept[0].name(), stage.world.digest());
-    std::fs::write(folder.path().join(&name), b"\x1f\x8b").unwrap();
-    stage.errands.push(Errand::Fetch(name.clone()));
-    serve(&mut stage, folder.path());
-    assert_says(&stage.messages[0].words, &["set aside", "cut short"]);
-    assert!(folder.path().join(name + ".damaged").exists() && stage.world.digest() == digest);
-    assert_eq!(kept(&stage), [("hollow", 1000)]);
-}
-
-#[test]
-fn an_autosave_that_fails_is_reported() {
-    let (file, mut stage) = (tempfile::NamedTempFile::new().unwrap(), stage("hollow", &[]));
-    serve(&mut stage, file.path());
-    play_a_minute(&mut stage, file.path());
-    assert_says(&stage.messages[0].words, &["Cannot write"]);
+fn a_folder_that_cannot_be_written_is_reported_until_it_can() {
+    let (parent, mut stage) = (tempfile::tempdir().unwrap(), stage("hollow", &[]));
+    let folder = parent.path().join("autosaves");
+    std::fs::write(&folder, "a file in the way").unwrap();
+    let mut worker = files(&mut stage, &folder);
+    (0..1000).for_each(|_| stage.step());
+    serve_until(&mut worker, &mut stage, |stage| stage.autosaves.is_at_risk());
+    assert_says(stage.autosaves.problem().unwrap(), &["autosaves"]);
+    std::fs::remove_file(&folder).unwrap();
+    serve_until(&mut worker, &mut stage, |stage| stage.autosaves.problem().is_none());
+    assert!(folder.read_dir().unwrap().count() > 0);
 }
 
 #[test]
 fn a_dropped_file_opens_or_gets_a_message_and_an_export_never_replaces_a_file() {
     let (folder, mut harness) = (tempfile::tempdir().unwrap(), harness(stage("patchworld", &[])));
-    let drop = |stage: &mut Stage, path: &str| stage.hear(News::Imported(Parcel::at(path.as_ref())));
+    let drop = |stage: &mut Stage, path: &str| {
+        stage.hear(FileResult::Imported(FileData::at(path.as_ref()), Wanted::Anything))
+    };
     for foreign in ["docs/valley.jpg", "Cargo.toml", "web/package.json", "src"] {
         drop(harness.state_mut(), foreign);
         assert_says(&harness.state().messages.back().unwrap().words, &["Cannot open", foreign]);
@@ -109,7 +81,7 @@ fn a_dropped_file_opens_or_gets_a_message_and_an_export_never_replaces_a_file() 
     drop(harness.state_mut(), "assets/founders/published.toml");
     harness.run_steps(2);
     (0..2).for_each(|_| press(&mut harness, "Export"));
-    serve(harness.state_mut(), folder.path());
+    files(harness.state_mut(), folder.path()).finish(harness.state_mut());
     assert_eq!(
         patchvale::body::founder(folder.path().join("exports/genome-2.toml").to_str().unwrap()),
         patchvale::body::founder("published")

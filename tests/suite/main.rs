@@ -1,11 +1,15 @@
 //! All the tests, in one program so that Bevy is linked once. Each is named as the law that it checks.
 
 mod allocation;
+#[cfg(feature = "view")]
+mod autosaves;
 mod bodies;
 mod brains;
 mod brushes;
 mod command_line;
 mod damage;
+#[cfg(feature = "view")]
+mod editors;
 mod engine;
 mod extremes;
 mod fire;
@@ -18,11 +22,13 @@ mod history;
 #[cfg(feature = "view")]
 mod keeping;
 mod known_answers;
+mod links;
 mod meetings;
 #[cfg(feature = "view")]
 mod panels;
 mod picture;
 mod rain;
+mod released;
 mod replay;
 mod rewrite;
 mod rule_files;

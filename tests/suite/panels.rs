@@ -60,6 +60,38 @@ pub fn press(harness: &mut Harness<Stage>, label: &str) {
     harness.run_steps(3);
 }
 
+pub fn press_all(harness: &mut Harness<Stage>, labels: &[&str]) {
+    labels.iter().for_each(|label| press(harness, label));
+}
+
+pub fn drag(harness: &mut Harness<Stage>, from: Vec2, to: Vec2) {
+    let at = |share: f32| egui::Pos2::from(from.lerp(to, share).to_array());
+    harness.hover_at(at(0.0));
+    harness.drag_at(at(0.0));
+    [0.5, 0.75, 1.0].into_iter().for_each(|share| harness.hover_at(at(share)));
+    harness.drop_at(at(1.0));
+    harness.run_steps(3);
+}
+
+pub fn advance(harness: &mut Harness<Stage>, ticks: u32) {
+    (0..ticks).for_each(|_| harness.state_mut().step());
+    harness.run_steps(2);
+}
+
+pub fn finish_seeking(harness: &mut Harness<Stage>) {
+    while harness.state().is_seeking() {
+        harness.state_mut().play(Duration::from_millis(16));
+    }
+    harness.run_steps(2);
+}
+
+/// Goes to a share of the way along the timeline.
+pub fn click_timeline(harness: &mut Harness<Stage>, share: f32) {
+    let track = harness.get_by_label("Timeline").rect().shrink2(egui::vec2(7.0, 0.0));
+    click(harness, Vec2::new(track.left() + share * track.width(), track.center().y));
+    finish_seeking(harness);
+}
+
 #[test]
 fn a_click_near_a_body_opens_its_card_and_leaves_the_world_as_it_was() {
     let mut harness = harness(stage("patchworld", &["bodies.founders=20"]));

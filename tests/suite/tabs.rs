@@ -16,24 +16,8 @@ use patchvale::scene::BUILT_IN_SCENES;
 use patchvale::view::panels::{Diagram, Tab};
 use patchvale::view::{Errand, Stage};
 
-use crate::panels::{SIZE, click, harness, press, stage};
+use crate::panels::{SIZE, advance, click, click_timeline, finish_seeking, harness, press, press_all, stage};
 use crate::support::*;
-
-fn advance(harness: &mut Harness<Stage>, ticks: u32) {
-    (0..ticks).for_each(|_| harness.state_mut().step());
-    harness.run_steps(2);
-}
-
-fn finish_seeking(harness: &mut Harness<Stage>) {
-    while harness.state().is_seeking() {
-        harness.state_mut().play(Duration::from_millis(16));
-    }
-    harness.run_steps(2);
-}
-
-fn press_all(harness: &mut Harness<Stage>, labels: &[&str]) {
-    labels.iter().for_each(|label| press(harness, label));
-}
 
 #[test]
 fn opening_every_panel_in_every_scene_leaves_the_digest_and_a_change_of_scene_is_handled() {
@@ -121,9 +105,7 @@ fn a_rewind_keeps_the_card_unless_it_goes_to_before_the_birth() {
     press(&mut harness, "Ancestors");
     harness.get_by_label("From its parent back to its founder");
 
-    let track = harness.get_by_label("Timeline").rect();
-    click(&mut harness, Vec2::new(track.left() + 1.0, track.center().y));
-    finish_seeking(&mut harness);
+    click_timeline(&mut harness, 0.0);
     harness.get_by_label("Tick 0");
     harness.get_by_label(&format!("Body {id} is not alive at this tick."));
 }
@@ -196,7 +178,8 @@ fn a_setting_changes_live_and_goes_into_the_exported_scene_and_undo_takes_it_bac
 }
 
 /// The clicks that draw a rule which turns stone to water.
-pub const MELTING: [&str; 5] = ["New rule", "Ink stone", "Before 1,1", "Ink water", "After 1,1"];
+pub const MELTING: [&str; 6] =
+    ["New rule", "Ink stone", "Before 1,1", "Ink water", "After 1,1", "Run this rule"];
 
 #[test]
 fn a_rule_drawn_in_the_editor_changes_the_world_and_undo_restores_the_rules() {
@@ -215,8 +198,9 @@ fn a_rule_drawn_in_the_editor_changes_the_world_and_undo_restores_the_rules() {
     assert!(stone > 200 && board(&harness).1 == 0);
     press_all(&mut harness, &["Ink sand", "Delete type"]);
     assert_eq!(board(&harness).0.types.len(), 6);
-    press_all(&mut harness, &["Undo edit"; 4]);
-    assert_eq!(board(&harness).0, rules);
+    press_all(&mut harness, &["Undo"; 5]);
+    finish_seeking(&mut harness);
+    assert_eq!(board(&harness), (rules, stone));
 }
 
 #[test]

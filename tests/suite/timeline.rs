@@ -1,5 +1,5 @@
 use patchvale::engine::{Crew, Seed, Simulation};
-use patchvale::history::{Link, Opening, Timeline};
+use patchvale::history::{Link, Opening, Position, Save, Timeline};
 use patchvale::scene::Scene;
 use serde_json::json;
 
@@ -65,14 +65,36 @@ fn acting_in_the_past_branches_and_undo_takes_back_a_whole_stroke() {
     }
     let second_end = world.digest();
     assert_ne!(second_end, first_end);
-    for expected in [&first_end, &second_end] {
-        let tick = timeline.redo().unwrap();
-        timeline.jump(&mut world, tick).unwrap();
-        assert_eq!((tick, &world.digest()), (1200, expected));
+    for (branch, expected) in [(0, &first_end), (3, &second_end)] {
+        timeline.visit(Position { branch, tick: 1200 });
+        timeline.jump(&mut world, 1200).unwrap();
+        assert_eq!(&world.digest(), expected);
     }
     let tick = timeline.undo(&world).unwrap();
     timeline.jump(&mut world, tick).unwrap();
-    assert_eq!((world.digest(), timeline.end(), timeline.can_undo(&world)), (untouched, 600, false));
+    assert_eq!((world.digest(), timeline.end(), timeline.can_undo(&world)), (untouched, 1200, false));
+    let tick = timeline.redo().unwrap();
+    timeline.jump(&mut world, tick).unwrap();
+    assert_eq!((world.digest(), timeline.branches().ends().len()), (second_end, 2));
+}
+
+#[test]
+fn a_world_that_does_not_replay_keeps_its_branches_in_a_save() {
+    let (scene, mut staged) = (scene("hollow", &[]), start("hollow", &["herd.count=5"]));
+    staged.run(40);
+    let reopen = |save: Save| Opening::Save(save.into()).open(true, Crew::new(1)).unwrap();
+    let (mut timeline, mut world) = reopen(Save::of(&scene, &mut staged, false));
+    run(&mut timeline, &mut world, 30);
+    let first_end = world.digest();
+    timeline.jump(&mut world, 50).unwrap();
+    timeline.act(&mut world, json!({ "act": "rock", "x": 5, "y": 1 }), false).unwrap();
+    run(&mut timeline, &mut world, 30);
+
+    let (mut timeline, mut loaded) = reopen(Save::of_timeline(&timeline, &mut world));
+    assert_eq!(loaded.digest(), world.digest());
+    timeline.visit(Position { branch: 0, tick: 70 });
+    timeline.jump(&mut loaded, 70).unwrap();
+    assert_eq!(loaded.digest(), first_end);
 }
 
 #[test]

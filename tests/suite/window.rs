@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use egui_kittest::kittest::Queryable;
+use patchvale::view::file_worker::FileWorker;
 use serde_json::Value;
 
 use crate::command_line::{json_lines, patchvale, stdout};
-use crate::panels::{harness, head_near, press, stage};
+use crate::panels::{finish_seeking, harness, head_near, press, stage};
 use crate::support::*;
 
 /// A process that ends with its test.
@@ -24,13 +25,20 @@ impl Running {
         BufReader::new(running.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         (running, line.trim().to_owned())
     }
+
+    /// Gives the status that it then ends with.
+    fn signal(&mut self, signal: &str) -> Option<i32> {
+        Command::new("kill").args([signal, &self.0.id().to_string()]).status().unwrap();
+        self.0.wait().unwrap().code()
+    }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
         // TERM and not KILL, so that Xvfb takes its socket with it.
-        Command::new("kill").arg(self.0.id().to_string()).status().unwrap();
-        self.0.wait().unwrap();
+        if self.0.try_wait().unwrap().is_none() {
+            self.signal("-TERM");
+        }
     }
 }
 
@@ -127,6 +135,35 @@ fn a_rule_drawn_in_the_window_changes_the_world() {
         patchvale::history::Opening::named(save.to_str().unwrap()).unwrap().open(false, default()).unwrap();
     assert_eq!(world.resource::<patchvale::rewrite::Board>().grid().count(|kind| kind == 3), 0);
     assert_eq!(world.digest(), twin.state_mut().world.digest());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_stroke_and_its_tick_outlast_every_signal() {
+    for (signal, status) in [("-TERM", Some(0)), ("-HUP", Some(0)), ("-INT", Some(0)), ("-KILL", None)] {
+        let display = Display::new();
+        let (mut window, _) = display.play("hollow --pause-at 30");
+        display.wait_to_read("240x140+0+0", &["paused"]);
+        let rock = harness(stage("hollow", &[])).get_by_label("Rock").rect().center();
+        display.click(rock.x, rock.y);
+        display.shell("xdotool mousemove 500 170 sleep 1 mousedown 1 sleep 1 mousemove 900 170 sleep 1 mouseup 1 sleep 1");
+        assert_eq!(window.signal(signal), status, "{signal}");
+
+        let mut next = stage("valley", &[]);
+        let mut files = FileWorker::with_folders(&mut next, display.data.path().join("autosaves"), "".into());
+        while !next.autosaves.is_read() {
+            files.serve(&mut next);
+        }
+        let mut next = harness(next);
+        next.get_by_label("You left hollow at tick 30.");
+        press(&mut next, "Continue");
+        while next.state().timeline.scene.title() != "hollow" {
+            files.serve(next.state_mut());
+        }
+        finish_seeking(&mut next);
+        let world = &next.state().world;
+        assert!(world.tick() == 30 && world.acts().len() > 3, "{signal}: {:?}", world.acts());
+    }
 }
 
 #[test]

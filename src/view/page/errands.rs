@@ -1,84 +1,68 @@
 //! The stage's errands in a browser: what `web/errands.js` is asked, and what it answers.
 
+use bevy::math::Vec2;
 use wasm_bindgen::prelude::*;
 
 use super::with_stage;
-use crate::history::{Link, Opening, Save};
-use crate::view::{Errand, News, Parcel, Stage};
+use crate::history::{Link, Opening};
+use crate::view::{Errand, FileData, FileResult, Stage, Wanted};
 
 #[wasm_bindgen]
 extern "C" {
     /// A save comes unpacked, in two pieces, and the browser compresses it away from the frame.
-    #[wasm_bindgen(js_namespace = patchvaleHost)]
-    fn keep(name: &str, heading: &[u8], state: &[u8], then_forget: Vec<String>);
     #[wasm_bindgen(js_namespace = patchvaleHost, js_name = exportSave)]
     fn export_save(name: &str, heading: &[u8], state: &[u8]);
     #[wasm_bindgen(js_namespace = patchvaleHost, js_name = exportFile)]
     fn export_file(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_namespace = patchvaleHost, js_name = importFile)]
-    fn import_file();
-    #[wasm_bindgen(js_namespace = patchvaleHost, js_name = fetchKept)]
-    fn fetch_kept(name: &str);
+    fn import_file(genome_only: bool);
     #[wasm_bindgen(js_namespace = patchvaleHost)]
-    fn forget(name: &str);
-    #[wasm_bindgen(js_namespace = patchvaleHost, js_name = setAside)]
-    fn set_aside(name: &str);
+    fn share(link: &str);
+    #[wasm_bindgen(js_namespace = patchvaleHost)]
+    fn unshare();
 }
 
 pub(super) fn serve(stage: &mut Stage) {
-    for errand in crate::view::outside_errands(stage) {
-        let mut hand_over = |save: &Save, take: &dyn Fn(&[u8], &[u8])| match save.unpacked() {
-            Ok((heading, state)) => take(&heading, state),
-            Err(problem) => stage.warn(format!("Cannot save: {problem}")),
-        };
+    for errand in stage.outside_errands() {
         match errand {
-            Errand::Keep { name, save, then_forget } => {
-                hand_over(&save, &|heading, state| keep(&name, heading, state, then_forget.clone()))
-            }
-            Errand::ExportSave { name, save } => {
-                hand_over(&save, &|heading, state| export_save(&name, heading, state))
-            }
+            Errand::ExportSave { name, save } => match save.unpacked() {
+                Ok((heading, state)) => export_save(&name, &heading, state),
+                Err(problem) => stage.warn(format!("Cannot save: {problem}")),
+            },
             Errand::Export { name, bytes } => export_file(&name, &bytes),
-            Errand::Import => import_file(),
-            Errand::Fetch(name) => fetch_kept(&name),
-            Errand::Forget(name) => forget(&name),
-            Errand::SetAside(name) => set_aside(&name),
+            Errand::Import(wanted) => import_file(wanted == Wanted::Genome),
+            Errand::Share(link) => share(&link),
+            Errand::Unshare => unshare(),
             Errand::Photograph(_) => {}
         }
     }
 }
 
-#[wasm_bindgen(js_name = hearShelf)]
-pub fn hear_shelf(names: Vec<String>) -> Result<(), JsError> {
-    with_stage(|stage| stage.hear(News::Shelf(names)))
+/// If a button that asks for a file is at this pixel, whether it takes only a genome.
+#[wasm_bindgen(js_name = fileButtonAt)]
+pub fn file_button_at(x: f32, y: f32) -> Result<Option<bool>, JsError> {
+    with_stage(|stage| {
+        let button = stage.desk.file_buttons.iter().find(|(rect, _)| rect.contains(Vec2::new(x, y)));
+        button.map(|&(_, wanted)| wanted == Wanted::Genome)
+    })
 }
 
-/// A file from the shelf, or else from the player.
 #[wasm_bindgen(js_name = hearFile)]
-pub fn hear_file(name: String, bytes: &[u8], kept: bool) -> Result<(), JsError> {
-    let parcel = Parcel::of_file(&name, bytes);
-    with_stage(|stage| stage.hear(if kept { News::Fetched { name, parcel } } else { News::Imported(parcel) }))
+pub fn hear_file(name: &str, bytes: &[u8], genome_only: bool) -> Result<(), JsError> {
+    let wanted = if genome_only { Wanted::Genome } else { Wanted::Anything };
+    with_stage(|stage| stage.hear(FileResult::Imported(FileData::of_file(name, bytes), wanted)))
 }
 
 #[wasm_bindgen(js_name = hearLink)]
 pub fn hear_link(address: &str) -> Result<(), JsError> {
     with_stage(|stage| {
-        Link::is_meant(address)
-            .then(|| stage.hear(News::Imported(Opening::named(address).map(Parcel::World))))
+        if Link::is_meant(address) {
+            stage.hear(FileResult::Imported(Opening::named(address).map(FileData::World), Wanted::Anything));
+        }
     })
-    .map(drop)
 }
 
 #[wasm_bindgen(js_name = hearFailure)]
 pub fn hear_failure(problem: String) -> Result<(), JsError> {
     with_stage(|stage| stage.warn(problem))
-}
-
-/// Keeps the world now, since a hidden tab gets no frames.
-#[wasm_bindgen]
-pub fn autosave() -> Result<(), JsError> {
-    with_stage(|stage| {
-        stage.autosave();
-        serve(stage);
-    })
 }

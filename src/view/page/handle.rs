@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-use super::with_stage;
+use super::{storage, with_stage};
 use crate::body::Frame;
 use crate::engine::{Crew, Id};
 use crate::picture::body_on_screen;
@@ -51,13 +51,18 @@ pub fn screen() -> Result<String, JsError> {
 pub fn step(ticks: u32) -> Result<f64, JsError> {
     with_stage(|stage| {
         (0..ticks).for_each(|_| stage.step());
+        storage::serve(stage);
         stage.world.tick() as f64
     })
 }
 
 #[wasm_bindgen]
 pub fn pause(paused: bool) -> Result<(), JsError> {
-    with_stage(|stage| stage.pace.paused = paused)
+    with_stage(|stage| {
+        if paused || !stage.is_seeking() {
+            stage.pause(paused)
+        }
+    })
 }
 
 /// One of `patchvale bench`'s workloads, in units a second.
@@ -79,7 +84,8 @@ pub fn report() -> Result<String, JsError> {
 #[wasm_bindgen]
 pub fn act(act: &str) -> Result<(), JsError> {
     let act = serde_json::from_str(act)?;
-    with_stage(|stage| stage.try_act(act, false))?.map_err(|problem| JsError::new(&problem))
+    with_stage(|stage| stage.try_act(act, false).map(|()| storage::serve(stage)))?
+        .map_err(|problem| JsError::new(&problem))
 }
 
 /// The id of each body whose head is in the picture, and where that is in CSS pixels, as JSON.

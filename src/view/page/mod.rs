@@ -2,6 +2,7 @@
 
 mod errands;
 mod handle;
+mod storage;
 
 use std::cell::RefCell;
 
@@ -32,14 +33,14 @@ pub fn report_panics() {
 }
 
 /// Opens a world on the canvas `#valley`: the one that `address` links to, or else a built-in scene.
-/// Each of `settings` is `KEY=VALUE`, and `now` is in milliseconds since 1970.
+/// Each of `settings` is `KEY=VALUE`, and `entropy` is a random number.
 #[wasm_bindgen]
 pub fn start(
     address: &str,
     scene: &str,
     settings: Vec<String>,
     paused: bool,
-    now: f64,
+    entropy: u64,
 ) -> Result<(), JsError> {
     let mut scene = Scene::built_in(scene)?;
     settings.iter().try_for_each(|assignment| scene.set(assignment))?;
@@ -56,7 +57,7 @@ pub fn start(
         }
     };
     stage.pace.paused = paused;
-    stage.shelf.now = Some(std::time::Duration::from_millis(now as u64));
+    stage.autosaves.start(entropy);
     stage.page = address.split(['?', '#']).next().unwrap_or(address).into();
 
     let window = Window { canvas: Some("#valley".into()), fit_canvas_to_parent: true, ..default() };
@@ -79,6 +80,7 @@ fn wake(world: &mut World) {
 fn rest(world: &mut World) {
     super::job::work(world.resource::<Time<Real>>().delta());
     errands::serve(&mut world.resource_mut());
+    storage::serve(&mut world.resource_mut());
     RESTING.set(world.remove_resource());
     drawn();
 }

@@ -1,8 +1,8 @@
 //! The bar along the bottom: the brushes; and pause, step, speed and the timeline.
 
-use bevy_egui::egui::{Button, DragValue, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Button, ScrollArea, Ui, vec2};
 
-use super::timeline;
+use super::{fields, timeline};
 use crate::view::{Speed, Stage, Tool};
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
@@ -36,16 +36,15 @@ fn tools(ui: &mut Ui, stage: &mut Stage) {
     }
     if let Some(tool) = &mut stage.tool {
         ui.add_space(8.0);
-        ui.add(DragValue::new(&mut tool.radius).range(0..=60).speed(0.1).prefix("radius "))
+        ui.add(fields::number(ui, &mut tool.radius, 0..=60).speed(0.1).prefix("radius "))
             .on_hover_text("In cells; drag to change it");
     }
 }
 
 fn transport(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
-    let is_running = !stage.pace.paused || stage.is_seeking();
+    let is_running = stage.is_playing();
     if ui.add(Button::new(if is_running { "Pause" } else { "Play" }).min_size(vec2(50.0, 0.0))).clicked() {
-        stage.stop_seeking();
-        stage.pace.paused = is_running;
+        stage.pause(is_running);
     }
     if ui.button("Step").clicked() {
         stage.step();

@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     let (id, genome) = (body.id, body.genome.clone());
     ui.horizontal(|ui| {
         if ui.button("Edit in the workshop").clicked() {
-            stage.desk.open_in_workshop((**genome).clone()).unwrap_or_else(|problem| stage.warn(problem));
+            stage.open_in_workshop((**genome).clone()).unwrap_or_else(|problem| stage.warn(problem));
             stage.select(None);
         }
         if ui.button("Export genome").clicked() {

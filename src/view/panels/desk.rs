@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use bevy::math::Vec2;
+use bevy::math::{Rect, Vec2};
 
+use super::autosaves::AutosaveRows;
 use super::charts::LineageChart;
 use super::family::Sketch;
 use super::rule_editor::Editor;
 use super::why::Why;
 use super::workshop::Bench;
-use crate::body::{BodyLaw, Genome};
+use crate::body::BodyLaw;
 use crate::engine::{Cell, Readings, Simulation};
 use crate::history::Event;
-use crate::lab::Design;
 use crate::rewrite::Board;
 use crate::scene::Scene;
-use crate::view::Moment;
+use crate::view::{Moment, Wanted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tab {
@@ -90,7 +90,11 @@ pub struct Desk {
     /// Settings that wait for a new world.
     pub(super) waiting: BTreeMap<String, toml::Value>,
     pub(super) seed: String,
-    pub(super) link: Option<String>,
+    /// The link on show, and the state of the world that it leads to.
+    pub(in crate::view) link: Option<(String, Moment)>,
+    /// Where the buttons that ask for a file are on screen.
+    pub(in crate::view) file_buttons: Vec<(Rect, Wanted)>,
+    pub(super) autosaves: AutosaveRows,
     /// The autosave whose Delete has been pressed once.
     pub(super) deleting: Option<String>,
 }
@@ -106,12 +110,6 @@ impl Desk {
             seed: scene.seed.0.to_string(),
             ..Self::default()
         };
-    }
-
-    pub(in crate::view) fn open_in_workshop(&mut self, genome: Genome) -> Result<(), String> {
-        self.bench.get_or_insert_default().take_up(Design::of(genome)?);
-        (self.tab, self.inspecting) = (Some(Tab::Workshop), false);
-        Ok(())
     }
 
     /// The workshop's bench, while it is open.

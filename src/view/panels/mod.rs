@@ -1,11 +1,13 @@
 //! The panels. Each is a plain function of a `Ui` and data, so tests can find things in them by label.
 
+mod autosaves;
 mod bar;
 mod brain_card;
 mod charts;
 mod desk;
 mod diagram;
 mod family;
+mod fields;
 mod inspect;
 mod legend;
 mod looks;
@@ -13,6 +15,7 @@ mod meters;
 mod notices;
 mod patches;
 mod pen;
+mod rule_draft;
 mod rule_editor;
 mod rule_pictures;
 mod settings;
@@ -31,9 +34,10 @@ use bevy_egui::egui::{self, Align2, Area, Context, LayerId, Pos2, Rect, Ui, UiBu
 
 pub use desk::{Desk, Tab};
 pub use diagram::Diagram;
+pub(super) use fields::was_typing;
 pub(super) use small_cards::cell_card;
 
-use super::{Stage, input};
+use super::{Errand, Stage, Wanted, input};
 
 const GAP: f32 = 10.0;
 const CARD_WIDTH: f32 = 344.0;
@@ -51,6 +55,7 @@ pub fn show(ctx: &Context, stage: &mut Stage) {
         "stage".into(),
         UiBuilder::new().layer_id(LayerId::background()).max_rect(screen),
     );
+    stage.desk.file_buttons.clear();
     input::handle(&mut world, stage);
     legend::mark_the_world(world.painter(), stage);
 
@@ -94,6 +99,20 @@ pub fn show(ctx: &Context, stage: &mut Stage) {
     stage.fit_into(bevy::math::Rect { min: pixel(clearing.min), max: pixel(clearing.max) });
     notices::show(ctx, clearing, stage);
     legend::show(ctx, clearing, stage);
+    workshop::settle(ctx, stage);
+    stage.withdraw_a_stale_link();
+    fields::end_frame(ctx).into_iter().for_each(|complaint| stage.warn(complaint));
+}
+
+/// A button that asks for a file. The page is told where it is, since some browsers open a picker only within the click.
+fn file_button(ui: &mut Ui, stage: &mut Stage, label: &str, wanted: Wanted) -> egui::Response {
+    let button = ui.button(label);
+    let Rect { min, max } = button.interact_rect;
+    if ui.ctx().layer_id_at(min.lerp(max, 0.5)) == Some(ui.layer_id()) {
+        stage.desk.file_buttons.push((bevy::math::Rect { min: pixel(min), max: pixel(max) }, wanted));
+    }
+    stage.errands.extend(button.clicked().then_some(Errand::Import(wanted)));
+    button
 }
 
 /// A panel in a corner of some room, which scrolls if it is taller than that.

@@ -2,17 +2,23 @@
 
 use bevy_egui::egui::{self, Align2, Context, Label, Modal, ProgressBar, Rect, RichText, Ui};
 
+use super::autosaves;
 use super::theme::{self, count};
 use crate::body::Census;
+use crate::view::Stage;
 use crate::view::input::CONTROLS;
-use crate::view::{Errand, Stage};
 
 pub(super) fn show(ctx: &Context, room: Rect, stage: &mut Stage) {
-    let standing: Vec<_> = stage.world.notices().collect();
+    let unkept = stage.autosaves.problem().map(|problem| {
+        format!(
+            "Autosaves are not working, so use Save under Worlds before you leave. The cause is: {problem}"
+        )
+    });
+    let standing: Vec<_> = stage.world.notices().chain(unkept).collect();
     let living = stage.world.get::<Census>().map(Census::living);
     let hint =
         !stage.desk.has_selected && stage.tool.is_none() && stage.desk.tab.is_none() && living > Some(0);
-    let offer = stage.shelf.kept.first().filter(|_| stage.shelf.offering).cloned();
+    let offer = stage.autosaves.offer.clone();
     let seeking = stage.pace.running_to.clone().filter(|ticks| ticks.end > ticks.start + 30);
     if !(hint
         || living == Some(0)
@@ -32,15 +38,12 @@ pub(super) fn show(ctx: &Context, room: Rect, stage: &mut Stage) {
             }
             ui.add(ProgressBar::new(share).desired_height(6.0));
         }
-        if let Some(kept) = offer
-            && let Some(choice) = row(
-                ui,
-                format!("You left {} at tick {}.", kept.title, count(kept.tick)),
-                &["Not now", "Continue"],
-            )
-        {
-            stage.errands.extend((choice == "Continue").then(|| Errand::Fetch(kept.name())));
-            stage.shelf.offering = false;
+        if let Some(left) = offer {
+            let words = format!("You left {} at tick {}.", left.title(), count(left.tick()));
+            let buttons = |ui: &mut Ui| ["Not now", "Continue"].map(|label| ui.button(label).clicked());
+            let [declined, accepted] = autosaves::row(ui, &mut stage.desk.autosaves, &left, words, buttons);
+            stage.autosaves.offer.take_if(|_| declined || accepted);
+            accepted.then(|| stage.autosaves.fetch(left));
         }
         if hint && row(ui, "Click a body to open its brain.", &["Show me"]).is_some() {
             stage.select_best(|_, _, life, _| Some(life.energy as f32));

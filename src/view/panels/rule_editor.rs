@@ -1,7 +1,9 @@
 //! The Rules tab: types, groups and rules, edited while they run.
 
-use bevy_egui::egui::{Button, CollapsingHeader, DragValue, Sides, TextEdit, Ui};
+use bevy_egui::egui::{CollapsingHeader, Sides, Ui};
 
+use super::fields;
+use super::rule_draft::{CutCells, Draft};
 use super::rule_pictures::{self, Ink};
 use super::theme::{self, count, faint, section};
 use crate::body::Lineage;
@@ -16,75 +18,67 @@ pub struct Editor {
     /// The rule whose matches are marked in the world.
     pub(super) shown: Option<usize>,
     open: Option<usize>,
-    /// Changes that wait for the pointer to lift, or that cannot run.
-    draft: Option<RuleSet>,
+    /// Changes that wait for the pointer to lift.
+    draft: Option<Draft>,
+    cut: CutCells,
+    /// Why the last change was refused.
     problem: String,
-    earlier: Vec<RuleSet>,
 }
 
 impl Default for Editor {
     fn default() -> Self {
-        let (shown, open, draft, problem, earlier) = Default::default();
-        Self { brush: 1, ink: Ink::Type(1), shown, open, draft, problem, earlier }
+        let (shown, open, draft, cut, problem) = Default::default();
+        Self { brush: 1, ink: Ink::Type(1), shown, open, draft, cut, problem }
     }
 }
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
-    let (board, editor) = (stage.world.resource::<Board>(), &mut stage.desk.editor);
-    let (running, matches): (_, Vec<_>) = (board.rules().clone(), board.match_counts().collect());
-    let mut set = editor.draft.take().unwrap_or_else(|| running.clone());
-    let edit =
-        |rules: &str, restart| serde_json::json!({ "act": "rules", "rules": rules, "restart": restart });
-
     ui.add_space(4.0);
-    let example = ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        ui.spacing_mut().button_padding.x = 6.0;
-        ui.label(theme::label("Load"));
-        BUILT_IN_RULES.into_iter().filter(|(name, _)| ui.button(*name).clicked()).last()
-    });
-    let [undo, restart, export] = ui
-        .horizontal(|ui| {
-            let undo = ui.add_enabled(set != running || !editor.earlier.is_empty(), Button::new("Undo edit"));
-            [undo, ui.button("Start again"), ui.button("Export rules")].map(|button| button.clicked())
-        })
-        .inner;
+    whole_sets(ui, stage);
+    let (board, editor) = (stage.world.resource::<Board>(), &mut stage.desk.editor);
+    let waiting = editor.draft.take().filter(|draft| draft.is_of(board.rules()));
+    let mut draft = waiting.unwrap_or_else(|| Draft::of(board.rules()));
     if !editor.problem.is_empty() {
         ui.colored_label(theme::BAD, &editor.problem);
     }
-    inks(ui, &mut set, editor);
-    rules(ui, &mut set, editor, &matches);
+    inks(ui, &mut draft, editor);
+    rules(ui, &mut draft.set, editor, &board.match_counts().collect::<Vec<_>>());
 
-    let is_busy = ui.input(|input| input.pointer.any_down()) || ui.ctx().egui_wants_keyboard_input();
-    let (act, remembered) = match example.inner {
-        Some((name, _)) => (Some(edit(name, true)), true),
-        None if undo => {
-            (editor.earlier.pop_if(|_| set == running).map(|earlier| edit(&earlier.to_toml(), false)), false)
-        }
-        None if restart => (Some(edit(&running.to_toml(), true)), false),
-        None if set == running => (None, false),
-        None => {
-            let checked = if is_busy { Err(editor.problem.clone()) } else { set.check() };
-            let outcome = checked.and_then(|()| stage.try_act(edit(&set.to_toml(), false), false));
-            let editor = &mut stage.desk.editor;
-            editor.earlier.extend(outcome.is_ok().then_some(running));
-            (editor.draft, editor.problem) =
-                (outcome.is_err().then_some(set), outcome.err().unwrap_or_default());
-            return;
-        }
-    };
-    editor.problem.clear();
-    stage.errands.extend(
-        export.then(|| Errand::Export { name: "rules.toml".into(), bytes: running.to_toml().into() }),
-    );
-    if act.is_some_and(|act| stage.act(act, false)) && remembered {
-        stage.desk.editor =
-            Editor { earlier: std::mem::take(&mut stage.desk.editor.earlier), ..Editor::default() };
-        stage.desk.editor.earlier.push(running);
+    if ui.input(|input| input.pointer.any_down()) {
+        editor.draft = Some(draft);
+    } else if let Some(act) = draft.into_act() {
+        let outcome = act.and_then(|act| stage.try_act(act, false));
+        stage.desk.editor.problem =
+            outcome.err().map(|problem| format!("Not done: {problem}.")).unwrap_or_default();
     }
 }
 
-fn inks(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor) {
+/// The buttons that load, restart and export a whole rule set.
+fn whole_sets(ui: &mut Ui, stage: &mut Stage) {
+    let restart = |rules: &str| serde_json::json!({ "act": "rules", "rules": rules, "restart": true });
+    let running = |stage: &Stage| stage.world.resource::<Board>().rules().to_toml();
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 6.0;
+        ui.label(theme::label("Load"));
+        for (name, _) in BUILT_IN_RULES {
+            if ui.button(name).clicked() && stage.act(restart(name), false) {
+                stage.desk.editor = Editor::default();
+            }
+        }
+    });
+    ui.horizontal(|ui| {
+        if ui.button("Start again").clicked() {
+            stage.act(restart(&running(stage)), false);
+        }
+        if ui.button("Export rules").clicked() {
+            stage.errands.push(Errand::Export { name: "rules.toml".into(), bytes: running(stage).into() });
+        }
+    });
+}
+
+fn inks(ui: &mut Ui, draft: &mut Draft, editor: &mut Editor) {
+    let Draft { set, types_from, .. } = draft;
     editor.brush = editor.brush.min(set.types.len() - 1);
     if !Ink::all(set).any(|ink| ink == editor.ink.put_down()) {
         editor.ink = Ink::Type(editor.brush);
@@ -100,6 +94,7 @@ fn inks(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor) {
         if set.types.len() < RuleSet::MOST_TYPES && ui.button("New type").clicked() {
             let colour = palette::to_bytes(palette::lineage(Lineage(set.types.len() as u64)));
             set.types.push(CellType { name: set.free_name("new"), colour });
+            types_from.push(None);
             editor.ink = Ink::Type(set.types.len() - 1);
         }
         if set.groups.len() < RuleSet::MOST_GROUPS && ui.button("New group").clicked() {
@@ -112,7 +107,7 @@ fn inks(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor) {
         }
     });
     let name = |ui: &mut Ui, name: &mut String| {
-        _ = ui.add(TextEdit::singleline(name).char_limit(40).desired_width(120.0))
+        fields::text(ui, "Name", name, 40, 120.0).1.into_iter().for_each(|typed| *name = typed.trim().into())
     };
     ui.horizontal_wrapped(|ui| match editor.ink {
         Ink::Type(kind) => {
@@ -126,6 +121,7 @@ fn inks(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor) {
                     .clicked()
             {
                 set.remove_type(kind);
+                types_from.remove(kind);
                 (editor.ink, editor.brush) = (Ink::Type(0), 0);
             }
         }
@@ -160,7 +156,7 @@ fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize])
         .show(ui, |ui| ui.label(theme::label("Rules, with their matches now").color(theme::BRIGHT)), add)
         .1
     {
-        set.rules.insert(0, Rule::blank("new rule".into(), 2, 1));
+        set.rules.insert(0, Rule { on: false, ..Rule::blank("new rule".into(), 2, 1) });
         editor.open = Some(0);
     }
     let mut doomed = None;
@@ -177,8 +173,15 @@ fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize])
         );
         let shown =
             CollapsingHeader::new(title).id_salt(index).open(Some(is_open)).show_unindented(ui, |ui| {
-                doomed = details(ui, &mut rule).then_some(index);
+                editor.cut.turn_to(index, set);
+                doomed = details(ui, &mut rule, &mut editor.cut).then_some(index);
                 rule_pictures::show(ui, set, &mut rule, &mut editor.ink);
+                if !rule.on {
+                    ui.horizontal(|ui| {
+                        rule.on = ui.button("Run this rule").clicked();
+                        ui.label(faint("A rule is off while you draw it."));
+                    });
+                }
             });
         if shown.header_response.clicked() {
             editor.open = (!is_open).then_some(index);
@@ -193,26 +196,28 @@ fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize])
 }
 
 /// Says whether Delete was pressed.
-fn details(ui: &mut Ui, rule: &mut Rule) -> bool {
+fn details(ui: &mut Ui, rule: &mut Rule, cut: &mut CutCells) -> bool {
     let delete = ui.horizontal(|ui| {
-        ui.add(TextEdit::singleline(&mut rule.name).char_limit(60).desired_width(150.0));
+        fields::text(ui, "Rule's name", &rule.name, 60, 150.0)
+            .1
+            .into_iter()
+            .for_each(|typed| rule.name = typed);
         ui.checkbox(&mut rule.on, "on");
         ui.button("Delete rule").clicked()
     });
     ui.horizontal(|ui| {
         let (mut width, mut height, speed) = (rule.width, rule.height(), (rule.rate * 0.01).max(1e-6));
         ui.add(
-            DragValue::new(&mut rule.rate)
-                .range(0.0..=Rule::MOST_RATE)
+            fields::number(ui, &mut rule.rate, 0.0..=Rule::MOST_RATE)
                 .speed(speed)
                 .custom_formatter(|rate, _| (rate as f32).to_string())
                 .prefix("rate "),
         )
         .on_hover_text("How often each match fires in a tick");
         for (side, word) in [(&mut width, "wide"), (&mut height, "high")] {
-            ui.add(DragValue::new(side).range(1..=Rule::LARGEST_SIDE).speed(0.05).suffix(format!(" {word}")));
+            ui.add(fields::number(ui, side, 1..=Rule::LARGEST_SIDE).speed(0.05).suffix(format!(" {word}")));
         }
-        rule.resize(width, height);
+        cut.resize(rule, width, height);
     });
     ui.horizontal(|ui| {
         ui.checkbox(&mut rule.mirror_x, "mirror across");

@@ -1,10 +1,11 @@
 //! The Settings tab: every setting of every law that is on.
 
-use bevy_egui::egui::{CollapsingHeader, ComboBox, DragValue, Label, RichText, Sides, Ui};
+use bevy_egui::egui::{CollapsingHeader, ComboBox, Label, RichText, Sides, Ui};
 use toml::Value;
 
+use super::fields;
 use super::theme::{self, faint};
-use crate::engine::Dial;
+use crate::engine::{Dial, Limits};
 use crate::history::Opening;
 use crate::view::Stage;
 
@@ -74,22 +75,21 @@ fn control(ui: &mut Ui, dial: &Dial, turning: &mut Option<(String, f64)>) -> Opt
         } else {
             0.0
         });
-        let widget = DragValue::new(&mut number)
-            .range(dial.limits.least..=dial.limits.most)
-            .clamp_existing_to_range(false)
-            .speed(speed);
-        let response = ui
-            .add(if whole {
-                widget.fixed_decimals(0)
-            } else {
-                widget.custom_formatter(|number, _| (number as f32).to_string())
-            })
-            .on_hover_text(dial.meaning);
+        let (Limits { least, most }, mut rounded) = (dial.limits, number.round() as i64);
+        let widget = match whole {
+            true => fields::number(ui, &mut rounded, least as i64..=most as i64),
+            false => fields::number(ui, &mut number, least..=most)
+                .custom_formatter(|number, _| (number as f32).to_string()),
+        };
+        let response = ui.add(widget.speed(speed)).on_hover_text(dial.meaning);
+        let number = if whole { rounded as f64 } else { number };
         if response.dragged() || response.has_focus() {
             *turning = Some((dial.key.clone(), number));
             return None;
         }
-        turning.take_if(|(key, _)| *key == dial.key).map(|_| number)
+        turning.take_if(|(key, _)| *key == dial.key);
+        // Leaving a field unchanged reads back its rounded text.
+        (number as f32 != now as f32 || (whole && number != now)).then_some(number)
     };
     match &dial.value {
         Value::Integer(now) => turn(*now as f64, true).map(|number| Value::Integer(number.round() as i64)),

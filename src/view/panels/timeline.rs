@@ -1,19 +1,18 @@
 //! The whole run as a track to scrub along, marked with its acts, fires and lineages.
 
-use bevy_egui::egui::{Align, Button, Layout, Rect, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use bevy_egui::egui::{
+    Align, Button, Layout, Rect, ScrollArea, Sense, Stroke, TextWrapMode, Ui, WidgetInfo, pos2, vec2,
+};
 
 use super::theme::{self, count};
-use crate::history::{Event, Happening, Recorder};
+use crate::history::{Event, Happening, Position, Recorder};
 use crate::picture::palette;
 use crate::view::Stage;
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let (can_undo, can_redo) = (stage.timeline.can_undo(&stage.world), stage.timeline.can_redo());
-        if ui
-            .add_enabled(can_redo, Button::new("Redo"))
-            .on_hover_text("Go to the branch that was left last")
-            .clicked()
+        let (can_undo, can_redo) = (stage.can_undo(), stage.can_redo());
+        if ui.add_enabled(can_redo, Button::new("Redo")).on_hover_text("Bring back what you undid").clicked()
         {
             stage.redo();
         }
@@ -24,9 +23,33 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         {
             stage.undo();
         }
+        if stage.timeline.branches().ends().len() > 1 {
+            let menu = ui.menu_button("Branches", |ui| {
+                ScrollArea::vertical().max_height(260.0).show(ui, |ui| branches(ui, stage))
+            });
+            menu.response.on_hover_text("Every way that this world has gone");
+        }
         ui.add_space(6.0);
         track(ui, stage);
     });
+}
+
+/// The latest first. Choosing one goes to its end.
+fn branches(ui: &mut Ui, stage: &mut Stage) {
+    let tree = stage.timeline.branches();
+    let is_chosen = |end: &Position| {
+        let last = (end.branch > 0).then(|| &tree.act(end.branch).stamped);
+        let ending = last.map_or("untouched".into(), |last| {
+            format!("after {} at tick {}", last.act["act"].as_str().unwrap_or_default(), count(last.tick))
+        });
+        let button = Button::selectable(
+            end.branch == tree.here().branch,
+            format!("To tick {}, {ending}", count(end.tick)),
+        );
+        ui.add(button.wrap_mode(TextWrapMode::Extend)).clicked()
+    };
+    let chosen = tree.ends().rev().filter(is_chosen).last();
+    chosen.into_iter().for_each(|end| stage.visit(end));
 }
 
 fn track(ui: &mut Ui, stage: &mut Stage) {

@@ -1,30 +1,29 @@
 //! The Worlds tab: sharing and keeping this world, and opening another.
 
-use bevy_egui::egui::{Button, Sides, TextEdit, Ui};
+use bevy_egui::egui::{Button, TextEdit, Ui};
 
 use super::theme::{self, count, faint, section};
+use super::{autosaves, fields, file_button};
 use crate::engine::Seed;
 use crate::history::Opening;
 use crate::scene::{BUILT_IN_SCENES, Scene};
-use crate::view::{Errand, Stage};
+use crate::view::{Errand, Stage, Wanted};
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     section(ui, "This world", "");
     ui.horizontal_wrapped(|ui| files(ui, stage));
-    if let Some(link) = &stage.desk.link {
-        ui.add(TextEdit::singleline(&mut link.as_str()).desired_width(f32::INFINITY));
+    // The page shows the link in a field of its own, which any browser can copy from.
+    if let Some((link, moment)) = stage.desk.link.as_ref().filter(|_| cfg!(not(target_arch = "wasm32"))) {
+        let label = ui.label(faint(format!("The link to tick {}", count(moment.tick))));
+        ui.add(TextEdit::singleline(&mut link.as_str()).desired_width(f32::INFINITY)).labelled_by(label.id);
     }
     section(ui, "Another world", "this one is kept");
     ui.horizontal(|ui| {
-        let label = ui.label(theme::label("seed"));
-        ui.add(TextEdit::singleline(&mut stage.desk.seed).desired_width(110.0)).labelled_by(label.id);
-        if ui
-            .button("Open a file")
-            .on_hover_text("A save, a scene, a rule set or a genome. It can also be dropped here.")
-            .clicked()
-        {
-            stage.errands.push(Errand::Import);
-        }
+        ui.label(theme::label("seed"));
+        let (_, typed) = fields::text(ui, "Seed", &stage.desk.seed, 30, 110.0);
+        typed.into_iter().for_each(|seed| stage.desk.seed = seed);
+        file_button(ui, stage, "Open a file", Wanted::Anything)
+            .on_hover_text("A save, a scene, a rule set or a genome. It can also be dropped here.");
     });
     for &(name, text) in BUILT_IN_SCENES {
         ui.horizontal(|ui| {
@@ -42,38 +41,14 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
             );
         });
     }
-    if !stage.shelf.kept.is_empty() {
-        section(ui, "Autosaves", "the latest first");
-    }
-    for kept in stage.shelf.kept.clone() {
-        let is_asked = stage.desk.deleting == Some(kept.name());
-        let buttons = |ui: &mut Ui| {
-            [if is_asked { "Delete for good" } else { "Delete" }, "Open"]
-                .map(|label| ui.small_button(label).clicked())
-        };
-        match Sides::new()
-            .height(18.0)
-            .show(ui, |ui| ui.label(format!("{}, tick {}", kept.title, count(kept.tick))), buttons)
-            .1
-        {
-            [true, _] if is_asked => stage.errands.push(Errand::Forget(kept.name())),
-            [true, _] => stage.desk.deleting = Some(kept.name()),
-            [_, true] => stage.errands.push(Errand::Fetch(kept.name())),
-            _ => {}
-        }
-    }
+    autosaves::list(ui, stage);
 }
 
 fn files(ui: &mut Ui, stage: &mut Stage) {
     if ui.button("Share").on_hover_text("Copy a link that replays this world, bit for bit").clicked() {
-        stage.desk.link =
-            stage.link().map_err(|problem| stage.warn(format!("There is no link: {problem}."))).ok();
-        if let Some(link) = stage.desk.link.clone() {
-            ui.ctx().copy_text(link);
-            stage.say("The link is on the clipboard.");
-        }
+        stage.share();
     }
-    if ui.button("Save").on_hover_text("The whole world as one file").clicked() {
+    if ui.button("Save").on_hover_text("The whole world, with all its branches, as one file").clicked() {
         let errand = Errand::ExportSave { name: stage.file_name("save"), save: stage.save() };
         stage.errands.push(errand);
     }

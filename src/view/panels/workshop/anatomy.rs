@@ -3,9 +3,9 @@
 use super::{Bench, Part};
 use crate::picture::palette;
 use crate::view::panels::theme::{self, section};
-use crate::view::panels::{distance, pixel, point, shape};
+use crate::view::panels::{distance, fields, pixel, point, shape};
 use bevy::math::Vec2;
-use bevy_egui::egui::{DragValue, Rect, Sense, Slider, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+use bevy_egui::egui::{Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
 pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
     canvas(ui, bench);
@@ -84,8 +84,7 @@ fn node_controls(ui: &mut Ui, bench: &mut Bench, node: usize) {
             [(&mut grip.along, "forward "), (&mut grip.side, "aside "), (&mut grip.back, "back ")]
         {
             ui.add(
-                DragValue::new(share)
-                    .range(0.0..=1.0)
+                fields::number(ui, share, 0.0..=1.0)
                     .speed(0.005)
                     .custom_formatter(|share, _| format!("{share:.2}"))
                     .prefix(way),
@@ -138,11 +137,8 @@ fn spring_controls(ui: &mut Ui, bench: &mut Bench, spring: usize) {
     let Some(port) = port else { return };
     let rhythm = bench.design.rhythm(port);
     let (mut phase, mut strength) = (rhythm.to_angle().to_degrees().round(), rhythm.length());
-    let slider = |value, range, name| {
-        Slider::new(value, range).clamping(bevy_egui::egui::SliderClamping::Edits).text(name)
-    };
-    if (ui.add(slider(&mut phase, -180.0..=180.0, "phase, in degrees"))
-        | ui.add(slider(&mut strength, 0.01..=5.0, "strength of its rhythm")))
+    if (ui.add(fields::slider(ui, &mut phase, -180.0..=180.0).text("phase, in degrees"))
+        | ui.add(fields::slider(ui, &mut strength, 0.01..=5.0).text("strength of its rhythm")))
     .changed()
     {
         bench.edit(|design| design.set_rhythm(port, Vec2::from_angle(phase.to_radians()) * strength));

@@ -1,20 +1,26 @@
 //! The Workshop tab: design a body, try it, train its gait, and release it.
 
 mod anatomy;
+mod designs;
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{CollapsingHeader, DragValue, ProgressBar, Sides, TextEdit, Ui};
+use bevy_egui::egui::{Button, CollapsingHeader, ProgressBar, Sides, Ui};
+
+pub(super) use designs::settle;
 
 use super::pen::{self, Trial};
 use super::theme::{self, faint};
-use crate::body::{Gene, Genome, Ladders, founder_in};
+use super::{fields, file_button};
+use crate::body::{Census, Gene, Genome, Ladders, founder_in};
 use crate::engine::Seed;
 use crate::lab::{Design, train_gait};
 use crate::view::job::Job;
-use crate::view::{Errand, Stage, Tool};
+use crate::view::{Errand, Stage, Tool, Wanted};
 
 pub struct Bench {
     pub design: Design,
+    /// The design as undo and the autosaves last saw it.
+    settled: Design,
     /// Of the lineage to release, and how many at a time.
     pub name: String,
     pub count: u8,
@@ -22,7 +28,8 @@ pub struct Bench {
     /// Pixels to a cell, which holds still while a node is dragged.
     framing: Option<(Vec2, f32)>,
     trial: Option<Trial>,
-    training: Option<Job<(Genome, [f32; 2])>>,
+    /// It gives the design that it began with, what it made of that, and their scores. Editing goes on meanwhile.
+    training: Option<Job<(Design, Genome, [f32; 2])>>,
     trainings: u64,
     /// Why the last change was refused, or what training came to.
     remark: String,
@@ -36,10 +43,17 @@ enum Part {
 
 impl Default for Bench {
     fn default() -> Self {
-        let (design, framing, trial, training, trainings, remark) = Default::default();
+        Self::with(Design::default(), "My bodies".into())
+    }
+}
+
+impl Bench {
+    fn with(design: Design, name: String) -> Self {
+        let (settled, (framing, trial, training, trainings, remark)) = (design.clone(), Default::default());
         Self {
             design,
-            name: "My bodies".into(),
+            settled,
+            name,
             count: 20,
             picked: Part::Node(0),
             framing,
@@ -49,45 +63,32 @@ impl Default for Bench {
             remark,
         }
     }
-}
-
-impl Bench {
-    pub(super) fn take_up(&mut self, design: Design) {
-        *self = Self {
-            design,
-            name: std::mem::take(&mut self.name),
-            count: self.count,
-            trainings: self.trainings,
-            ..Self::default()
-        };
-    }
 
     fn edit(&mut self, change: impl FnOnce(&mut Design) -> Result<(), String>) {
         self.remark =
             change(&mut self.design).err().map(|problem| format!("Not done: {problem}.")).unwrap_or_default();
-        (self.trial, self.training) = (None, None);
+        self.trial = None;
     }
 }
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
-    let bench = stage.desk.bench.get_or_insert_default();
     ui.add_space(4.0);
     ui.horizontal_wrapped(|ui| {
         if ui.button("Start from none").clicked() {
-            bench.take_up(Design::default());
+            stage.take_up(Design::default());
         }
         if ui.button("Founder").clicked()
             && let Ok(design) = founder_in("patchvale", None).and_then(Design::of)
         {
-            bench.take_up(design);
+            stage.take_up(design);
         }
-        stage.errands.extend(ui.button("Import").clicked().then_some(Errand::Import));
-        stage.errands.extend(
-            ui.button("Export")
-                .clicked()
-                .then(|| Errand::Export { name: "genome.toml".into(), bytes: bench.design.to_toml().into() }),
-        );
+        file_button(ui, stage, "Import", Wanted::Genome);
+        if ui.button("Export").clicked() {
+            let bytes = stage.bench().design.to_toml().into();
+            stage.errands.push(Errand::Export { name: "genome.toml".into(), bytes });
+        }
     });
+    let bench = stage.bench();
     anatomy::show(ui, bench);
     CollapsingHeader::new("Genes").show_unindented(ui, |ui| genes(ui, bench));
     pen::show(ui, bench.trial.get_or_insert_with(|| Trial::of(&bench.design)));
@@ -95,28 +96,30 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     if !bench.remark.is_empty() {
         ui.label(faint(&bench.remark).color(theme::TEXT));
     }
+    ui.horizontal(|ui| release(ui, stage));
+    designs::list(ui, stage);
+}
 
-    let release = ui.horizontal(|ui| {
-        ui.add(
-            TextEdit::singleline(&mut bench.name)
-                .char_limit(40)
-                .desired_width(130.0)
-                .hint_text("the lineage's name"),
+fn release(ui: &mut Ui, stage: &mut Stage) {
+    let living = |stage: &Stage| stage.world.get::<Census>().map(Census::living);
+    let (field, typed) = fields::text(ui, "Lineage's name", &stage.bench().name, 40, 130.0);
+    field.on_hover_text("The name of the lineage");
+    if let Some(name) = typed {
+        stage.bench().name = name;
+        stage.keep_design(None);
+    }
+    ui.add(fields::number(ui, &mut stage.bench().count, 1..=255).suffix(" bodies"));
+    let before = living(stage);
+    let button = ui
+        .add_enabled(before.is_some(), Button::new("Release"))
+        .on_hover_text("In the middle of the view. The Bodies brush places them anywhere.")
+        .on_disabled_hover_text(
+            "This world has no bodies. Open one that has, such as the valley; the design stays here.",
         );
-        ui.add(DragValue::new(&mut bench.count).range(1..=255).suffix(" bodies"));
-        ui.button("Release")
-            .on_hover_text("In the middle of the view. The Bodies brush places them anywhere.")
-            .clicked()
-    });
-    if release.inner {
-        let middle = stage
-            .desk
-            .clearing
-            .and_then(|middle| stage.view.world_from_screen(middle))
-            .unwrap_or(stage.view.centre);
-        let before = stage.world.resource::<crate::body::Census>().living();
-        stage.dab(Tool { radius: 8, ..Tool::BODIES }, middle.cell, false);
-        stage.say(format!("{} released.", stage.world.resource::<crate::body::Census>().living() - before));
+    if button.clicked() {
+        let middle = stage.desk.clearing.and_then(|middle| stage.view.world_from_screen(middle));
+        stage.dab(Tool { radius: 8, ..Tool::BODIES }, middle.unwrap_or(stage.view.centre).cell, false);
+        stage.say(format!("{} released.", living(stage).unwrap_or(0) - before.unwrap_or(0)));
     }
 }
 
@@ -140,13 +143,6 @@ fn genes(ui: &mut Ui, bench: &mut Bench) {
 }
 
 fn training(ui: &mut Ui, bench: &mut Bench) {
-    if let Some((genome, [before, after])) = Job::finish(&mut bench.training) {
-        bench.edit(|design| Design::of(genome).map(|trained| *design = trained));
-        bench.remark = match after > before {
-            true => format!("Its score for reaching food went from {before:.1} to {after:.1}."),
-            false => format!("No gait beat its own, which scores {before:.1}."),
-        };
-    }
     ui.horizontal(|ui| match &bench.training {
         Some(job) => {
             ui.add(ProgressBar::new(job.progress()).desired_width(230.0).text("Training"));
@@ -158,9 +154,11 @@ fn training(ui: &mut Ui, bench: &mut Bench) {
             .clicked() =>
         {
             bench.trainings += 1;
-            let (genome, seed) = ((*bench.design).clone(), Seed(bench.trainings));
+            let (pupil, seed) = (bench.design.clone(), Seed(bench.trainings));
             bench.training = Some(Job::start(async move |progress| {
-                train_gait(genome, seed, |share| _ = progress.set(share)).await
+                let (trained, scores) =
+                    train_gait((*pupil).clone(), seed, |share| _ = progress.set(share)).await;
+                (pupil, trained, scores)
             }));
         }
         None => {}

@@ -1,0 +1,121 @@
+//! Autosaved worlds: a row for each, in the Worlds tab and in the offer to continue.
+
+use std::collections::BTreeMap;
+
+use bevy_egui::egui::{self, ColorImage, Label, Rect, Sense, Sides, TextureHandle, Ui, vec2};
+
+use super::theme::{self, count, faint, section};
+use crate::autosave::SavedWorld;
+use crate::view::Stage;
+
+const PICTURE: egui::Vec2 = vec2(60.0, 38.0);
+/// How often to look for what other windows and tabs have kept, in seconds.
+const REFRESH_EVERY: f64 = 2.0;
+
+#[derive(Default)]
+pub(super) struct AutosaveRows {
+    /// Each world's picture, and the time that it is of.
+    pictures: BTreeMap<String, (u64, Option<TextureHandle>)>,
+    refreshed: f64,
+}
+
+pub(super) fn list(ui: &mut Ui, stage: &mut Stage) {
+    let (worlds, now) = (stage.autosaves.worlds(), ui.input(|input| input.time));
+    if now >= stage.desk.autosaves.refreshed + REFRESH_EVERY {
+        stage.desk.autosaves.refreshed = now;
+        stage.autosaves.refresh();
+    }
+    stage.desk.autosaves.pictures.retain(|id, _| worlds.iter().any(|world| world.id() == *id));
+    if !worlds.is_empty() {
+        section(ui, "Autosaves", "the latest first");
+    }
+    if let Some(problem) = stage.autosaves.save_problem() {
+        ui.label(faint(format!(
+            "This world is kept, but will be slow to open: its state was not written ({problem})."
+        )));
+    }
+    for world in worlds {
+        let (is_current, title) =
+            (stage.autosaves.is_current(&world), format!("{}, tick {}", world.title(), count(world.tick())));
+        let deleting = &mut stage.desk.deleting;
+        let buttons = |ui: &mut Ui| {
+            let delete = delete_button(ui, deleting, world.id());
+            (
+                delete,
+                if is_current {
+                    ui.label(faint("open now")).clicked()
+                } else {
+                    ui.small_button("Open").clicked()
+                },
+            )
+        };
+        match ui.push_id(world.id(), |ui| row(ui, &mut stage.desk.autosaves, &world, title, buttons)).inner {
+            (true, _) => stage.autosaves.delete(&world),
+            (_, true) => stage.autosaves.fetch(world),
+            _ => {}
+        }
+    }
+}
+
+/// A button that asks first. `asking` is the thing whose button has been pressed once. It says when it is confirmed.
+pub(super) fn delete_button(ui: &mut Ui, asking: &mut Option<String>, thing: String) -> bool {
+    let is_asking = asking.as_ref() == Some(&thing);
+    let pressed = ui.small_button(if is_asking { "Delete for good" } else { "Delete" }).clicked();
+    if pressed {
+        *asking = (!is_asking).then_some(thing);
+    }
+    pressed && is_asking
+}
+
+/// A picture, and beside it some words over the seed, the date and some buttons.
+pub(super) fn row<R>(
+    ui: &mut Ui,
+    rows: &mut AutosaveRows,
+    world: &SavedWorld,
+    words: String,
+    buttons: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let seed = world.seed().map(|seed| format!("seed {seed} · ")).unwrap_or_default();
+    let details = |ui: &mut Ui| ui.add(Label::new(faint(seed + &date(world.stamp()))).truncate());
+    let shown = ui.horizontal(|ui| {
+        picture(ui, rows, world);
+        ui.vertical(|ui| {
+            ui.add(Label::new(words).truncate());
+            Sides::new().height(18.0).shrink_left().show(ui, details, buttons).1
+        })
+    });
+    shown.inner.inner
+}
+
+/// The local date and time of a moment in milliseconds since 1970.
+pub(super) fn date(stamp: u64) -> String {
+    let moment = chrono::DateTime::from_timestamp_millis(stamp as i64).unwrap_or_default();
+    moment.with_timezone(&chrono::Local).format("%-d %b %Y, %H:%M").to_string()
+}
+
+fn picture(ui: &mut Ui, rows: &mut AutosaveRows, world: &SavedWorld) {
+    let (frame, response) = ui.allocate_exact_size(PICTURE, Sense::hover());
+    if !ui.is_rect_visible(frame) {
+        return;
+    }
+    ui.painter().rect_filled(frame, 4, theme::WELL);
+    let (stamp, texture) = rows.pictures.entry(world.id()).or_default();
+    if std::mem::replace(stamp, world.stamp()) != world.stamp() {
+        let decoded =
+            world.picture().and_then(|png| image::load_from_memory(png).ok()).map(|image| image.into_rgb8());
+        let small = decoded.filter(|image| image.width().max(image.height()) <= 256);
+        *texture = small.map(|image| {
+            let pixels = ColorImage::from_rgb([image.width() as usize, image.height() as usize], &image);
+            ui.ctx().load_texture("autosave", pixels, egui::TextureOptions::LINEAR)
+        });
+    }
+    if let Some(texture) = texture {
+        let size = texture.size_vec2() * (PICTURE / texture.size_vec2()).min_elem();
+        egui::Image::new(&*texture)
+            .corner_radius(4)
+            .paint_at(ui, Rect::from_center_size(frame.center(), size));
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "Picture of the autosave")
+        });
+    }
+}

@@ -1,0 +1,103 @@
+// What the browser tests share: the built page in Chromium. PATCHVALE names the native program to compare with,
+// and CHROMIUM the browser.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { chromium } from "playwright-core";
+
+import { host } from "./host.mjs";
+
+export const NATIVE = process.env.PATCHVALE ?? fileURLToPath(new URL("../target/release/patchvale", import.meta.url));
+export const { server, url } = await host(0, "/some/folder/");
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+});
+export const folder = mkdtempSync(join(tmpdir(), "patchvale-"));
+after(async () => {
+  rmSync(folder, { recursive: true });
+  await browser.close();
+  server.close();
+});
+
+/** Opens the page for one test, which fails on any console error or any request to another host. */
+export async function open(t, query, prepare = () => {}, device = {}) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...device });
+  context.setDefaultTimeout(120_000);
+  const faults = [];
+  context.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
+  context.on("weberror", (fault) => faults.push(fault.error().message));
+  context.on("request", (request) => request.url().replace("blob:", "").startsWith(new URL(url).origin) || faults.push(request.url()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  await context.addInitScript(prepare);
+  const page = await context.newPage();
+  await page.goto(url + query);
+  return page;
+}
+
+export async function ready(t, query, device) {
+  const page = await open(t, query, undefined, device);
+  await page.evaluate(() => patchvale.ready);
+  return page;
+}
+
+export function frames(page, count) {
+  return page.evaluate(async (count) => {
+    for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+  }, count);
+}
+
+/** The text that a person would read in the card's corner of the screen. */
+export async function cardText(page) {
+  const shot = await page.screenshot({ clip: { x: 900, y: 0, width: 380, height: 720 } });
+  const legible = execFileSync("convert", ["-", "-resize", "300%", "-colorspace", "Gray", "-negate", "-"], { input: shot, maxBuffer: 1e8 });
+  return execFileSync("tesseract", ["-", "-", "--psm", "6"], { input: legible, encoding: "utf8", stdio: "pipe" });
+}
+
+export async function click(page, { x, y }) {
+  await page.mouse.move(x, y);
+  await frames(page, 2);
+  await page.mouse.click(x, y);
+  await frames(page, 3);
+}
+
+/** Waits for a control or some words to be on screen, and gives their place. */
+export async function find(page, label) {
+  const isIt = (source) => patchvale.screen().controls.findLast(({ label }) => new RegExp(source).test(label));
+  const source = label instanceof RegExp ? label.source : `^${label}$`;
+  await page.waitForFunction(isIt, source);
+  await frames(page, 2);
+  return page.evaluate(isIt, source);
+}
+
+export async function press(page, ...labels) {
+  for (const label of labels) await click(page, await find(page, label));
+}
+
+export const readings = (page) => page.evaluate(() => patchvale.readings());
+
+export async function upload(page, file) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Open a file")]);
+  await chooser.setFiles(file);
+}
+
+export async function download(page, label) {
+  const [file] = await Promise.all([page.waitForEvent("download"), press(page, label)]);
+  const path = join(folder, file.suggestedFilename());
+  await file.saveAs(path);
+  return path;
+}
+
+export function nativeReadings(...options) {
+  const lines = execFileSync(NATIVE, ["run", "--json", ...options], { encoding: "utf8" }).trim().split("\n");
+  return JSON.parse(lines.at(-1));
+}
