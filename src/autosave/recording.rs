@@ -110,7 +110,8 @@ impl Recording {
         Self {
             journals: is_whole.then(|| fetched.world.file.clone()).into_iter().collect(),
             saves: fetched.save.iter().map(|(file, _)| file.clone()).collect(),
-            saved: fetched.save.as_ref().map(|_| timeline.checkpoint(world)),
+            saved: (fetched.save.is_some() && timeline.acts().starts_with(world.acts()))
+                .then(|| timeline.checkpoint(world)),
             link: journal.and_then(|journal| journal.heading.circumstances.link.clone()),
             recorded: Progress::of(timeline, paused),
             ..Self::default()

@@ -50,8 +50,8 @@ impl Stage {
         let Continued { timeline, world, paused, remark } = continued;
         let tick = timeline.branches().here().tick;
         self.replace_world(timeline, world);
-        self.timeline.keep(&mut self.world);
         self.seek(tick);
+        self.timeline.keep(&mut self.world);
         (self.pace.paused, self.plays_on_arrival) = (paused, !paused);
         remark.into_iter().for_each(|remark| self.warn(remark));
     }

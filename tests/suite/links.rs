@@ -69,9 +69,13 @@ fn a_design_fits_in_a_chat_message_whether_drawn_trained_or_made_from_the_founde
         drawn.add_node(root, at.into()).unwrap();
         drawn.toggle_muscle(drawn.springs.len() - 1).unwrap();
     }
-    let (trained, [before, after]) = block_on(train_gait((*drawn).clone(), Seed(1), |_| {}));
     let mut edited = Design::of(founder("patchvale").unwrap()).unwrap();
     edited.add_node(1, Vec2::new(-2.0, 0.9)).unwrap();
+    edited.toggle_spring(2, 3).unwrap();
+    edited.toggle_muscle(3).unwrap();
+    let pupil = Genome { policy: drawn.policy.clone(), ..(*edited).clone() };
+    let (trained, [before, after]) = block_on(train_gait(pupil, Seed(1), |_| {}));
+    println!("{before} {after}");
     assert!(after > before);
     for genome in [&*drawn, &trained, &*edited] {
         let link = release(genome);

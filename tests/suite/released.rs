@@ -62,7 +62,7 @@ fn the_baseline_that_links_count_on_is_as_it_was_released() {
     let text = ["defaults", "scenes", "founder"].map(|name| {
         std::fs::read_to_string(format!("assets/baseline/{name}.toml")).unwrap().replace('\r', "")
     });
-    assert_eq!(blake3::hash(text.concat().as_bytes()).to_hex()[..16], *"BASELINE");
+    assert_eq!(blake3::hash(text.concat().as_bytes()).to_hex()[..16], *"18eeccebe7cdafd4");
 }
 
 #[test]
