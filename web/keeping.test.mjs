@@ -133,7 +133,8 @@ test("storage that fails is reported, warns on leaving, and is tried again; and 
   assert.equal(warning.type(), "beforeunload");
   await warning.dismiss();
 
-  assert.ok(await page.evaluate(() => !(window.isFull = false) && window.hasAsked));
+  assert.ok(await page.evaluate(() => window.hasAsked));
+  await page.evaluate(() => (window.isFull = false));
   await page.waitForFunction(() => !patchvale.screen().controls.some(({ label }) => label.startsWith("Autosaves are not")));
   const painted = await readings(page);
   await page.reload();

@@ -99,8 +99,8 @@ fn write(folder: &Path, name: &str, contents: &Contents) -> io::Result<()> {
 
 /// One that cannot be removed does not spare the others.
 fn remove(folder: &Path, names: &[String]) -> io::Result<()> {
-    let errors = names.iter().filter_map(|name| std::fs::remove_file(folder.join(name)).err());
-    errors.filter(|error| error.kind() != ErrorKind::NotFound).last().map_or(Ok(()), Err)
+    let errors: Vec<_> = names.iter().filter_map(|name| std::fs::remove_file(folder.join(name)).err()).collect();
+    errors.into_iter().find(|error| error.kind() != ErrorKind::NotFound).map_or(Ok(()), Err)
 }
 
 fn list(folder: &Path) -> io::Result<Vec<String>> {
