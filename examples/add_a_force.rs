@@ -1,15 +1,16 @@
-//! A force from outside the crate: walkers long for home. It adds into their accumulators beside the herd's own.
+//! A force from outside the crate: walkers and bodies long for home. It adds into their accumulators, and knows
+//! nothing of the other forces that do.
 
 use bevy::prelude::*;
-use patchvale::engine::{Crew, Force, Law, LawError, Place, Registrar, Space};
-use patchvale::herd::Walker;
-use patchvale::scene::Scene;
+use patchvale::prelude::*;
 
 patchvale::settings! {
-    /// Walkers are drawn to the middle of the world.
+    /// Creatures are drawn to the middle of the world.
     pub struct HomingLaw {
-        /// The force of it.
-        pull: f32 = 0.003, 0.0..=1.0;
+        /// The force on a walker.
+        walkers: f32 = 0.003, 0.0..=1.0;
+        /// The push on a body's head, in cells a tick.
+        bodies: f32 = 0.2, 0.0..=1.0;
     }
 }
 
@@ -17,18 +18,31 @@ impl Law for HomingLaw {
     const NAME: &'static str = "homing";
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
-        law.force(
-            "home",
-            |mut walkers: Query<(&Place, &mut Force), With<Walker>>, law: Res<Self>, space: Res<Space>| {
-                walkers.iter_mut().for_each(|(&place, mut force)| {
-                    force.add(way_home(place, *space).normalize_or_zero() * law.pull)
-                });
-            },
-        );
-        law.reading("at_home", |walkers: Query<&Place, With<Walker>>, space: Res<Space>| {
+        law.force("home", (pull_walkers, pull_bodies));
+        law.reading("walkers_at_home", |walkers: Query<&Place, With<Walker>>, space: Res<Space>| {
             walkers.iter().filter(|&&place| way_home(place, *space).length() < 15.0).count()
         });
+        law.reading("bodies_at_home", |bodies: Query<&Frame>, space: Res<Space>| {
+            bodies.iter().filter(|frame| way_home(frame.head(), *space).length() < 15.0).count()
+        });
         Ok(())
+    }
+}
+
+fn pull_walkers(
+    mut walkers: Query<(&Place, &mut Force), With<Walker>>,
+    law: Res<HomingLaw>,
+    space: Res<Space>,
+) {
+    for (&place, mut force) in &mut walkers {
+        force.add(way_home(place, *space).normalize_or_zero() * law.walkers);
+    }
+}
+
+/// Only the head, node 0, is pulled. Its springs drag the rest along.
+fn pull_bodies(mut bodies: Query<(&Frame, &mut NodeForces)>, law: Res<HomingLaw>, space: Res<Space>) {
+    for (frame, mut forces) in &mut bodies {
+        forces.add(0, way_home(frame.head(), *space).normalize_or_zero() * law.bodies);
     }
 }
 
@@ -36,17 +50,17 @@ fn way_home(place: Place, space: Space) -> Vec2 {
     space.between(place, Place::centre(space.size() / 2))
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut scene = Scene::default();
-    scene.enable(HomingLaw::default()).set("herd.count=200")?;
-    for pull in [0.0, 0.003] {
-        scene.set(&format!("homing.pull={pull}"))?;
-        let mut world = scene.start(Crew::new(1))?;
-        world.run(3000);
-        println!(
-            "with a pull of {pull}, {} of 200 walkers are at home",
-            world.readings().get("at_home").unwrap_or(0.0)
-        );
+fn main() -> Result<(), SceneError> {
+    let mut scene = patchvale::scene::Scene::open("patchworld")?;
+    scene.set("herd.count=200")?;
+    for (case, homing) in [("without", HomingLaw { walkers: 0.0, bodies: 0.0 }), ("with", default())] {
+        let mut world = scene.enable(homing).start(Crew::new(1))?;
+        world.run(1000);
+        let readings = world.readings();
+        for kind in ["walkers", "bodies"] {
+            let [home, all] = [&format!("{kind}_at_home"), kind].map(|key| readings.get(key).unwrap_or(0.0));
+            println!("{case} the pull, {home} of {all} {kind} are at home");
+        }
     }
     Ok(())
 }

@@ -1,9 +1,7 @@
 //! Runs a scene, reads its figures and its entities, and shows that a save goes on as the world itself does.
 
-use patchvale::body::Life;
-use patchvale::engine::{Crew, Id};
 use patchvale::history::Save;
-use patchvale::scene::Scene;
+use patchvale::prelude::*;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut scene = Scene::open("patchworld")?;

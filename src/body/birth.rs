@@ -15,7 +15,9 @@ use crate::ground::Terrain;
 /// Where a body comes from.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Descent {
+    /// The founder that it descends from.
     pub lineage: Lineage,
+    /// `None` for a founder.
     pub parent: Option<Id>,
     /// 0 for a founder.
     pub generation: u32,
@@ -24,15 +26,21 @@ pub struct Descent {
 /// Everything that a body is made of, but for its id.
 #[derive(Bundle)]
 pub struct Newborn {
+    /// Its nodes and springs.
     pub frame: Frame,
+    /// Its energy and its past.
     pub life: Life,
+    /// Its brain.
     pub mind: Mind,
+    /// The genome that it was born with.
     pub genome: Heredity,
+    /// Its own random numbers.
     pub stream: Stream,
 }
 
 impl Newborn {
-    /// Its nodes are paid for out of `given`. `None` if that leaves it nothing, or if a node would lie on rock.
+    /// A body that is given this many units of mass. Each node takes one, and the rest is its energy. `None` if that
+    /// leaves it no energy, or if a node would lie on rock.
     pub fn new(
         genome: Arc<Genome>,
         given: u32,

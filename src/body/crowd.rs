@@ -29,6 +29,7 @@ struct Turn {
     spots: Range<u32>,
 }
 
+/// This tick's order of turns, and an index of where every node is.
 #[derive(Resource)]
 pub(super) struct Crowd {
     lottery: Dice,
@@ -41,8 +42,8 @@ pub(super) struct Crowd {
     nearest: Vec<Option<(u32, Vec2)>>,
 }
 
-/// Bodies in the order of this tick's lottery. Only those that want something join it, because going through all of
-/// them in that order waits on memory for each.
+/// Bodies that wait to be served in the order of this tick's lottery. Only those that want something join, because
+/// visiting every body in that order would miss the cache each time.
 pub(super) struct Queue<Body = Entity>(Vec<(u32, Body)>);
 
 impl<Body> Default for Queue<Body> {
@@ -62,6 +63,7 @@ impl<Body> Queue<Body> {
     }
 }
 
+/// Draws the lottery, and indexes the nodes.
 pub(super) fn gather(
     mut bodies: Query<(Entity, &Id, &Frame, &mut Encounter)>,
     crowd: ResMut<Crowd>,

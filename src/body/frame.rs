@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Genome, Grip, MOST_NODES, MOST_SPRINGS};
 use crate::brain::layout::MUSCLES;
 use crate::engine::maths::{Bounded, floor};
-use crate::engine::{Cell, Place, Space, Stream};
+use crate::engine::{Cell, NodeForces, Place, Space, Stream};
 
 crate::settings! {
     /// Springs, muscles and contact.
@@ -31,8 +31,11 @@ crate::settings! {
 /// A spring as a living body has it.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Link {
+    /// The node at one end.
     pub a: u8,
+    /// The node at the other end.
     pub b: u8,
+    /// The brain's output that drives it, if it is a muscle.
     pub port: Option<u8>,
     /// Its length with no activation.
     pub resting: f32,
@@ -41,13 +44,18 @@ pub struct Link {
 }
 
 impl Link {
+    /// The two nodes that it joins, as indices into [`Frame::nodes`].
     #[inline(always)]
     pub fn ends(&self) -> (usize, usize) {
         (self.a.into(), self.b.into())
     }
 }
 
+const _: () = assert!(MOST_NODES == NodeForces::MOST_NODES, "each node has an accumulator");
+
+/// A body's shape and place: its nodes and the springs between them. To move it, add into its [`NodeForces`].
 #[derive(Component, Clone, Serialize, Deserialize)]
+#[require(NodeForces)]
 pub struct Frame {
     /// The head's cell between ticks. Nodes are offsets from its corner, so precision is the same everywhere.
     corner: Cell,
@@ -55,8 +63,9 @@ pub struct Frame {
     /// How many of `links` have both ends grown. Those come first.
     linked: u8,
     muscles: u8,
-    /// The head's move along its heading in the last tick, and the heading's turn in radians.
+    /// The head's move along its heading in the last tick, in cells.
     pub speed: f32,
+    /// The heading's turn in the last tick, in radians.
     pub turn: f32,
     /// The last tick's change of activation, summed over the muscles.
     pub work: f32,
@@ -64,10 +73,11 @@ pub struct Frame {
     /// Each node's lowest-numbered neighbour.
     anchors: [u8; MOST_NODES],
     nodes: [Vec2; MOST_NODES],
+    /// Where the nodes were a tick ago.
     before: [Vec2; MOST_NODES],
+    /// The direction along which each node's grip is measured.
     axes: [Vec2; MOST_NODES],
-    #[serde(skip)]
-    pushes: [Vec2; MOST_NODES],
+    /// The share of a step that the ground under each node allows.
     #[serde(skip)]
     footings: [f32; MOST_NODES],
     grips: [Grip; MOST_NODES],
@@ -101,7 +111,6 @@ impl Frame {
             nodes: default(),
             before: default(),
             axes: [facing; MOST_NODES],
-            pushes: default(),
             footings: default(),
             grips: default(),
             links: default(),
@@ -143,6 +152,7 @@ impl Frame {
             && self.nodes.iter().chain(&self.before).chain(&self.axes).all(|node| node.length() < 1e6)
     }
 
+    /// The cell whose corner the nodes are measured from. Between ticks it is the head's cell.
     pub fn corner(&self) -> Cell {
         self.corner
     }
@@ -153,7 +163,7 @@ impl Frame {
         &self.nodes[..self.grown.into()]
     }
 
-    /// Where they were a tick ago.
+    /// Where the grown nodes were a tick ago, as offsets from the same corner.
     pub fn nodes_before(&self) -> &[Vec2] {
         &self.before[..self.grown.into()]
     }
@@ -169,14 +179,17 @@ impl Frame {
         self.muscles
     }
 
+    /// How far the muscle on a port is lengthened or shortened, from -1 to 1.
     pub fn activation(&self, port: u8) -> f32 {
         self.activation[usize::from(port)]
     }
 
+    /// The way that the head faces, as a unit vector.
     pub fn heading(&self) -> Vec2 {
         self.axes[0]
     }
 
+    /// Where the head, node 0, is.
     pub fn head(&self) -> Place {
         Place { cell: self.corner, offset: self.nodes[0] }
     }
@@ -199,6 +212,7 @@ impl Frame {
         anchor_at + turn.rotate(genome.nodes[node].at - genome.nodes[self.anchor(node)].at)
     }
 
+    /// A node's lowest-numbered neighbour, which it grows from and grips toward.
     pub fn anchor(&self, node: usize) -> usize {
         self.anchors[node].into()
     }
@@ -227,6 +241,7 @@ impl Frame {
         had_one
     }
 
+    /// Lists the springs whose ends are both grown.
     fn relink(&mut self, genome: &Genome) {
         (self.linked, self.muscles) = (0, 0);
         for (spring, &resting) in genome.springs.iter().zip(&self.lengths) {
@@ -257,36 +272,31 @@ impl Frame {
         }
     }
 
-    /// Each spring of each frame, in order, adds half of its error to either end. Each spring waits on the
-    /// one before, so the frames take turns and their waits overlap.
+    /// Each spring of each frame, in order, adds half of its error to either end. It measures between where the
+    /// pushes so far would take its ends. That makes it wait on the spring before, so the frames take turns and
+    /// their waits overlap.
     #[inline(always)]
-    pub(super) fn pull_springs(frames: &mut [Self], law: &PhysicsLaw) {
+    pub(super) fn pull_springs(frames: &[Self], forces: &mut [NodeForces], law: &PhysicsLaw) {
         let most = frames.iter().map(|frame| frame.links().len()).max().unwrap_or(0);
         for _ in 0..law.passes {
             for index in 0..most {
-                for frame in frames.iter_mut() {
+                for (frame, forces) in frames.iter().zip(&mut *forces) {
                     let Some(link) = frame.links().get(index) else { continue };
                     let ((a, b), rest) = (link.ends(), link.rest);
-                    let span = (frame.nodes[b] + frame.pushes[b]) - (frame.nodes[a] + frame.pushes[a]);
+                    let span = (frame.nodes[b] + forces[b]) - (frame.nodes[a] + forces[a]);
                     let pull = span * (0.5 - 0.5 * rest / span.length().at_least(1e-6));
-                    frame.pushes[a] += pull;
-                    frame.pushes[b] -= pull;
+                    forces.add(a, pull);
+                    forces.add(b, -pull);
                 }
             }
         }
     }
 
-    /// Adds to a node's accumulator.
-    pub fn push(&mut self, node: usize, push: Vec2) {
-        self.pushes[node] += push;
-    }
-
-    /// Each node moves by its accumulator × grip × the ground's share, unless that would end on rock.
+    /// Each node moves by the sum of its pushes × its grip × the ground's share, unless that would end on rock.
     #[inline(always)]
-    pub(super) fn slide(&mut self, footing: impl Fn(Cell) -> f32) {
+    pub(super) fn grip(&mut self, forces: &mut NodeForces, footing: impl Fn(Cell) -> f32) {
         for node in 0..self.grown.into() {
-            let (push, axis, grip) =
-                (std::mem::take(&mut self.pushes[node]), self.axes[node], self.grips[node]);
+            let (push, axis, grip) = (forces[node], self.axes[node], self.grips[node]);
             let forward = push.dot(axis);
             let kept = std::hint::select_unpredictable(forward > 0.0, grip.along, grip.back);
             let to = self.nodes[node]
@@ -296,6 +306,7 @@ impl Frame {
                 (self.nodes[node], self.footings[node]) = (to, footing);
             }
         }
+        forces.clear();
     }
 
     /// Ends a tick: measures the move, renews the axes, and moves the corner under the head.
@@ -333,15 +344,5 @@ impl Frame {
     fn heading_of(&self, at: impl Fn(usize) -> Vec2) -> Option<Vec2> {
         let neighbours = (1..self.grown.into()).filter(|&node| self.anchors[node] == 0);
         neighbours.map(|node| at(0) - at(node)).sum::<Vec2>().try_normalize()
-    }
-
-    /// One whole tick for a body that no other touches. `footing` is the share of a step kept on a cell.
-    pub fn crawl(&mut self, commands: &[f32], law: &PhysicsLaw, space: Space, footing: impl Fn(Cell) -> f32) {
-        self.flex(commands, law, &footing);
-        for _ in 0..law.substeps {
-            Self::pull_springs(std::slice::from_mut(self), law);
-            self.slide(&footing);
-        }
-        self.settle(space);
     }
 }

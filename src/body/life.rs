@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::crowd::{Encounter, Queue};
 use super::thought::{Decision, Sensed};
-use super::{BodyLaw, Census, Death, Descent, Fate, Frame, Heredity, Mind, Passages};
+use super::{BodyLaw, Census, Death, Descent, Fate, Frame, Heredity, Mind, Passages, Prices};
+use crate::brain::Effort;
 use crate::brain::layout::MOUTH;
 use crate::engine::{Cell, Clock, Id, Stream};
 use crate::ground::{Food, FoodLaw, Soil, drop_food};
@@ -23,10 +24,13 @@ impl std::fmt::Display for Lineage {
 /// What a body has done in its life.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Deeds {
+    /// Units of food eaten.
     pub meals: u32,
     /// Bites that landed.
     pub bites: u32,
+    /// Bites that took another body's last unit.
     pub kills: u32,
+    /// Times that it has split.
     pub children: u32,
 }
 
@@ -39,9 +43,11 @@ pub struct Exposure {
     pub surcharge: f32,
 }
 
+/// A body's energy, pain and past. Every body has one, so `With<Life>` selects the bodies.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 #[require(Encounter, Exposure, Sensed, Decision)]
 pub struct Life {
+    /// Units of mass in store. At 0 the body dies.
     pub energy: u32,
     /// Ticks of pain left.
     pub pain: u8,
@@ -51,25 +57,39 @@ pub struct Life {
     pub surcharge: f32,
     /// What its own meals, bites and price did to its energy in the last tick.
     pub gain: i8,
-    /// Whether it ate, tried to bite and landed a bite in the last tick.
+    /// Whether it ate in the last tick.
     pub ate: bool,
+    /// Whether it tried to bite in the last tick.
     pub biting: bool,
+    /// Whether its bite landed.
     pub bit: bool,
+    /// The tick at which it was born.
     pub born: u64,
+    /// Its lineage, parent and generation.
     pub descent: Descent,
+    /// What it has done so far.
     pub deeds: Deeds,
     /// The body whose bite took its last unit in this tick.
     killer: Option<Id>,
 }
 
 impl Life {
+    /// A life that has done nothing yet.
     pub fn new(energy: u32, born: u64, descent: Descent) -> Self {
         Self { energy, born, descent, ..default() }
     }
 
-    /// Starts the tick's account with a meal or none, and then pays. True if it dropped a unit.
-    #[inline]
-    pub fn eat_and_pay(&mut self, ate: bool, price: f32, stream: &mut Stream) -> bool {
+    /// Gains a unit if it ate, and then loses one with the chance that its bill gives. True if it lost one.
+    #[inline(always)]
+    pub(super) fn eat_and_pay(
+        &mut self,
+        ate: bool,
+        frame: &Frame,
+        effort: &Effort,
+        prices: &Prices,
+        stream: &mut Stream,
+    ) -> bool {
+        let price = prices.bill(frame, effort, self).total();
         let pays = stream.chance(price) && (ate || self.energy > 0);
         self.energy = self.energy + u32::from(ate) - u32::from(pays);
         self.gain = i8::from(ate) - i8::from(pays);
@@ -80,6 +100,7 @@ impl Life {
         pays
     }
 
+    /// Whether it has too little left to live.
     fn is_spent(&self, frame: &Frame) -> bool {
         self.energy == 0 || frame.nodes().len() < 2
     }
@@ -108,8 +129,7 @@ pub(super) fn eat_and_pay(
     {
         life.biting = law.biting && encounter.ahead.is_some() && decision.motor[MOUTH] > law.bite_threshold;
         life.surcharge = std::mem::take(&mut *exposure).surcharge;
-        let price = law.prices.bill(frame, &decision.effort, &life).total();
-        if life.eat_and_pay(ate, price, &mut stream) {
+        if life.eat_and_pay(ate, frame, &decision.effort, &law.prices, &mut stream) {
             soil.add(frame.head().cell);
         }
         census.body_ticks += 1;

@@ -1,5 +1,6 @@
 //! Patch World's bodies: soft shapes that crawl by grip, sense, eat, bite, grow, split and die.
 
+mod alone;
 mod birth;
 mod census;
 mod comings;
@@ -63,15 +64,14 @@ impl Law for BodyLaw {
 
         law.systems(Phase::Think, (crowd::gather, thought::sense, thought::think).chain());
         law.systems(Phase::Push, physics::flex);
-        law.subschedule(physics::Substep, (physics::springs, physics::contact, physics::grip).chain());
-        law.derived(physics::SubstepsDone(0))
-            .systems(Phase::Move, (physics::substeps, physics::settle).chain());
+        law.systems(Phase::Move, physics::move_all);
         law.systems(Phase::Touch, (life::eat_and_pay, life::bite, life::die, birth::grow_and_split).chain());
         census::register_readings(law);
         Ok(())
     }
 }
 
+/// Says what is impossible about the bodies of a loaded state.
 fn check(world: &mut World) -> Result<(), String> {
     let mut bodies = world.query::<(&Id, &Life, Option<(&Frame, &Mind, &Heredity, &Stream)>)>();
     let (census, terrain, now) =

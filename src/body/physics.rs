@@ -1,22 +1,51 @@
-//! The bodies' part of Push and Move: muscles, then substeps of springs, contact and grip.
+//! How bodies move in a tick: substeps in which springs and contact add into the nodes' accumulators, and grip turns
+//! the sums into motion. A world's bodies and a body alone in a pen both go through [`move_bodies`].
 
-use bevy::ecs::schedule::ScheduleLabel;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::crowd::Crowd;
 use super::thought::Decision;
-use super::{BodyLaw, Frame};
-use crate::engine::{Crew, Space};
+use super::{BodyLaw, Frame, PhysicsLaw};
+use crate::engine::{Cell, Crew, NodeForces, Space, Watched};
 use crate::ground::Terrain;
 
-/// Fewer bodies than this are done sooner than another thread wakes.
-const BATCH: usize = 1024;
+/// The bodies that move together.
+trait Bodies {
+    /// Does the same work on every body, some at a time.
+    fn each(&mut self, work: impl Fn(&mut [Frame], &mut [NodeForces]) + Sync);
 
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Substep;
+    /// Adds the pushes between nodes of different bodies.
+    fn add_contact(&mut self, _law: &PhysicsLaw) {}
 
-#[derive(Resource)]
-pub(super) struct SubstepsDone(pub u32);
+    /// Credits a force with what has happened to the watched body since the last record.
+    fn record(&mut self, _force: &'static str) {}
+}
+
+/// `footing` is the share of a step that a node keeps on a cell.
+fn move_bodies(
+    bodies: &mut impl Bodies,
+    law: &PhysicsLaw,
+    space: Space,
+    footing: impl Fn(Cell) -> f32 + Sync,
+) {
+    for substep in 0..law.substeps {
+        bodies.each(|frames, forces| {
+            let few_at_a_time = frames.chunks(4).zip(forces.chunks_mut(4));
+            few_at_a_time.for_each(|(frames, forces)| Frame::pull_springs(frames, forces, law));
+        });
+        bodies.record("springs");
+        if substep == 0 {
+            bodies.add_contact(law);
+            bodies.record("contact");
+        }
+        bodies.each(|frames, forces| {
+            frames.iter_mut().zip(forces).for_each(|(frame, forces)| frame.grip(forces, &footing));
+        });
+        bodies.record("grip");
+    }
+    bodies.each(|frames, _| frames.iter_mut().for_each(|frame| frame.settle(space)));
+}
 
 pub(super) fn flex(mut bodies: Query<(&mut Frame, &Decision)>, terrain: Res<Terrain>, law: Res<BodyLaw>) {
     let (terrain, law) = (&*terrain, &law.physics);
@@ -25,56 +54,78 @@ pub(super) fn flex(mut bodies: Query<(&mut Frame, &Decision)>, terrain: Res<Terr
         .for_each(|(mut frame, decision)| frame.flex(&decision.motor, law, |cell| terrain.footing(cell)));
 }
 
-pub(super) fn substeps(world: &mut World) {
-    let substeps = world.resource::<BodyLaw>().physics.substeps;
-    world.schedule_scope(Substep, |world, schedule| {
-        for done in 0..substeps {
-            world.resource_mut::<SubstepsDone>().0 = done;
-            schedule.run(world);
-        }
-    });
-}
-
-fn in_batches(frames: &mut Query<&mut Frame>, crew: &Crew, work: impl Fn(&mut [Frame]) + Sync) {
-    for mut table in frames.contiguous_iter_mut().expect("frames are stored in tables") {
-        crew.each(table.chunks_mut(BATCH), &work);
-    }
-}
-
-pub(super) fn springs(mut frames: Query<&mut Frame>, law: Res<BodyLaw>, crew: Res<Crew>) {
-    let law = &law.physics;
-    in_batches(&mut frames, &crew, |frames| {
-        frames.chunks_mut(4).for_each(|few| Frame::pull_springs(few, law))
-    });
-}
-
-pub(super) fn contact(
-    mut frames: Query<&mut Frame>,
-    mut crowd: ResMut<Crowd>,
-    done: Res<SubstepsDone>,
-    law: Res<BodyLaw>,
-    crew: Res<Crew>,
-) {
-    if done.0 > 0 {
-        return;
-    }
-    let law = &law.physics;
-    for ([own, other], toward_other) in crowd.touches(law.contact, &crew) {
-        let push = toward_other.normalize_or_zero() * (law.firmness * (law.contact - toward_other.length()));
-        for ((body, node), push) in [(own, -push), (other, push)] {
-            frames.get_mut(body).expect("no body dies before Touch").push(node, push);
-        }
-    }
-}
-
-pub(super) fn grip(mut frames: Query<&mut Frame>, terrain: Res<Terrain>, crew: Res<Crew>) {
+pub(super) fn move_all(mut bodies: AllBodies, terrain: Res<Terrain>, space: Res<Space>, law: Res<BodyLaw>) {
     let terrain = &*terrain;
-    in_batches(&mut frames, &crew, |frames| {
-        frames.iter_mut().for_each(|frame| frame.slide(|cell| terrain.footing(cell)))
-    });
+    move_bodies(&mut bodies, &law.physics, *space, |cell| terrain.footing(cell));
 }
 
-pub(super) fn settle(mut frames: Query<&mut Frame>, space: Res<Space>, crew: Res<Crew>) {
-    let space = *space;
-    in_batches(&mut frames, &crew, |frames| frames.iter_mut().for_each(|frame| frame.settle(space)));
+/// Every body of a world.
+#[derive(SystemParam)]
+pub(super) struct AllBodies<'w, 's> {
+    bodies: Query<'w, 's, (&'static mut Frame, &'static mut NodeForces)>,
+    crowd: ResMut<'w, Crowd>,
+    crew: Res<'w, Crew>,
+    watched: Option<ResMut<'w, Watched>>,
+}
+
+impl Bodies for AllBodies<'_, '_> {
+    fn each(&mut self, work: impl Fn(&mut [Frame], &mut [NodeForces]) + Sync) {
+        /// Fewer bodies than this are done sooner than another thread wakes.
+        const BATCH: usize = 1024;
+        for (mut frames, mut forces) in
+            self.bodies.contiguous_iter_mut().expect("bodies are stored in tables")
+        {
+            let batches = frames.chunks_mut(BATCH).zip(forces.chunks_mut(BATCH));
+            self.crew.each(batches, |(frames, forces)| work(frames, forces));
+        }
+    }
+
+    fn add_contact(&mut self, law: &PhysicsLaw) {
+        for ([own, other], toward_other) in self.crowd.touches(law.contact, &self.crew) {
+            let push =
+                toward_other.normalize_or_zero() * (law.firmness * (law.contact - toward_other.length()));
+            for ((body, node), push) in [(own, -push), (other, push)] {
+                // An app's own system may have despawned it since the crowd was gathered.
+                if let Ok((_, mut forces)) = self.bodies.get_mut(body) {
+                    forces.add(node, push);
+                }
+            }
+        }
+    }
+
+    fn record(&mut self, force: &'static str) {
+        let Some(watched) = &mut self.watched else { return };
+        let Ok((frame, forces)) = self.bodies.get(watched.entity) else { return };
+        // A node's total is how far it has moved so far, plus the push that has yet to move it.
+        let mut totals = **forces;
+        for ((total, now), before) in totals.iter_mut().zip(frame.nodes()).zip(frame.nodes_before()) {
+            *total += now - before;
+        }
+        watched.record_nodes(force, totals);
+    }
+}
+
+/// A body that no other touches.
+struct OneBody<'a>(&'a mut Frame, NodeForces);
+
+impl Bodies for OneBody<'_> {
+    #[inline(always)]
+    fn each(&mut self, work: impl Fn(&mut [Frame], &mut [NodeForces]) + Sync) {
+        work(std::slice::from_mut(self.0), std::slice::from_mut(&mut self.1));
+    }
+}
+
+impl Frame {
+    /// A tick's Push and Move for a body that nothing else touches. `commands` has a value for each muscle's port,
+    /// and `footing` is the share of a step that a node keeps on a cell.
+    pub fn crawl(
+        &mut self,
+        commands: &[f32],
+        law: &PhysicsLaw,
+        space: Space,
+        footing: impl Fn(Cell) -> f32 + Sync,
+    ) {
+        self.flex(commands, law, &footing);
+        move_bodies(&mut OneBody(self, default()), law, space, footing);
+    }
 }

@@ -36,9 +36,13 @@ crate::settings! {
 /// The parts of the world that a head can sense.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
+    /// Rock, mud and water.
     pub terrain: &'a Terrain,
+    /// The units of food on each cell.
     pub food: &'a Grid<u8>,
+    /// The smell of food on each cell.
     pub scent: &'a Grid<f32>,
+    /// Day and night.
     pub light: &'a Light,
 }
 
@@ -51,6 +55,7 @@ impl SenseLaw {
 }
 
 impl Surroundings<'_> {
+    /// What a body's brain is given on this tick. `body_ahead` is whether another creature is at its feeler.
     #[inline]
     pub fn sense(
         &self,

@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::crowd::{Crowd, Encounter};
 use super::{BodyLaw, Exposure, Frame, Genome, Life, Surroundings};
 use crate::brain::layout::MOTORS;
-use crate::brain::{Brain, Effort, Percept, Scratch};
+use crate::brain::{Brain, BrainLaw, Effort, Percept, Scratch};
 use crate::engine::lanes::prefetch;
 use crate::engine::{Crew, Stream};
 use crate::ground::{Food, Light, Scent, Terrain};
 
+/// A body's brain.
 #[derive(Component, Clone, Deref, DerefMut, Serialize, Deserialize)]
 pub struct Mind(pub Brain);
 
@@ -28,16 +29,16 @@ thread_local! {
 
 /// What a body senses on this tick.
 #[derive(Component, Default)]
-pub(super) struct Sensed(Percept);
+pub(super) struct Sensed(pub Percept);
 
-/// All that the rest of the tick needs of a brain, which by then has left the cache.
+/// What a brain decided, and what that cost. It is copied out so that later systems need not read the large [`Mind`].
 #[derive(Component, Default)]
 pub(super) struct Decision {
     pub motor: [f32; MOTORS],
     pub effort: Effort,
 }
 
-/// It is a pass of its own, because brains would push the sheets out of the cache.
+/// Sensing is a pass of its own, because brains would push the sheets out of the processor's cache.
 pub(super) fn sense(
     mut bodies: Query<(&Frame, &Life, &Exposure, &Heredity, &mut Encounter, &mut Sensed)>,
     crowd: Res<Crowd>,
@@ -74,24 +75,36 @@ pub(super) fn think(
     crew: Res<Crew>,
 ) {
     const BATCH: usize = 24;
-    let law = &law.brain;
+    let (law, crew) = (&law.brain, &*crew);
     for table in bodies.contiguous_iter_mut().expect("bodies are stored in tables") {
         let (sensed, mut minds, mut streams, mut decisions) = table;
         let batches = minds.chunks_mut(BATCH).zip(streams.chunks_mut(BATCH)).zip(decisions.chunks_mut(BATCH));
         crew.each(batches.zip(sensed.chunks(BATCH)), |(((minds, streams), decisions), sensed)| {
-            SCRATCH.with_borrow_mut(|scratch| {
-                // Each brain's memory is on its way while the one before it thinks.
-                dispatch!(crew.level, simd => for index in 0..minds.len() {
-                    prefetch(simd, minds.get(index + 2..index + 3).unwrap_or_default());
-                    if let Some(next) = minds.get(index + 1) {
-                        next.prefetch(simd);
-                    }
-                    let mind = &mut minds[index];
-                    mind.decide(simd, &sensed[index].0, &mut streams[index], law, scratch);
-                    decisions[index] = Decision { motor: *mind.motor(), effort: mind.effort };
-                });
-                dispatch!(crew.level, simd => minds.iter_mut().for_each(|mind| mind.recall(simd)));
-            });
+            think_in_turn(sensed, minds, streams, decisions, law, crew);
         });
     }
+}
+
+/// Some bodies' brains decide, one after another on this thread. The slices have an item for each body.
+pub(super) fn think_in_turn(
+    sensed: &[Sensed],
+    minds: &mut [Mind],
+    streams: &mut [Stream],
+    decisions: &mut [Decision],
+    law: &BrainLaw,
+    crew: &Crew,
+) {
+    SCRATCH.with_borrow_mut(|scratch| {
+        // Each brain's memory is fetched while the one before it thinks.
+        dispatch!(crew.level, simd => for index in 0..minds.len() {
+            prefetch(simd, minds.get(index + 2..index + 3).unwrap_or_default());
+            if let Some(next) = minds.get(index + 1) {
+                next.prefetch(simd);
+            }
+            let mind = &mut minds[index];
+            mind.decide(simd, &sensed[index].0, &mut streams[index], law, scratch);
+            decisions[index] = Decision { motor: *mind.motor(), effort: mind.effort };
+        });
+        dispatch!(crew.level, simd => minds.iter_mut().for_each(|mind| mind.recall(simd)));
+    });
 }

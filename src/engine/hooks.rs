@@ -1,7 +1,8 @@
-//! Things that happen between ticks, which any law can respond to at once.
+//! Announcements: one law says that something has happened, and any other can respond at once.
 
 use bevy::prelude::*;
 
+/// The responses to an `E`, in the order of the laws.
 #[derive(Resource)]
 pub(super) struct Hooks<E: 'static>(pub Vec<fn(&mut World, &E)>);
 

@@ -1,14 +1,14 @@
 //! The contract between a law and the engine.
 
-use bevy::ecs::schedule::ScheduleLabel;
 use bevy::ecs::system::{RunSystemOnce, ScheduleSystem};
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::hooks::Hooks;
-use super::{Act, Disc, Ledger, Phase, Reading, Seed, Settings, Sheet, Simulation, Space, Stream, tick};
+use super::registry::Registry;
+use super::{Act, Disc, Ledger, Phase, Reading, Seed, Settings, Sheet, Space, Stream, tick};
 
-/// A plugin that carries one whole law. The implementing type is the law's settings, declared with
+/// One whole law of a world. The implementing type is the law's settings, declared with
 /// [`settings!`](crate::settings), and its systems read them as a resource.
 pub trait Law: Settings + Resource + Clone {
     /// Names the law's table in a scene, its stream and its part of the digest.
@@ -27,6 +27,7 @@ pub trait Law: Settings + Resource + Clone {
 pub struct LawError {
     /// The law or setting at fault, as a scene names it.
     pub key: String,
+    /// What is wrong with it.
     pub problem: String,
 }
 
@@ -37,17 +38,18 @@ struct Turn(usize);
 /// What a law registers itself with.
 pub struct Registrar<'a> {
     pub(super) name: &'static str,
-    pub(super) simulation: &'a mut Simulation,
+    pub(super) world: &'a mut World,
 }
 
 impl Registrar<'_> {
     /// The world as the earlier laws left it.
     pub fn world(&mut self) -> &mut World {
-        &mut self.simulation.world
+        self.world
     }
 
+    /// The size of the world, and what happens at its edges.
     pub fn space(&self) -> Space {
-        *self.simulation.resource::<Space>()
+        *self.world.resource::<Space>()
     }
 
     /// The space, if it is small enough to be covered by dense sheets.
@@ -63,17 +65,19 @@ impl Registrar<'_> {
         ))
     }
 
+    /// The scene's seed, from which all chance comes.
     pub fn seed(&self) -> Seed {
-        *self.simulation.resource::<Seed>()
+        *self.world.resource::<Seed>()
     }
 
-    /// The stream named after this law.
+    /// A stream of random numbers that is this law's own, so that its draws shift no other law's.
     pub fn stream(&self) -> Stream {
         self.seed().stream(self.name)
     }
 
+    /// Whether another law is on and was added before this one.
     pub fn has<L: Law>(&self) -> bool {
-        self.simulation.get::<L>().is_some()
+        self.world.contains_resource::<L>()
     }
 
     /// Fails unless a law that this one cannot exist without is on.
@@ -92,12 +96,12 @@ impl Registrar<'_> {
 
     /// Whether a saved state is about to replace what the laws build, so that slow preparations can be left out.
     pub fn is_resuming(&self) -> bool {
-        self.simulation.resuming
+        self.world.resource::<Registry>().resuming
     }
 
     /// Adds a resource that is part of the world's state, and so of its digest and its saves.
     pub fn state<R: Resource + Serialize + DeserializeOwned>(&mut self, state: R) -> &mut Self {
-        self.simulation.parts.add_resource::<R>(self.name, true);
+        self.world.resource_mut::<Registry>().parts.add_resource::<R>(self.name, true);
         self.derived(state)
     }
 
@@ -111,14 +115,14 @@ impl Registrar<'_> {
 
     /// Adds a resource that is saved but changes nothing that happens, and so is not in the digest.
     pub fn memory<R: Resource + Serialize + DeserializeOwned>(&mut self, memory: R) -> &mut Self {
-        self.simulation.parts.add_resource::<R>(self.name, false);
+        self.world.resource_mut::<Registry>().parts.add_resource::<R>(self.name, false);
         self.derived(memory)
     }
 
     /// Gives the state, sheet, memory or column that was registered last its name in saves. A part with no name goes
     /// by its number among the law's parts, so a law that names none can gain parts only after those that it has.
     pub fn named(&mut self, name: &str) -> &mut Self {
-        self.simulation.parts.name_the_last(name);
+        self.world.resource_mut::<Registry>().parts.name_the_last(name);
         self
     }
 
@@ -127,7 +131,7 @@ impl Registrar<'_> {
         &mut self,
         resume: impl Fn(&mut World) -> Result<(), String> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.simulation.resumptions.push((self.name, Box::new(resume)));
+        self.world.resource_mut::<Registry>().resumptions.push((self.name, Box::new(resume)));
         self
     }
 
@@ -140,19 +144,19 @@ impl Registrar<'_> {
 
     /// Adds something that the law may have to tell the player. It is asked every tick, so keep it quick.
     pub fn notice(&mut self, notice: fn(&World) -> Option<String>) -> &mut Self {
-        self.simulation.notices.push(notice);
+        self.world.resource_mut::<Registry>().notices.push(notice);
         self
     }
 
     /// Declares that the component `C` of entities marked `Kind` is state. They must carry an [`Id`](super::Id).
     pub fn column<Kind: Component, C: Component + Serialize + DeserializeOwned>(&mut self) -> &mut Self {
-        self.simulation.parts.add_column::<Kind, C>(self.name);
+        self.world.resource_mut::<Registry>().parts.add_column::<Kind, C>(self.name);
         self
     }
 
     /// Adds a resource that follows from the state: a cache, an index or working memory.
     pub fn derived<R: Resource>(&mut self, resource: R) -> &mut Self {
-        self.simulation.world.insert_resource(resource);
+        self.world.insert_resource(resource);
         self
     }
 
@@ -162,26 +166,15 @@ impl Registrar<'_> {
         phase: Phase,
         systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
     ) -> &mut Self {
-        let Simulation { schedule, turns, .. } = self.simulation;
-        let turn = Turn(turns.len());
-        match turns.iter().rposition(|&earlier| earlier == phase) {
+        let turns = &mut self.world.resource_mut::<Registry>().into_inner().turns;
+        let (turn, earlier) = (Turn(turns.len()), turns.iter().rposition(|&earlier| earlier == phase));
+        turns.push(phase);
+        let schedule = tick::schedule(self.world);
+        match earlier {
             Some(earlier) => schedule.configure_sets(turn.clone().in_set(phase).after(Turn(earlier))),
             None => schedule.configure_sets(turn.clone().in_set(phase)),
         };
         schedule.add_systems(systems.in_set(turn));
-        turns.push(phase);
-        self
-    }
-
-    /// Adds a schedule of the law's own, which its systems can run by label.
-    pub fn subschedule<M>(
-        &mut self,
-        label: impl ScheduleLabel,
-        systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
-    ) -> &mut Self {
-        let mut schedule = tick::strict_schedule(label);
-        schedule.add_systems(systems);
-        self.simulation.world.add_schedule(schedule);
         self
     }
 
@@ -191,8 +184,12 @@ impl Registrar<'_> {
         key: &'static str,
         system: impl IntoSystem<(), Out, M>,
     ) -> &mut Self {
-        let Simulation { gauges, world, .. } = self.simulation;
-        gauges.add(key, Box::new(IntoSystem::into_system(system.map(Into::into))), world);
+        let gauge = Box::new(IntoSystem::into_system(system.map(Into::into)));
+        Registry::scope(
+            self.world,
+            |registry| &mut registry.gauges,
+            |gauges, world| gauges.add(key, gauge, world),
+        );
         self
     }
 
@@ -217,7 +214,7 @@ impl Registrar<'_> {
 
     /// Lets players do `A` to the world.
     pub fn act<A: Act>(&mut self) -> &mut Self {
-        self.simulation.acts.allow(A::NAME, A::check, A::apply);
+        self.world.resource_mut::<Registry>().acts.allow(A::NAME, A::check, A::apply);
         self
     }
 
@@ -227,7 +224,7 @@ impl Registrar<'_> {
         name: &'static str,
         apply: impl Fn(Disc, &mut World) + Copy + Send + Sync + 'static,
     ) -> &mut Self {
-        self.simulation.acts.allow(name, |disc: &Disc, world| disc.check(world), apply);
+        self.world.resource_mut::<Registry>().acts.allow(name, |disc: &Disc, world| disc.check(world), apply);
         self
     }
 }

@@ -18,10 +18,12 @@ impl Ledger {
         &self.accounts
     }
 
+    /// The units in all places at the last count.
     pub fn counted(&self) -> u64 {
         self.accounts.iter().map(|(_, units)| units).sum()
     }
 
+    /// The units that the world began with, plus those booked in and less those booked out.
     pub fn expected(&self) -> u64 {
         self.expected
     }
@@ -31,7 +33,7 @@ impl Ledger {
         self.first_breach
     }
 
-    /// The same as an error.
+    /// An error that names the first tick at which the count was wrong, if there is one.
     pub fn check(&self) -> Result<(), String> {
         let breach = |tick| Err(format!("the mass audit failed at tick {tick}, which is a bug in a law"));
         self.first_breach.map_or(Ok(()), breach)
@@ -45,6 +47,7 @@ impl Ledger {
         }
     }
 
+    /// Adds a place with its opening balance, and gives the number of its account.
     pub(super) fn open(&mut self, place: &'static str, units: u64) -> usize {
         self.accounts.push((place, units));
         self.expected += units;

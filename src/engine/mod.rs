@@ -3,6 +3,7 @@
 //! Nothing here knows a particular law. A law implements [`Law`] and registers what it has with a
 //! [`Registrar`]; a [`Simulation`] runs whatever was registered.
 
+mod acting;
 mod acts;
 mod bitfield;
 mod chance;
@@ -21,6 +22,8 @@ pub mod maths;
 mod neighbours;
 pub mod packed;
 mod readings;
+mod registry;
+mod resume;
 mod settings;
 mod sheet;
 mod simulation;
@@ -30,12 +33,13 @@ mod tick;
 mod trends;
 mod tuning;
 
+pub use acting::ActCommands;
 pub use acts::{Act, ActError, Cull, Disc, StampedAct};
 pub use bitfield::{Bitfield, Block, Shape};
 pub use chance::{Dice, Roll, Seed, Stream};
 pub use crew::{Crew, simd_levels};
 pub use digest::{Digest, Id};
-pub use forces::{Force, Mass, Velocity, Watched};
+pub use forces::{Force, Mass, NodeForces, PerNode, Velocity, Watched};
 pub use grid::Grid;
 pub use halo::Halo;
 pub use hooks::announce;
@@ -50,7 +54,7 @@ pub use simulation::Simulation;
 pub use space::{Cell, Edges, Place, STEPS, Space};
 pub(crate) use state::decode;
 pub use state::{State, ensure};
-pub use tick::{Clock, Phase};
+pub use tick::{Clock, Phase, SimulationTick};
 pub use trends::Trends;
 pub use tuning::{Dial, Retuned};
 

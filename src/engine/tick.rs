@@ -4,6 +4,11 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, Single
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::acting::holding_acts_back;
+use super::forces::Recording;
+use super::registry::Registry;
+use super::{Ledger, Simulation, Trends, Watched};
+
 /// The parts of a tick, in the order that they run.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Phase {
@@ -25,27 +30,63 @@ pub enum Phase {
     Record,
 }
 
-/// How many ticks have begun.
+impl Phase {
+    /// Puts the phases in order, for a schedule's `configure_sets`.
+    pub(crate) fn in_order() -> impl IntoScheduleConfigs<bevy::ecs::schedule::InternedSystemSet, ()> {
+        use Phase::*;
+        (Act, Think, Push, Move, Touch, Feel, Sweep, Record).chain()
+    }
+}
+
+/// The simulation's own time.
 #[derive(Resource, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Clock {
+    /// How many ticks have begun.
     pub tick: u64,
 }
 
+/// The schedule that runs once a tick. An app adds its own systems to it, and orders them by [`Phase`].
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Tick;
+pub struct SimulationTick;
 
-pub(super) fn schedule() -> Schedule {
-    use Phase::*;
-    let mut schedule = strict_schedule(Tick);
-    schedule.configure_sets((Act, Think, Push, Move, Touch, Feel, Sweep, Record).chain());
-    schedule
+/// The world's tick schedule, which is made if it is not there yet.
+pub(super) fn schedule(world: &mut World) -> &mut Schedule {
+    world.get_resource_or_init::<Schedules>().into_inner().entry(SimulationTick)
 }
 
-/// A schedule in which an undecided order is an error. Its systems run one at a time, because most
-/// take less time than waking a thread does; the large ones share their work out through the crew.
-pub(super) fn strict_schedule(label: impl ScheduleLabel) -> Schedule {
-    let mut schedule = Schedule::new(label);
-    schedule.set_executor(SingleThreadedExecutor::new());
-    schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() });
-    schedule
+/// Systems run one at a time, because most take less time than waking a thread does. The large ones share their
+/// work out through the crew.
+pub(super) fn prepare(world: &mut World) {
+    schedule(world)
+        .set_executor(SingleThreadedExecutor::new())
+        .configure_sets(Phase::in_order())
+        .configure_sets(Recording.run_if(resource_exists::<Watched>));
+}
+
+/// Makes it an error for two systems to share data with no order between them.
+pub(super) fn refuse_ambiguity(world: &mut World) {
+    schedule(world)
+        .set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() });
+}
+
+/// One whole tick.
+pub(super) fn run(world: &mut World) {
+    holding_acts_back(world, |world| {
+        Registry::scope(world, |registry| &mut registry.acts, |acts, world| acts.apply_due(world));
+        if let Some(mut watched) = world.get_resource_mut::<Watched>() {
+            *watched = Watched::new(watched.entity);
+        }
+        let tick = world.resource::<Clock>().tick + 1;
+        world.resource_mut::<Clock>().tick = tick;
+        world.run_schedule(SimulationTick);
+        world.resource_mut::<Ledger>().audit(tick);
+        note_trends(world, tick);
+    });
+}
+
+pub(super) fn note_trends(world: &mut World, tick: u64) {
+    if world.get_resource::<Trends>().is_some_and(|trends| trends.is_due(tick)) {
+        let readings = Simulation::of(world).readings();
+        world.resource_mut::<Trends>().note(tick, &readings);
+    }
 }

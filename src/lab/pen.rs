@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use fearless_simd::dispatch;
 
-use crate::body::{BodyLaw, Genome, Newborn, Surroundings};
-use crate::brain::Scratch;
+use crate::body::{BodyLaw, Genome, Newborn};
 use crate::engine::{Cell, Crew, Edges, Grid, Place, Space, Stream};
 use crate::ground::{FoodLaw, Ground, Light, Scent, ScentLaw, SunLaw, Terrain};
 
+/// A small world for trying one genome. It has no ECS, so thousands can be made and run each second.
 pub struct Pen {
+    /// The body on trial.
     pub body: Newborn,
     law: BodyLaw,
     terrain: Terrain,
@@ -19,7 +19,6 @@ pub struct Pen {
     scent_is_stale: bool,
     light: Light,
     crew: Crew,
-    scratch: Box<Scratch>,
 }
 
 impl Pen {
@@ -35,7 +34,6 @@ impl Pen {
             scent: Scent::new(&ScentLaw::default(), &food, &crew),
             scent_is_stale: false,
             light: Light::new(&SunLaw::default(), side),
-            scratch: default(),
             law,
             terrain,
             food,
@@ -55,10 +53,12 @@ impl Pen {
         }
     }
 
+    /// The size of the pen.
     pub fn space(&self) -> Space {
         self.food.space()
     }
 
+    /// The units of food on each cell.
     pub fn food(&self) -> &Grid<u8> {
         &self.food
     }
@@ -80,20 +80,12 @@ impl Pen {
 
     /// One tick. Where a body in a world would split or starve, this one is set back to half its threshold.
     pub fn step(&mut self) {
-        if std::mem::take(&mut self.scent_is_stale) {
+        if self.scent_is_stale {
             self.scent.renew(&ScentLaw::default(), &self.food, &self.crew);
         }
-        let Self { law, terrain, food, scratch, .. } = self;
-        let Newborn { frame, life, mind, genome, stream } = &mut self.body;
-        let around = Surroundings { terrain, food, scent: &self.scent, light: &self.light };
-        let percept = around.sense(frame, life, genome, false, law);
-        dispatch!(self.crew.level, simd => mind.think(simd, &percept, stream, &law.brain, scratch));
-        frame.crawl(mind.motor(), &law.physics, food.space(), |cell| terrain.footing(cell));
-
-        let meal = food.at_mut(frame.head().cell).filter(|units| **units > 0).map(|units| *units -= 1);
-        self.scent_is_stale = meal.is_some();
-        let price = law.prices.bill(frame, &mind.effort, life).total();
-        life.eat_and_pay(meal.is_some(), price, stream);
+        self.body.tick_alone(&self.terrain, &mut self.food, &self.scent, &self.light, &self.law, &self.crew);
+        let Newborn { life, genome, .. } = &mut self.body;
+        self.scent_is_stale = life.ate;
         if life.energy == 0 || life.energy >= genome.split_at {
             life.energy = genome.split_at / 2;
         }

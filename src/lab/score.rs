@@ -1,11 +1,11 @@
 //! Patch World's score for a body alone in a pen.
 
+use std::sync::Arc;
+
 use super::Pen;
 use crate::body::{BodyLaw, Genome};
 use crate::engine::maths::direction;
 use crate::engine::{Place, Seed};
-
-use std::sync::Arc;
 
 const TRIAL_TICKS: u32 = 240;
 const FOOD_DISTANCE: f32 = 7.0;
@@ -17,17 +17,19 @@ const PEN_SIDE: i32 = 40;
 /// Where the food lies in each trial, in radians from straight ahead.
 #[derive(Clone, Copy)]
 pub struct Bearings<'a> {
+    /// The trials of a body with all its nodes.
     pub adult: &'a [f32],
+    /// The trials of a body with only the nodes that it is born with.
     pub newborn: &'a [f32],
 }
 
 impl Bearings<'static> {
-    /// Those of Patch World's search.
+    /// The bearings that Patch World's own search used.
     pub const PUBLISHED: Self = Self { adult: &[0.5, -0.5, 1.5, -1.5], newborn: &[0.5, -0.5] };
-    /// The only ones that the search sees. Without food behind it too, it finds bodies that cannot turn round.
+    /// The bearings that our search uses. Some lie behind, or it would find bodies that cannot turn round.
     pub(super) const SEARCHED: Self =
         Self { adult: &[0.5, -0.5, 1.5, -1.5, 2.8, -2.8], newborn: &[0.5, -0.5, 1.8, -1.8] };
-    /// For judging what a search found.
+    /// Bearings that no search uses, for judging what one found.
     pub const UNSEEN: Self = Self { adult: &[0.0, 1.0, -1.0, 2.2, -2.2], newborn: &[0.2, -0.2, 1.0, -1.0] };
 }
 

@@ -6,7 +6,7 @@ use fearless_simd::{dispatch, prelude::*};
 use crate::body::{BodyLaw, Exposure, Frame};
 use crate::engine::lanes;
 use crate::engine::maths::Bounded;
-use crate::engine::{Crew, Id, Law, LawError, Neighbours, Phase, Place, Registrar};
+use crate::engine::{Crew, Id, Law, LawError, Neighbours, NodeForces, Phase, Place, Registrar};
 use crate::herd::Walker;
 
 crate::settings! {
@@ -19,6 +19,7 @@ crate::settings! {
     }
 }
 
+/// An index of where the walkers are.
 #[derive(Resource, Deref, DerefMut)]
 struct Walkers(Neighbours);
 
@@ -29,7 +30,7 @@ impl Law for JostlingLaw {
         let walkers = Walkers(Neighbours::new(law.space()));
         law.derived(walkers)
             .systems(Phase::Act, (find_walkers, sense_walkers).chain())
-            .systems(Phase::Push, jostle);
+            .node_force("jostling", jostle);
         Ok(())
     }
 }
@@ -57,14 +58,19 @@ fn sense_walkers(
     });
 }
 
-fn jostle(mut frames: Query<&mut Frame>, index: Res<Walkers>, law: Res<JostlingLaw>, crew: Res<Crew>) {
-    dispatch!(crew.level, simd => for mut frame in &mut frames {
-        for node in 0..frame.nodes().len() {
-            let spot = index.spot(frame.corner(), frame.nodes()[node]);
+fn jostle(
+    mut bodies: Query<(&Frame, &mut NodeForces)>,
+    index: Res<Walkers>,
+    law: Res<JostlingLaw>,
+    crew: Res<Crew>,
+) {
+    dispatch!(crew.level, simd => for (frame, mut forces) in &mut bodies {
+        for (node, &offset) in frame.nodes().iter().enumerate() {
+            let spot = index.spot(frame.corner(), offset);
             index.scan(simd, spot, law.reach, #[inline(always)] |near| {
                 for lane in lanes::set_bits(near.within.to_bitmask()) {
                     let away = -Vec2::new(near.east[lane], near.south[lane]);
-                    frame.push(node, away.normalize_or_zero() * (law.firmness * (law.reach - away.length())));
+                    forces.add(node, away.normalize_or_zero() * (law.firmness * (law.reach - away.length())));
                 }
             });
         }

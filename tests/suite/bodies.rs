@@ -1,3 +1,5 @@
+mod forces;
+
 use std::sync::Arc;
 
 use bevy::prelude::*;

@@ -1,3 +1,5 @@
+mod plugin;
+
 use bevy::prelude::*;
 use fearless_simd::{Level, dispatch, prelude::*};
 use patchvale::engine::lanes::set_bits;

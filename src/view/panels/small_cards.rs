@@ -15,7 +15,7 @@ use crate::rewrite::Board;
 use crate::view::Stage;
 
 pub(super) fn walker_card(ui: &mut Ui, stage: &mut Stage) {
-    let Some((id, Watched { entity, pushes })) = stage.walker.zip(stage.world.get()) else { return };
+    let Some((id, Watched { entity, pushes, .. })) = stage.walker.zip(stage.world.get()) else { return };
     let close =
         theme::title(ui, format!("Walker {id}"), |ui| _ = ui.toggle_value(&mut stage.following, "Follow"));
     let Some((velocity, company)) = stage
