@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Frame, Heredity, Life, Lineage, Mind};
 use crate::brain::{Surprise, Temperament};
-use crate::engine::{Dice, Id, Place, Registrar, Stream};
+use crate::engine::{Clock, Dice, Id, Place, Registrar, Stream};
 
 #[derive(Resource, Serialize, Deserialize)]
 pub struct Census {
@@ -102,18 +102,24 @@ pub(super) fn register_readings(law: &mut Registrar) {
         .reading("body_ticks", tally(|census| census.body_ticks));
 }
 
-fn mean_speed(frames: Query<&Frame>) -> f64 {
-    mean(frames.iter().map(|frame| frame.speed.abs()))
+/// Of those that have been through a tick, and so have a speed.
+fn mean_speed(bodies: Query<(&Frame, &Life)>, clock: Res<Clock>) -> Option<f64> {
+    mean(bodies.iter().filter(|(_, life)| life.born < clock.tick).map(|(frame, _)| frame.speed.abs()))
 }
 
-/// Of the models of those that are awake.
-fn mean_error(minds: Query<&Mind>) -> f64 {
-    mean(minds.iter().filter(|mind| !mind.asleep).map(|mind| mind.surprise.latest))
+/// Of the models of those that are awake, and have seen how a prediction came out.
+fn mean_error(minds: Query<&Mind>) -> Option<f64> {
+    mean(
+        minds
+            .iter()
+            .filter(|mind| !mind.asleep && mind.surprise.moments > 0)
+            .map(|mind| mind.surprise.latest),
+    )
 }
 
 /// Summed in whole millionths, so that the order of the bodies cannot matter.
-fn mean(values: impl Iterator<Item = f32>) -> f64 {
+fn mean(values: impl Iterator<Item = f32>) -> Option<f64> {
     let (millionths, count) =
         values.fold((0u64, 0), |(sum, count), value| (sum.saturating_add((value * 1e6) as u64), count + 1));
-    (millionths / count.max(1)) as f64 / 1e6
+    Some(millionths.checked_div(count)? as f64 / 1e6)
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::Deserialize;
 
-use super::{BodyLaw, Census, Frame, Life, Lineage, founder_in, release};
-use crate::engine::{Act, Cull, Disc, Id, Ledger, announce, ensure};
+use super::{BodyLaw, Census, Death, Fate, Frame, Heredity, Life, Lineage, Mind, founder_in, release};
+use crate::engine::{Act, Clock, Cull, Disc, Id, Ledger, announce, ensure};
 use crate::ground::{Reshaped, Terrain};
 
 const MOST_BODIES: u64 = 100_000;
@@ -77,19 +77,24 @@ impl Act for Release {
 }
 
 /// Announced for each body that a player takes out of the world.
-pub struct Removed(pub Id);
+pub struct Removed(pub Death);
 
 fn remove(world: &mut World, matches: impl Fn(&World, &Frame) -> bool) {
-    let mut bodies = world.query::<(Entity, &Id, &Frame, &Life)>();
-    let doomed = bodies.iter(world).sort::<&Id>().filter(|(_, _, frame, _)| matches(world, frame));
+    let mut bodies = world.query::<(Entity, &Id, &Frame, &Life, &Heredity, &Mind)>();
+    let tick = world.resource::<Clock>().tick;
+    let doomed = bodies.iter(world).sort::<&Id>().filter(|(_, _, frame, ..)| matches(world, frame));
     let doomed: Vec<_> = doomed
-        .map(|(body, &id, frame, life)| (body, id, i64::from(life.energy) + frame.nodes().len() as i64))
+        .map(|(body, &id, frame, life, genome, mind)| {
+            let (place, life, genome, surprise) = (frame.head(), life.clone(), genome.clone(), mind.surprise);
+            let units = i64::from(life.energy) + frame.nodes().len() as i64;
+            (body, units, Death { id, tick, place, fate: Fate::Removed, life, genome, surprise })
+        })
         .collect();
-    for (body, id, units) in doomed {
+    for (body, units, death) in doomed {
         world.resource_mut::<Ledger>().book("bodies", -units);
         world.resource_mut::<Census>().deaths += 1;
         world.despawn(body);
-        announce(world, &Removed(id));
+        announce(world, &Removed(death));
     }
 }
 

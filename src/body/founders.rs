@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{BodyLaw, Genome, Lineage, release};
+use super::{BodyLaw, Genome, Lineage, Newborn, release};
+use crate::brain::{Cue, Row};
 use crate::engine::files::parse_named;
+use crate::engine::lanes::LANES;
 use crate::engine::{LawError, Registrar, Stream};
 use crate::ground::Terrain;
 
@@ -44,21 +46,60 @@ pub fn scatter(
     Ok(())
 }
 
+impl BodyLaw {
+    /// For the guests and for the rest: the setting that names their genome, that name, and how many they are.
+    fn parties(&self) -> [(&'static str, &str, u32); 2] {
+        [
+            ("guest", &self.guest, self.guests),
+            ("genome", &self.genome, self.founders.saturating_sub(self.guests)),
+        ]
+    }
+
+    pub(crate) fn check_founders(&self) -> Result<(), LawError> {
+        let Self { founders, guests, max, .. } = *self;
+        let refuse = |key: &str, problem| Err(LawError { key: key.into(), problem });
+        if founders > max {
+            return refuse(
+                "bodies.founders",
+                format!("{founders} founders is more than bodies.max, which is {max}"),
+            );
+        }
+        if guests > founders {
+            return refuse(
+                "bodies.guests",
+                format!("{guests} guests is more than bodies.founders, which is {founders}"),
+            );
+        }
+        Ok(())
+    }
+
+    /// About how many bytes the founders take.
+    pub(crate) fn memory_of_founders(&self) -> u64 {
+        /// The weights of a block of channels, and what it did at each moment of a window.
+        const A_BLOCK: usize = 8000;
+        /// A brain's two windows, and the body's place in the indexes.
+        const THE_REST: usize = 9000;
+        let each = |genome: Genome| {
+            let mut genes = self.express(genome.temperament);
+            let always_sleeps = genes.sleeps();
+            genes.sleep = self.sleep;
+            let halves_asleep = usize::from(always_sleeps) + usize::from(genes.sleeps());
+            let blocks = genome.policy.width().div_ceil(LANES) + genome.model.width().div_ceil(LANES);
+            size_of::<Newborn>()
+                + blocks * A_BLOCK
+                + genes.record_cells as usize * size_of::<Row>()
+                + self.brain.cues as usize * size_of::<Cue>() * halves_asleep / 2
+                + THE_REST
+        };
+        let parties = self.parties().into_iter().filter(|&(.., count)| count > 0);
+        parties.map(|(_, name, count)| u64::from(count) * founder_in(name, None).map_or(0, each) as u64).sum()
+    }
+}
+
 pub(super) fn place(settings: &BodyLaw, law: &mut Registrar) -> Result<(), LawError> {
-    let BodyLaw { founders, guests, max, .. } = *settings;
-    if founders > max {
-        return Err(
-            law.refuse("founders", format!("{founders} founders is more than bodies.max, which is {max}"))
-        );
-    }
-    if guests > founders {
-        return Err(law
-            .refuse("guests", format!("{guests} guests is more than bodies.founders, which is {founders}")));
-    }
+    settings.check_founders()?;
     let mut stream = law.stream();
-    for (key, name, count) in
-        [("guest", &settings.guest, guests), ("genome", &settings.genome, founders - guests)]
-    {
+    for (key, name, count) in settings.parties() {
         if count == 0 {
             continue;
         }

@@ -38,18 +38,9 @@ impl Bench {
             let line = if self.json {
                 serde_json::json!({ "name": name, "per_second": per_second }).to_string()
             } else {
-                let beside = bench
-                    .peer
-                    .as_ref()
-                    .map(|peer| format!("{:.1}x {}", per_second / peer.per_second, peer.name));
-                let figure = HumanCount(per_second as u64).to_string();
-                format!(
-                    "{name:<12}{figure:>16} {:<26}{}",
-                    format!("{}/s", bench.unit),
-                    beside.unwrap_or_default()
-                )
+                format!("{name:<12}{:>16} {}/s", HumanCount(per_second as u64).to_string(), bench.unit)
             };
-            writeln!(io::stdout(), "{}", line.trim_end())?;
+            writeln!(io::stdout(), "{line}")?;
         }
         Ok(())
     }

@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use clap::{Args, value_parser};
+use clap::Args;
 
-use super::failure::{Failure, OutFile};
-use super::options::{CrewOptions, progress};
+use super::console::progress;
+use super::failure::Failure;
+use super::options::{CrewOptions, whole};
+use super::outputs::Outputs;
 use crate::body::founder;
 use crate::engine::{Crew, Seed};
 use crate::lab::{Bearings, Exam, Search, examine, published_founder, score};
@@ -15,16 +17,16 @@ use crate::lab::{Bearings, Exam, Search, examine, published_founder, score};
 #[derive(Args)]
 pub(super) struct Founders {
     /// The seed of the search and the teaching
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = whole::<u64>(0..))]
     seed: u64,
     /// The genome file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Generations to search for
-    #[arg(long, value_name = "N", default_value_t = Search::GENERATIONS, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Search::GENERATIONS, value_parser = whole::<u32>(1..))]
     generations: u32,
     /// Candidates in each generation
-    #[arg(long, value_name = "N", default_value_t = Search::POPULATION, value_parser = value_parser!(u32).range(2..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = Search::POPULATION, value_parser = whole::<u32>(2..=100_000))]
     population: u32,
     /// Take Patch World's published body in place of a search
     #[arg(long, conflicts_with_all = ["generations", "population"])]
@@ -35,7 +37,7 @@ pub(super) struct Founders {
 
 impl Founders {
     pub fn execute(self) -> Result<(), Failure> {
-        let (file, seed) = (OutFile::check(&self.out, &[])?, Seed(self.seed));
+        let (file, seed) = (Outputs::apart_from([]).claim(&self.out)?, Seed(self.seed));
         let genome = if self.published {
             published_founder(seed)
         } else {

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use clap::Args;
 
+use super::console::progress;
 use super::failure::Failure;
-use super::options::{CrewOptions, SceneOptions, progress};
+use super::options::{CrewOptions, SceneOptions, whole};
 use crate::engine::Crew;
 use crate::history;
 
@@ -15,7 +16,7 @@ pub(super) struct Link {
     /// A built-in scene's name, a scene file, a save or a link
     world: String,
     /// How many ticks to advance first
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole::<u64>(0..))]
     ticks: u64,
     #[command(flatten)]
     scene: SceneOptions,
@@ -29,7 +30,7 @@ pub(super) struct Link {
 impl Link {
     pub fn execute(self) -> Result<(), Failure> {
         let (timeline, mut world) =
-            self.scene.arrive(&self.world, false, self.crew.crew_or(Crew::on_all_cores))?;
+            self.scene.arrive(self.scene.read(&self.world)?, false, self.crew.crew_or(Crew::on_all_cores))?;
         progress(self.ticks, "ticks").wrap_iter(0..self.ticks).for_each(|_| world.step());
         let link = history::Link::to(&self.page, &timeline.scene, &mut world, timeline.replays());
         Ok(writeln!(io::stdout(), "{}", link.map_err(Failure::Failed)?)?)

@@ -1,73 +1,89 @@
 //! The tables that `run` writes as it goes.
 
 use std::io;
-use std::path::Path;
 
-use crate::body::{Census, Heredity, Life, Mind, Passages};
+use super::failure::Failure;
+use super::lives::Lives;
+use super::outputs::OutFile;
+use crate::body::{Life, Mind};
 use crate::engine::files::CsvFile;
 use crate::engine::{Id, Simulation};
-use crate::lab::tables::{life_heading, life_row, trace_row};
+use crate::history::Timeline;
+use crate::lab::tables::trace_row;
 
-pub(super) struct Logs {
-    lives: Option<CsvFile>,
-    trace: Option<(CsvFile, Id)>,
-    traced_ticks: u64,
+pub(super) trait Log {
+    /// Called after every tick.
+    fn note(&mut self, world: &mut Simulation) -> io::Result<()>;
+
+    /// Puts the file in place.
+    fn finish(self: Box<Self>, world: &Simulation) -> io::Result<()>;
 }
 
-impl Logs {
-    pub fn create(lives: Option<&Path>, trace: Option<(&Path, Id)>) -> io::Result<Self> {
-        let mut lives = lives.map(CsvFile::create).transpose()?;
-        lives.iter_mut().try_for_each(|file| file.row(life_heading()))?;
-        let trace = trace.map(|(path, id)| CsvFile::create(path).map(|file| (file, id))).transpose()?;
-        Ok(Self { lives, trace, traced_ticks: 0 })
+/// Each log with its file, or why it was given up.
+pub(super) struct Logs<'a>(Vec<(OutFile<'a>, Result<Box<dyn Log>, Failure>)>);
+
+impl<'a> Logs<'a> {
+    pub fn begin(
+        lives: Option<OutFile<'a>>,
+        trace: Option<(OutFile<'a>, Id)>,
+        timeline: &Timeline,
+        world: &mut Simulation,
+    ) -> Result<Self, Failure> {
+        let mut logs = Self(Vec::new());
+        if let Some(file) = lives {
+            logs.0.push((file, Ok(Box::new(Lives::begin(file, timeline, world)?))));
+        }
+        if let Some((file, body)) = trace {
+            let table = CsvFile::create(file.path()).map_err(|error| file.failure(error))?;
+            logs.0.push((file, Ok(Box::new(Trace { table, body, has_rows: false }))));
+        }
+        Ok(logs)
     }
 
-    /// Call after every tick.
-    pub fn note(&mut self, world: &Simulation) -> io::Result<()> {
-        if let Some(file) = &mut self.lives {
-            for dead in &world.resource::<Passages>().deaths {
-                file.row(life_row(
-                    dead.id,
-                    &dead.life,
-                    &dead.genome,
-                    dead.surprise,
-                    Some((dead.tick, dead.fate)),
-                    world.resource(),
-                ))?;
+    /// Call after every tick. A log that cannot be written is given up, and this says so.
+    pub fn note(&mut self, world: &mut Simulation) -> Vec<String> {
+        let mut news = Vec::new();
+        for (file, log) in &mut self.0 {
+            if let Ok(Err(error)) = log.as_mut().map(|log| log.note(world)) {
+                let failure = file.failure(error);
+                news.push(format!("{failure}. The run goes on without it."));
+                *log = Err(failure);
             }
         }
-        let Some((file, wanted)) = &mut self.trace else { return Ok(()) };
-        let mut row = None;
-        world.each::<(&Id, &Life, &Mind)>(|(id, life, mind)| {
-            row = row.take().or_else(|| (id == wanted).then(|| trace_row(world.tick(), life, mind)))
-        });
-        let Some((names, values)): Option<(Vec<_>, Vec<_>)> = row.map(|row| row.into_iter().unzip()) else {
-            return Ok(());
-        };
-        self.traced_ticks += 1;
-        (self.traced_ticks == 1)
-            .then_some(names)
-            .into_iter()
-            .chain([values])
-            .try_for_each(|row| file.row(row))
+        news
     }
 
-    /// Adds the lives that have not ended.
-    pub fn finish(self, world: &Simulation) -> io::Result<()> {
-        if let Some(mut file) = self.lives {
-            let mut living = Vec::new();
-            world.each::<(&Id, &Life, &Heredity, &Mind)>(|body| living.push(body));
-            living.sort_unstable_by_key(|&(id, ..)| id);
-            living.into_iter().try_for_each(|(&id, life, genome, mind)| {
-                file.row(life_row(id, life, genome, mind.surprise, None, world.resource::<Census>()))
-            })?;
-            file.finish()?;
+    pub fn finish(self, world: &Simulation) -> impl Iterator<Item = Result<(), Failure>> {
+        self.0.into_iter().map(|(file, log)| log?.finish(world).map_err(|error| file.failure(error)))
+    }
+}
+
+/// A row for each tick of one body's brain.
+struct Trace {
+    table: CsvFile,
+    body: Id,
+    has_rows: bool,
+}
+
+impl Log for Trace {
+    fn note(&mut self, world: &mut Simulation) -> io::Result<()> {
+        let mut row = None;
+        world.each::<(&Id, &Life, &Mind)>(|(&id, life, mind)| {
+            row = row.take().or_else(|| (id == self.body).then(|| trace_row(world.tick(), life, mind)))
+        });
+        let Some(row) = row else { return Ok(()) };
+        if !std::mem::replace(&mut self.has_rows, true) {
+            self.table.row(row.iter().map(|(name, _)| name))?;
         }
-        match self.trace {
-            Some((_, id)) if self.traced_ticks == 0 => Err(io::Error::other(format!(
-                "body {id} was not alive on any tick of this run, so there is no trace"
-            ))),
-            other => other.map_or(Ok(()), |(file, _)| file.finish()),
+        self.table.row(row.iter().map(|(_, value)| value))
+    }
+
+    fn finish(self: Box<Self>, _: &Simulation) -> io::Result<()> {
+        if !self.has_rows {
+            let problem =
+                format!("body {} was not alive on any tick of this run, so there is no trace", self.body);
+            return Err(io::Error::other(problem));
         }
+        self.table.finish()
     }
 }

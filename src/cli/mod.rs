@@ -1,15 +1,19 @@
 //! The command line. Results go to stdout, and progress and errors to stderr. Bad input exits with 2.
 
 mod bench;
+mod console;
 mod failure;
 mod founders;
 mod link;
+mod lives;
 mod logs;
 mod options;
+mod outputs;
 mod play;
 mod report;
 mod run;
 mod scenes;
+mod signals;
 mod sweep;
 mod why;
 

@@ -1,19 +1,43 @@
 //! Options that several commands share.
 
+use std::ops::RangeBounds;
+
 use clap::Args;
 use fearless_simd::Level;
-use indicatif::{ProgressBar, ProgressStyle};
 
+use super::console::{progress, say, while_building};
 use super::failure::Failure;
-use crate::engine::{Crew, Seed, Simulation, simd_levels};
+use crate::engine::files::whole_number;
+use crate::engine::{Crew, Simulation, simd_levels};
 use crate::history::{Opening, Timeline};
-use crate::scene::split_assignment;
+use crate::scene::{Scene, dotted_settings, split_assignment};
+
+/// Parses an option that is a whole number within a range, whether it is written `10`, `10.0` or `1e1`.
+pub(super) fn whole<T: TryFrom<i128>>(
+    range: impl RangeBounds<i128> + Clone,
+) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().or_else(|| whole_number(&text.parse().ok()?).map(i128::from));
+        number.filter(|number| range.contains(number)).and_then(|number| number.try_into().ok()).ok_or_else(
+            || {
+                use std::ops::Bound::Included;
+                match (range.start_bound(), range.end_bound()) {
+                    (Included(least), Included(most)) => {
+                        format!("it must be a whole number from {least} to {most}")
+                    }
+                    (Included(least), _) => format!("it must be a whole number from {least} up"),
+                    _ => "it must be a whole number".into(),
+                }
+            },
+        )
+    }
+}
 
 #[derive(Args)]
 pub(super) struct SceneOptions {
     /// The seed, in place of the scene's own
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
-    seed: Option<u64>,
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole::<i64>(0..))]
+    seed: Option<i64>,
     /// Change a setting, such as herd.count=200; `patchvale scenes NAME` lists them all
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -27,11 +51,25 @@ impl SceneOptions {
         chronicled: bool,
         crew: Crew,
     ) -> Result<(Opening, Timeline, Simulation), Failure> {
+        self.build(self.read(world)?, chronicled, crew)
+    }
+
+    /// The first half of [`Self::open`], which builds no world.
+    pub fn read(&self, world: &str) -> Result<Opening, Failure> {
         let mut opening = Opening::named(world).map_err(Failure::BadInput)?;
         match &mut opening {
             Opening::Scene(scene) => {
-                self.set.iter().try_for_each(|assignment| scene.set(assignment))?;
-                scene.seed = self.seed.map_or(scene.seed, Seed);
+                self.apply(scene)?;
+                if let Some(seed) = self.seed {
+                    if self
+                        .settings()?
+                        .iter()
+                        .any(|(key, value)| key == "seed" && whole_number(value) != Some(seed))
+                    {
+                        return Err(Failure::BadInput("--seed and --set give different seeds".into()));
+                    }
+                    scene.put("seed", seed.into(), "--seed", None)?;
+                }
             }
             _ if self.seed.is_some() => {
                 return Err(Failure::BadInput("--seed is for a scene; a save or a link has its own".into()));
@@ -41,34 +79,69 @@ impl SceneOptions {
             }
             _ => {}
         }
-        let (mut timeline, mut simulation) = opening.open(chronicled, crew).map_err(Failure::BadInput)?;
-        for assignment in self.set.iter().filter(|_| matches!(opening, Opening::Save(_))) {
-            let (key, value) = split_assignment(assignment)?;
-            let act = serde_json::json!({ "act": "set", "key": key, "value": value });
-            timeline
-                .act(&mut simulation, act, false)
-                .map_err(|error| Failure::BadInput(format!("--set {assignment}: {error}")))?;
-        }
-        Ok((opening, timeline, simulation))
+        Ok(opening)
     }
 
-    /// The same with a link replayed, and no keyframes kept.
+    /// What every `--set` gives, by dotted key.
+    fn settings(&self) -> Result<Vec<(String, toml::Value)>, Failure> {
+        let mut table = toml::Table::new();
+        for assignment in &self.set {
+            let (key, value) = split_assignment(assignment)?;
+            table.extend(dotted_settings(&toml::Table::from_iter([(key.into(), value)]), |_| false));
+        }
+        Ok(table.into_iter().collect())
+    }
+
+    /// Lays every `--set` over a scene, and refuses one that would do nothing.
+    fn apply(&self, scene: &mut Scene) -> Result<(), Failure> {
+        self.set.iter().try_for_each(|assignment| scene.set(assignment))?;
+        let unused = self.settings()?.iter().find_map(|(key, _)| scene.why_unused(key));
+        unused.map_or(Ok(()), |cause| Err(Failure::BadInput(format!("--set {cause}"))))
+    }
+
+    fn build(
+        &self,
+        opening: Opening,
+        chronicled: bool,
+        crew: Crew,
+    ) -> Result<(Opening, Timeline, Simulation), Failure> {
+        let progress =
+            if let Opening::Scene(scene) = &opening { scene.progress.clone() } else { Default::default() };
+        let (mut timeline, mut world) =
+            while_building(&progress, || opening.open(chronicled, crew)).map_err(Failure::BadInput)?;
+        if matches!(opening, Opening::Save(_)) && !self.set.is_empty() {
+            for (key, value) in self.settings()? {
+                let act = serde_json::json!({ "act": "set", "key": key, "value": value });
+                timeline
+                    .act(&mut world, act, false)
+                    .map_err(|error| Failure::BadInput(format!("--set {key}: {error}")))?;
+            }
+            let mut changed = timeline.scene.clone();
+            self.apply(&mut changed)?;
+            if timeline.scene.check_crowding().is_ok() {
+                changed.check_crowding()?;
+            }
+        }
+        Ok((opening, timeline, world))
+    }
+
+    /// The world of what has been [read](Self::read), with a link replayed, and no keyframes kept.
     pub fn arrive(
         &self,
-        world: &str,
+        opening: Opening,
         chronicled: bool,
         crew: Crew,
     ) -> Result<(Timeline, Simulation), Failure> {
-        let (opening, mut timeline, mut world) = self.open(world, chronicled, crew)?;
+        let (opening, mut timeline, mut world) = self.build(opening, chronicled, crew)?;
         timeline.budget = 0;
         if let Opening::Link(link) = opening {
-            link.warning().inspect(|warning| eprintln!("{warning}"));
+            link.warning().inspect(|warning| say(warning));
             for _ in progress(link.tick, "ticks replayed").wrap_iter(0..link.tick) {
                 timeline.step(&mut world).map_err(|error| Failure::BadInput(format!("the link: {error}")))?;
             }
             match link.check(&mut world) {
                 Err(problem) if link.warning().is_none() => return Err(Failure::Failed(problem)),
-                outcome => outcome.unwrap_or_else(|problem| eprintln!("As expected, {problem}.")),
+                outcome => outcome.unwrap_or_else(|problem| say(format!("As expected, {problem}."))),
             }
         }
         Ok((timeline, world))
@@ -78,7 +151,7 @@ impl SceneOptions {
 #[derive(Args)]
 pub(super) struct CrewOptions {
     /// Threads to run on; results are the same on any number
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = whole::<u16>(1..=1024))]
     threads: Option<u16>,
     /// A SIMD level below the best, such as sse2 or avx2; results are the same on all
     #[arg(long, value_name = "LEVEL", value_parser = simd_level)]
@@ -98,11 +171,4 @@ fn simd_level(name: &str) -> Result<Level, String> {
     let names: Vec<_> = levels.iter().map(|&(name, _)| name).collect();
     let found = levels.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
     found.map(|&(_, level)| level).ok_or_else(|| format!("this processor has {}", names.join(", ")))
-}
-
-/// A bar on stderr, which shows only in a terminal.
-pub(super) fn progress(total: u64, unit: &str) -> ProgressBar {
-    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
-    let style = ProgressStyle::with_template(&template).expect("the template is sound");
-    ProgressBar::new(total).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }

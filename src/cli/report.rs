@@ -2,13 +2,17 @@
 
 use crate::engine::Simulation;
 use crate::picture::text_map;
+use crate::rewrite::Board;
 use std::io::{self, Write};
 
 pub(super) fn print(world: &mut Simulation, json: bool, map: bool, first: bool) -> io::Result<()> {
     let mut out = io::stdout().lock();
     if json {
         let mut report = world.report();
-        report.extend(map.then(|| ("map".into(), text_map::rows(world).into())));
+        if map {
+            report.insert("map".into(), text_map::rows(world).into());
+            report.insert("map_key".into(), text_map::key(world).into());
+        }
         return writeln!(out, "{}", serde_json::Value::from(report));
     }
     let mut columns = vec![("tick", world.tick().to_string()), ("digest", format!("{:.12}", world.digest()))];
@@ -21,8 +25,9 @@ pub(super) fn print(world: &mut Simulation, json: bool, map: bool, first: bool) 
             .collect::<Vec<_>>()
             .join(" ")
     };
-    if first && map {
-        writeln!(out, "{}\n", text_map::KEY)?;
+    // A rule set's types can change as it runs.
+    if map && (first || world.get::<Board>().is_some()) {
+        writeln!(out, "{}\n", text_map::key(world))?;
     }
     if first || map {
         writeln!(out, "{}", row(|(key, _)| key.to_string()))?;

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::console::progress;
 use super::failure::Failure;
-use super::options::{CrewOptions, progress};
+use super::options::CrewOptions;
+use super::signals::Signals;
 use crate::engine::Crew;
 use crate::lab::sweep::{Experiment, Folder, Shard};
 
@@ -47,9 +49,15 @@ impl Sweep {
             folder.runs(shard).filter(|&run| folder.outcome(run).is_none()).count(),
         );
         if !self.merge {
-            let bar = progress(missing as u64, "runs");
+            let (bar, signals) = (progress(missing as u64, "runs"), Signals::catch()?);
             bar.tick();
-            folder.fill(shard, &crew, || bar.inc(1)).map_err(Failure::Failed)?;
+            folder
+                .fill_until(|| signals.caught().is_some(), shard, &crew, || bar.inc(1))
+                .map_err(Failure::Failed)?;
+            if let Some(signal) = signals.caught() {
+                let words = "the runs that had finished are kept, and the same command does the rest".into();
+                return Err(Failure::Interrupted { signal, words });
+            }
         }
         if self.shard.is_none() {
             folder.merge().map_err(Failure::Failed)?;

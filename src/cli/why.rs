@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use clap::{Args, value_parser};
+use clap::Args;
 
-use super::failure::{Failure, OutFile};
-use super::options::{CrewOptions, progress};
+use super::console::progress;
+use super::failure::Failure;
+use super::options::{CrewOptions, whole};
+use super::outputs::Outputs;
 use crate::engine::Crew;
 use crate::engine::files::read_text;
 use crate::history::Chronicle;
@@ -21,10 +23,10 @@ pub(super) struct Why {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Fresh worlds for each contest; more give narrower intervals
-    #[arg(long, value_name = "N", default_value_t = Staging::USUAL.seeds, value_parser = value_parser!(u32).range(2..=10_000))]
+    #[arg(long, value_name = "N", default_value_t = Staging::USUAL.seeds, value_parser = whole::<u32>(2..=10_000))]
     seeds: u32,
     /// The length of each contest
-    #[arg(long, value_name = "N", default_value_t = Staging::USUAL.ticks, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Staging::USUAL.ticks, value_parser = whole::<u64>(1..))]
     ticks: u64,
     #[command(flatten)]
     crew: CrewOptions,
@@ -35,7 +37,7 @@ impl Why {
         let bad = |problem: String| Failure::BadInput(format!("{}: {problem}", self.chronicle.display()));
         let text = read_text(&self.chronicle).map_err(|error| bad(error.to_string()))?;
         let chronicle = Chronicle::from_json(&text).map_err(bad)?;
-        let html = self.html.as_deref().map(|path| OutFile::check(path, &[&self.chronicle])).transpose()?;
+        let html = Outputs::apart_from([self.chronicle.clone()]).claim_any(self.html.as_deref())?;
         let mut inquiry =
             Inquiry::open(&chronicle, Staging { seeds: self.seeds, ticks: self.ticks }).map_err(bad)?;
         let bar = progress(0, "worlds");

@@ -99,7 +99,7 @@ impl Acts {
         apply: impl Fn(A, &mut World) + Copy + Send + Sync + 'static,
     ) {
         let prepare = move |fields, world: &World| {
-            let act: A = serde_json::from_value(fields).map_err(|error| error.to_string())?;
+            let act: A = super::files::from_json(fields)?;
             check(&act, world)?;
             Ok(Box::new(move |world: &mut World| apply(act, world)) as Deed)
         };

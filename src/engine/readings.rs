@@ -11,13 +11,16 @@ use super::Ledger;
 pub enum Reading {
     Count(u64),
     Measure(f64),
+    /// There is nothing to measure, as for a mean over no bodies.
+    Missing,
 }
 
 impl Reading {
-    pub fn number(self) -> f64 {
+    pub fn number(self) -> Option<f64> {
         match self {
-            Self::Count(count) => count as f64,
-            Self::Measure(measure) => measure,
+            Self::Count(count) => Some(count as f64),
+            Self::Measure(measure) => Some(measure),
+            Self::Missing => None,
         }
     }
 }
@@ -36,7 +39,13 @@ impl From<usize> for Reading {
 
 impl From<f64> for Reading {
     fn from(measure: f64) -> Self {
-        Self::Measure(measure)
+        if measure.is_finite() { Self::Measure(measure) } else { Self::Missing }
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Reading {
+    fn from(reading: Option<T>) -> Self {
+        reading.map_or(Self::Missing, Into::into)
     }
 }
 
@@ -45,6 +54,7 @@ impl From<Reading> for serde_json::Value {
         match reading {
             Reading::Count(count) => count.into(),
             Reading::Measure(measure) => measure.into(),
+            Reading::Missing => Self::Null,
         }
     }
 }
@@ -54,6 +64,7 @@ impl fmt::Display for Reading {
         match self {
             Self::Count(count) => count.fmt(f),
             Self::Measure(measure) => f.pad(&format!("{measure:.4}")),
+            Self::Missing => f.pad("-"),
         }
     }
 }
@@ -67,9 +78,9 @@ impl Readings {
         self.0.iter().copied()
     }
 
-    /// One reading as a number, if its law is on.
+    /// One reading as a number, if its law is on and there is something to measure.
     pub fn get(&self, key: &str) -> Option<f64> {
-        self.iter().find(|&(name, _)| name == key).map(|(_, reading)| reading.number())
+        self.iter().find(|&(name, _)| name == key).and_then(|(_, reading)| reading.number())
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use super::files::{refusal, whole_number};
+
 /// Declares a struct of settings. Each field has its meaning, its default and, for numbers, its limits.
 ///
 /// ```
@@ -107,6 +109,14 @@ pub struct Field<'a> {
     pub meaning: &'static str,
     pub limits: Limits,
     pub value: &'a mut dyn Value,
+}
+
+impl Field<'_> {
+    /// Takes a value, or says what is allowed. Files, `--set`, experiments and acts all come through here.
+    pub fn assign(&mut self, value: &toml::Value) -> Result<(), String> {
+        let written = self.value.write(value, self.limits);
+        written.ok_or_else(|| refusal(&self.key, value, &self.value.allowed(self.limits)))
+    }
 }
 
 /// A field of a settings struct: a value, or a nested table of them.
@@ -224,8 +234,7 @@ macro_rules! whole_numbers {
             }
 
             fn write(&mut self, value: &toml::Value, limits: Limits) -> Option<()> {
-                let number = limits.admit(value).filter(|number| number.fract() == 0.0)?;
-                Self::try_from(number as i64).ok().map(|whole| *self = whole)
+                Self::try_from(limits.admit(value).and(whole_number(value))?).ok().map(|whole| *self = whole)
             }
 
             fn allowed(&self, limits: Limits) -> String {

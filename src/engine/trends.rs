@@ -9,7 +9,7 @@ use super::Readings;
 pub struct Trends {
     keys: Vec<String>,
     /// A tick, and a value for each key.
-    rows: Vec<(u64, Vec<f32>)>,
+    rows: Vec<(u64, Vec<Option<f32>>)>,
     /// How many times every other row has been dropped.
     halvings: u8,
 }
@@ -27,7 +27,10 @@ impl Trends {
 
     pub(super) fn note(&mut self, tick: u64, readings: &Readings) {
         self.keys = readings.iter().map(|(key, _)| key.into()).collect();
-        self.rows.push((tick, readings.iter().map(|(_, reading)| reading.number() as f32).collect()));
+        self.rows.push((
+            tick,
+            readings.iter().map(|(_, reading)| reading.number().map(|number| number as f32)).collect(),
+        ));
         if self.rows.len() > Self::MOST_ROWS {
             self.halvings = self.halvings.saturating_add(1);
             let spacing = self.spacing();
@@ -35,9 +38,11 @@ impl Trends {
         }
     }
 
-    /// One reading as ticks and values, if its law is on.
+    /// One reading as ticks and values, if its law is on. Ticks with nothing to measure are left out.
     pub fn of(&self, key: &str) -> Option<Vec<[f64; 2]>> {
         let column = self.keys.iter().position(|known| known == key)?;
-        self.rows.iter().map(|(tick, values)| Some([*tick as f64, f64::from(*values.get(column)?)])).collect()
+        let point =
+            |(tick, values): &(u64, Vec<Option<f32>>)| Some([*tick as f64, (*values.get(column)?)?.into()]);
+        Some(self.rows.iter().filter_map(point).collect())
     }
 }

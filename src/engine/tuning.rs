@@ -67,13 +67,12 @@ pub(super) struct Set {
 impl Set {
     fn changed<L: Law>(&self, world: &World) -> Result<L, String> {
         let (mut law, Self { key, value }) = (world.resource::<L>().clone(), self);
-        let field =
+        let mut field =
             law.fields(L::NAME).into_iter().find(|field| field.key == *key).ok_or_else(|| self.unknown())?;
         if !is_live::<L>(key) {
             return Err(format!("{key} is used only when a world starts"));
         }
-        let allowed = field.value.allowed(field.limits);
-        field.value.write(value, field.limits).ok_or_else(|| format!("{key} must be {allowed}"))?;
+        field.assign(value)?;
         Ok(law)
     }
 

@@ -14,14 +14,27 @@ pub(crate) fn map_size(map: &str) -> Option<(usize, usize)> {
     rows(map).next().map(|first| (first.chars().count(), rows(map).count()))
 }
 
-pub(super) fn read(map: &str, space: Space) -> Result<(Grid<Ground>, Grid<f32>), String> {
-    let (width, height) = map_size(map).unwrap_or_default();
-    if (width, height) != (space.width as usize, space.height as usize) {
-        return Err(format!(
-            "the map is {width} x {height}, but the world is {} x {}",
-            space.width, space.height
-        ));
+/// How many of a map's cells are soil or mud.
+pub(super) fn land(map: &str) -> usize {
+    map.matches(['.', ':']).count()
+}
+
+/// An empty map suits any world.
+pub(super) fn check_size(map: &str, space: Space) -> Result<(), String> {
+    match map_size(map) {
+        Some((width, height)) if (width, height) != (space.width as usize, space.height as usize) => {
+            Err(format!(
+                "the map is {width} x {height}, but world.width and world.height are {} x {}",
+                space.width, space.height
+            ))
+        }
+        _ => Ok(()),
     }
+}
+
+pub(super) fn read(map: &str, space: Space) -> Result<(Grid<Ground>, Grid<f32>), String> {
+    check_size(map, space)?;
+    let width = space.width as usize;
     let mut cells = Vec::new();
     for (row, number) in rows(map).zip(1..) {
         for (mark, column) in row.chars().zip(1..) {

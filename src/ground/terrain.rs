@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{landforms, map, shaping, water};
-use crate::engine::{Cell, Grid, Law, LawError, Phase, Registrar, Retuned, Sheet, ensure};
+use crate::engine::{Cell, Grid, Law, LawError, Phase, Registrar, Retuned, Sheet, Space, ensure};
 
 crate::choice! {
     /// How terrain is made when there is no map.
@@ -52,7 +52,7 @@ impl Law for TerrainLaw {
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         let space = law.dense_space()?;
-        let (ground, heights) = if !self.map.trim().is_empty() {
+        let (ground, heights) = if self.has_map() {
             map::read(&self.map, space).map_err(|problem| law.refuse("map", problem))?
         } else if self.rock + self.mud + self.ponds > 1.0001 {
             return Err(law.refuse("rock", "the shares of rock, mud and ponds add up to more than 1"));
@@ -72,6 +72,33 @@ impl Law for TerrainLaw {
         law.on_resume(|world| world.resource::<Terrain>().check(world));
         shaping::allow(law);
         Ok(())
+    }
+}
+
+impl TerrainLaw {
+    fn has_map(&self) -> bool {
+        !self.map.trim().is_empty()
+    }
+
+    pub(crate) fn check_map_size(&self, space: Space) -> Result<(), String> {
+        map::check_size(&self.map, space)
+    }
+
+    /// How many cells will be neither rock nor water.
+    pub(crate) fn land_in(&self, space: Space) -> f64 {
+        let generated = space.area() as f64 * f64::from(1.0 - self.rock - self.ponds);
+        if self.has_map() { map::land(&self.map) as f64 } else { generated }
+    }
+
+    /// Why one of these settings does nothing, given the others.
+    pub(crate) fn why_unused(&self, setting: &str) -> Option<&'static str> {
+        match setting {
+            "shape" | "rock" | "mud" | "ponds" | "hills" if self.has_map() => {
+                Some("terrain.map draws the ground; set it to '' to have the ground generated")
+            }
+            "hills" if self.shape != Shape::Valley => Some("only the terrain.shape \"valley\" has hills"),
+            _ => None,
+        }
     }
 }
 

@@ -100,6 +100,15 @@ fn check(world: &mut World) -> Result<(), String> {
 }
 
 impl HerdLaw {
+    /// The share of the herd that a walker has within a radius at the start, from its own group alone.
+    pub(crate) fn share_in_sight_in_groups(&self, radius: f64) -> f64 {
+        if self.groups == 0 {
+            return 0.0;
+        }
+        let rooms = radius / f64::from(self.room);
+        (rooms * rooms / f64::from(self.count)).min(1.0 / f64::from(self.groups))
+    }
+
     fn walker(&self, id: Id, place: Place, mut stream: Stream) -> impl Bundle + use<> {
         let (whim, mass) = (stream.direction(), Mass(stream.between(0.8, 1.2)));
         (id, Walker { whim, fright: Vec2::ZERO }, place, Velocity(whim * 0.5 * self.speed), mass, stream)

@@ -23,6 +23,13 @@ pub struct Relative {
     pub branches: u32,
 }
 
+impl Relative {
+    /// Whether it is dead, is no founder, and leads to one branch alone.
+    pub fn only_passes_on(&self) -> bool {
+        self.died.is_some() && self.branches == 1 && self.ancestor.is_some()
+    }
+}
+
 #[derive(Clone, Debug, Default, Deref, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct FamilyTree(BTreeMap<Id, Relative>);
@@ -109,11 +116,8 @@ impl FamilyTree {
         if self.0.len() as u64 <= 6 * living + 2000 {
             return;
         }
-        let only_passes_on = |relative: &Relative| {
-            relative.died.is_some() && relative.branches == 1 && relative.ancestor.is_some()
-        };
         let links: Vec<_> =
-            self.0.iter().filter(|(_, relative)| only_passes_on(relative)).map(|(&id, _)| id).collect();
+            self.0.iter().filter(|(_, relative)| relative.only_passes_on()).map(|(&id, _)| id).collect();
         let doomed = &links[..links.len() * 3 / 4];
         let mut skipped = BTreeMap::new();
         // In order of id, so each ancestor comes before its descendants.

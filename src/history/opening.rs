@@ -38,7 +38,7 @@ impl Opening {
         }
         let (text, mut scene) =
             (text_of(file).map_err(|error| format!("{name} is not a save, and {error}"))?, Scene::default());
-        scene.read_sealed(name, text).map(|()| Self::Scene(scene)).map_err(|error| error.to_string())
+        scene.read_alone(name, text).map(|()| Self::Scene(scene)).map_err(|error| error.to_string())
     }
 
     /// The world and its timeline. A link's world stands at tick 0, and its timeline ends at the link's tick.

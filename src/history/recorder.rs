@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::chronicle::{Founders, check_genomes};
 use super::events::Herald;
 use super::{Event, FamilyTree, Gathering, Happening, Sample, Tally, sample, specimens};
-use crate::body::{BodyLaw, Census, Fate, Frame, Heredity, Life, Lineage, Mind, Passages, Removed};
+use crate::body::{BodyLaw, Census, Death, Fate, Frame, Heredity, Life, Lineage, Mind, Passages, Removed};
 use crate::engine::{Clock, Id, Law, LawError, Phase, Registrar, ensure};
 use crate::ground::{Burn, Fire};
 
@@ -33,9 +33,8 @@ impl Law for ChronicleLaw {
         }
         let sampled = law.world().resource::<Clock>().tick;
         law.memory(Recorder { sampled, ..default() }).named("story").on_resume(check).upon(
-            |world, &Removed(id)| {
-                let now = world.resource::<Clock>().tick;
-                world.resource_mut::<Recorder>().tree.bury(id, now);
+            |world, Removed(death)| {
+                world.resource_mut::<Recorder>().bury(death);
             },
         );
         law.world().run_system_once(enrol.pipe(close)).expect("the bodies' law is on");
@@ -64,6 +63,17 @@ impl Recorder {
 
     fn tally(&mut self, lineage: Lineage) -> &mut Tally {
         self.open.entry(lineage).or_default()
+    }
+
+    fn bury(&mut self, death: &Death) {
+        let tally = self.tally(death.life.descent.lineage);
+        *match death.fate {
+            Fate::Starved => &mut tally.starved,
+            Fate::Burnt => &mut tally.burnt,
+            Fate::KilledBy(_) => &mut tally.killed,
+            Fate::Removed => &mut tally.removed,
+        } += 1;
+        self.tree.bury(death.id, death.tick);
     }
 
     /// Ends the open stretch at this tick.
@@ -149,14 +159,8 @@ fn count(
         }
     }
     for death in &passages.deaths {
-        let tally = recorder.tally(death.life.descent.lineage);
-        tally.count_deeds(&death.life);
-        *match death.fate {
-            Fate::Starved => &mut tally.starved,
-            Fate::Burnt => &mut tally.burnt,
-            Fate::KilledBy(_) | Fate::Removed => &mut tally.killed,
-        } += 1;
-        recorder.tree.bury(death.id, death.tick);
+        recorder.tally(death.life.descent.lineage).count_deeds(&death.life);
+        recorder.bury(death);
     }
 }
 

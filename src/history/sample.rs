@@ -33,6 +33,8 @@ tally! {
     starved,
     burnt,
     killed,
+    /// Culled or buried by an act, between two ticks.
+    removed,
     meals,
     /// Bites that landed.
     bites,

@@ -7,17 +7,10 @@ use crate::ground::{Burn, Fire, Grass};
 use crate::herd::{Company, HerdLaw};
 use crate::scene::Scene;
 
-/// Another program's figure for the same workload, measured separately on one core of an AMD EPYC with AVX-512.
-pub struct Peer {
-    pub name: &'static str,
-    pub per_second: f64,
-}
-
 pub struct Benchmark {
     pub name: &'static str,
     /// What `per_second` counts.
     pub unit: &'static str,
-    pub peer: Option<Peer>,
     scene: &'static str,
     ticks: u64,
     /// How many fresh worlds to time, each with a seed of its own.
@@ -39,7 +32,6 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "bodies",
         unit: "body ticks",
-        peer: Some(Peer { name: "Patch World on Node 20", per_second: 26_000.0 }),
         scene: "extends = 'patchworld'\nbodies = { genome = 'published', night = false, sleep = false }",
         ticks: 2000,
         worlds: 1,
@@ -49,7 +41,6 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "bodies-10k",
         unit: "body ticks",
-        peer: None,
         scene: "extends = 'patchworld'\nworld = { width = 480, height = 480 }\n\
             bodies = { genome = 'published', night = false, sleep = false, founders = 5500, max = 10_000 }",
         ticks: 2000,
@@ -60,7 +51,6 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "herd-10k",
         unit: "walker ticks",
-        peer: Some(Peer { name: "krABMaga 0.6.2 flockers", per_second: 2_800_000.0 }),
         scene: "world = { width = 316, height = 316 }\nherd = { count = 10_000, radius = 10, room = 5, speed = 0.7, steering = 0.04 }",
         ticks: 200,
         worlds: 1,
@@ -70,7 +60,6 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "herd-100k",
         unit: "walker ticks",
-        peer: Some(Peer { name: "krABMaga 0.6.2 flockers", per_second: 2_100_000.0 }),
         scene: "world = { width = 1000, height = 1000 }\nherd = { count = 100_000, radius = 10, room = 5, speed = 0.7, steering = 0.04 }",
         ticks: 200,
         worlds: 1,
@@ -80,7 +69,6 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "fire-front",
         unit: "cells",
-        peer: Some(Peer { name: "a plain sweep", per_second: 330e6 }),
         scene: SPECKLED_FUEL,
         ticks: 40,
         worlds: 1,
@@ -93,7 +81,6 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "fire-dense",
         unit: "cells",
-        peer: Some(Peer { name: "a plain sweep", per_second: 250e6 }),
         scene: SPECKLED_FUEL,
         ticks: 10,
         worlds: 1,
@@ -107,7 +94,6 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "grass",
         unit: "growth steps",
-        peer: Some(Peer { name: "Midgard", per_second: 915.0 }),
         scene: "world = { width = 131072, height = 131072 }\ngrass = { every = 1, seeds = 0 }",
         ticks: 1000,
         worlds: 10,
@@ -124,7 +110,6 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "rewrite-32",
         unit: "rewrites",
-        peer: Some(Peer { name: "snad", per_second: 430_000.0 }),
         scene: concat!("world = { width = 32, height = 32, edges = 'walls' }\n", falling_sand!()),
         ticks: 10,
         worlds: 300,
@@ -134,7 +119,6 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "rewrite-256",
         unit: "rewrites",
-        peer: Some(Peer { name: "snad", per_second: 11_700.0 }),
         scene: concat!("world = { width = 256, height = 256, edges = 'walls' }\n", falling_sand!()),
         ticks: 10,
         worlds: 10,
@@ -144,7 +128,6 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "valley",
         unit: "ticks",
-        peer: None,
         scene: "extends = 'valley'",
         ticks: 2000,
         worlds: 1,
@@ -154,7 +137,6 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "drops",
         unit: "ticks of 100,000 drops",
-        peer: None,
         scene: "terrain = {}\nsun = {}\nwind = {}\nmoisture = {}\nwindage = {}\nrain = { drops = 100_000, storms = 1, duration = 10_000 }",
         ticks: 2000,
         worlds: 1,

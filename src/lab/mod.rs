@@ -14,7 +14,7 @@ pub mod tables;
 mod teaching;
 pub mod why;
 
-pub use bench::{BENCHMARKS, Benchmark, Peer};
+pub use bench::{BENCHMARKS, Benchmark};
 pub use design::Design;
 pub use pen::Pen;
 pub use published::published_founder;

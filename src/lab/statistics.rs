@@ -1,6 +1,6 @@
 //! A mean, and how far it can be trusted.
 
-use std::f64::consts::FRAC_PI_2;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The mean of some independent measures.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,15 +63,6 @@ impl Estimate {
 
 /// The `t` for which ±`t` holds this share of Student's distribution.
 fn student_quantile(freedom: usize, share: f64) -> f64 {
-    // With t = √freedom × tan θ, the density is cos θ to the power of freedom - 1, on a quarter turn.
-    const STEPS: usize = 20_000;
-    let width = FRAC_PI_2 / STEPS as f64;
-    let density = |step: usize| libm::pow(libm::cos((step as f64 + 0.5) * width), freedom as f64 - 1.0);
-    let mut left = share * (0..STEPS).map(density).sum::<f64>();
-    let mut step = 0;
-    while step < STEPS - 1 && left > density(step) {
-        left -= density(step);
-        step += 1;
-    }
-    (freedom as f64).sqrt() * libm::tan((step as f64 + left / density(step)) * width)
+    let distribution = StudentsT::new(0.0, 1.0, freedom as f64).expect("there are at least two values");
+    distribution.inverse_cdf(share.midpoint(1.0))
 }

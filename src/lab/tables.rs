@@ -69,7 +69,10 @@ pub fn trace_row(tick: u64, life: &Life, mind: &Mind) -> Vec<(String, String)> {
     let fixed = [("tick", tick), ("energy", life.energy.into()), ("asleep", mind.asleep.into())];
     let mut row: Vec<_> =
         fixed.into_iter().map(|(name, value)| (name.to_owned(), value.to_string())).collect();
-    row.push(("error".into(), mind.surprise.latest.to_string()));
+    row.push((
+        "error".into(),
+        if mind.surprise.moments > 0 { mind.surprise.latest.to_string() } else { String::new() },
+    ));
     let predicted = || INPUT_NAMES[..READINGS].iter().copied().chain(["gain"]);
     let mut group = |prefix: &str, names: &mut dyn Iterator<Item = &str>, values: &[f32]| {
         row.extend(
@@ -91,11 +94,14 @@ pub fn trace_row(tick: u64, life: &Life, mind: &Mind) -> Vec<(String, String)> {
     row
 }
 
-/// The founders hang from one root at tick 0. Each body is named by its id, and its branch is the ticks since its
-/// ancestor's birth.
+/// The living are the tips, named by their ids. An ancestor is named by `a` and its id, since readers take a bare
+/// number there for a support value, and a living parent is both. Each branch is the ticks since its ancestor's
+/// birth, and the founders hang from one root at tick 0. With nobody alive, there is only a root named `extinct`.
 pub fn newick(tree: &FamilyTree) -> String {
-    let mut children = BTreeMap::<_, Vec<_>>::new();
-    tree.iter().for_each(|(&id, relative)| children.entry(relative.ancestor).or_default().push(id));
+    if tree.is_empty() {
+        return "extinct;\n".into();
+    }
+    let children = children_in_newick(tree);
     // A line can be too long to recurse along.
     let (mut text, mut path) = (String::new(), vec![(None, 0)]);
     while let Some((body, written)) = path.pop() {
@@ -104,11 +110,34 @@ pub fn newick(tree: &FamilyTree) -> String {
             path.extend([(body, written + 1), (Some(child), 0)]);
             continue;
         }
-        text.extend((written > 0).then_some(')'));
-        if let Some(id) = body {
-            let since = tree[&id].ancestor.map_or(0, |ancestor| tree[&ancestor].born);
-            text += &format!("{id}:{}", tree[&id].born.saturating_sub(since));
+        let Some(id) = body else { break };
+        let since = path.last().and_then(|(above, _)| *above).map_or(0, |ancestor| tree[&ancestor].born);
+        if written > 0 {
+            text.extend(tree[&id].died.is_none().then(|| format!(",{id}:0")));
+            text += ")a";
+        }
+        text += &format!("{id}:{}", tree[&id].born.saturating_sub(since));
+    }
+    text + ");\n"
+}
+
+/// Who hangs from each ancestor, and from the root. Readers of Newick recurse, so a deep tree leaves out the dead
+/// who only pass a line on.
+fn children_in_newick(tree: &FamilyTree) -> BTreeMap<Option<Id>, Vec<Id>> {
+    const MOST_DEPTH: usize = 200;
+    // In order of id, so each ancestor comes before its descendants.
+    let mut depths = BTreeMap::new();
+    for (&id, relative) in tree.iter() {
+        depths.insert(id, relative.ancestor.map_or(1, |ancestor| depths[&ancestor] + 1));
+    }
+    let is_deep = depths.values().any(|&depth: &usize| depth > MOST_DEPTH);
+    let (mut children, mut skipped) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+    for (&id, relative) in tree.iter() {
+        let above = relative.ancestor.map(|ancestor| skipped.remove(&ancestor).unwrap_or(ancestor));
+        match above {
+            Some(above) if is_deep && relative.only_passes_on() => _ = skipped.insert(id, above),
+            _ => children.entry(above).or_default().push(id),
         }
     }
-    text + ";\n"
+    children
 }

@@ -103,5 +103,6 @@ impl Act for Edit {
             self.types_from,
             self.restart,
         );
+        super::obey_the_settings(world);
     }
 }

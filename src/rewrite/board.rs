@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::index::{Index, Match};
 use super::variants::{OUTSIDE, Source, variants};
-use super::{Rule, RuleSet};
+use super::{RewriteLaw, Rule, RuleSet};
 use crate::engine::lanes::set_bits;
 use crate::engine::{Cell, Edges, Grid, Space, Stream, ensure};
 
@@ -29,6 +29,9 @@ pub struct Board {
     stream: Stream,
     rewrites: u64,
     overworked: bool,
+    self_match: bool,
+    /// The order that the matches were saved in, from when a board is loaded until it has its settings.
+    saved_order: Option<Vec<Vec<Match>>>,
     /// The cells of one rewrite, each with a type.
     writes: Vec<(u32, u8)>,
     changes: Vec<(u32, [u8; 2])>,
@@ -54,9 +57,21 @@ impl Board {
         Ok(Self::new(rules, &cells, stream))
     }
 
+    /// How many forms the rules have, and how many cells each is indexed over.
+    fn index_size(rules: &RuleSet, space: Space) -> (u64, u64) {
+        let forms = rules.rules.iter().map(|rule| variants(rules, rule).len() as u64).sum();
+        (forms, (space.size() + 2 * MARGIN).as_u64vec2().element_product())
+    }
+
+    /// About how many bytes it takes.
+    pub(super) fn memory(rules: &RuleSet, space: Space) -> u64 {
+        let (forms, cells) = Self::index_size(rules, space);
+        4 * (forms * cells).min(MOST_SLOTS) + 4 * cells
+    }
+
     pub(super) fn check_size(rules: &RuleSet, space: Space) -> Result<(), String> {
-        let forms = rules.rules.iter().map(|rule| variants(rules, rule).len() as u64).sum::<u64>();
-        let most = MOST_SLOTS / (space.size() + 2 * MARGIN).as_u64vec2().element_product();
+        let (forms, cells) = Self::index_size(rules, space);
+        let most = MOST_SLOTS / cells;
         ensure(
             forms <= most,
             &format!(
@@ -66,6 +81,23 @@ impl Board {
     }
 
     fn new(rules: RuleSet, grid: &Grid<u8>, stream: Stream) -> Self {
+        Self::indexed(rules, grid, stream, false)
+    }
+
+    /// Takes on the settings that decide what matches. They are no part of its state.
+    pub(super) fn obey(&mut self, law: &RewriteLaw) {
+        let saved_order = self.saved_order.take();
+        if law.self_match != self.self_match {
+            *self = Self { rewrites: self.rewrites, ..self.rescanned(law.self_match) };
+        }
+        saved_order.into_iter().for_each(|order| self.index.reorder(order));
+    }
+
+    fn rescanned(&self, self_match: bool) -> Self {
+        Self::indexed(self.rules.clone(), &self.grid(), self.stream.clone(), self_match)
+    }
+
+    fn indexed(rules: RuleSet, grid: &Grid<u8>, stream: Stream, self_match: bool) -> Self {
         let space = grid.space();
         let padded = Space { width: space.width + 2 * MARGIN, height: space.height + 2 * MARGIN, ..space };
         let mut cells: Vec<_> =
@@ -79,6 +111,10 @@ impl Board {
             .iter()
             .enumerate()
             .flat_map(|(number, rule)| variants(&rules, rule).into_iter().map(move |form| (number, form)))
+            // It stays in the list, because saves know the forms by their numbers.
+            .map(|(rule, form)| {
+                (rule, if !self_match && form.overlaps_itself(space) { form.never() } else { form })
+            })
             .collect();
         let mut index = Index::new(
             forms.iter().map(|(rule, form)| (*rule, form.map(flat))).collect(),
@@ -112,6 +148,8 @@ impl Board {
             stream,
             rewrites: 0,
             overworked: false,
+            self_match,
+            saved_order: None,
             writes: default(),
             changes: default(),
         }
@@ -169,7 +207,7 @@ impl Board {
 
     /// Whether the index is what a search of the whole world gives.
     pub fn index_is_whole(&self) -> bool {
-        let mut rescanned = Self::new(self.rules.clone(), &self.grid(), self.stream.clone()).index;
+        let mut rescanned = self.rescanned(self.self_match).index;
         rescanned.reorder(self.index.matches.clone());
         rescanned.matches == self.index.matches
     }
@@ -307,8 +345,7 @@ impl TryFrom<Saved> for Board {
             saved.cells.count(|kind| usize::from(kind) >= rules.types.len()) == 0,
             "a cell's type is out of range",
         )?;
-        let mut board = Self { rewrites: saved.rewrites, ..Self::new(rules, &saved.cells, saved.stream) };
-        board.index.reorder(saved.matches);
-        Ok(board)
+        let board = Self::new(rules, &saved.cells, saved.stream);
+        Ok(Self { rewrites: saved.rewrites, saved_order: Some(saved.matches), ..board })
     }
 }

@@ -18,9 +18,10 @@ use bevy::prelude::*;
 
 pub use board::Board;
 pub use rules::{After, Before, CellType, Group, Rule, RuleSet, Scatter};
+pub(crate) use variants::can_match_itself;
 
 use crate::engine::files::parse_named;
-use crate::engine::{Law, LawError, Phase, Registrar};
+use crate::engine::{Law, LawError, Phase, Registrar, Space};
 
 /// The rule sets that a scene can name.
 pub const BUILT_IN_RULES: [(&str, &str); 6] = [
@@ -44,18 +45,34 @@ crate::settings! {
         rules: String = "sand".into();
         /// The most work in one tick, in millions of cells looked at. Past it, all the rules slow down alike.
         effort: f32 = 20.0, 0.001..=1e6;
+        /// Whether a rule that is longer than a torus may take one cell for two of its own. Old saves and links do.
+        self_match: bool = false;
+    }
+}
+
+impl RewriteLaw {
+    pub(crate) const SELF_MATCH: &str = "rewrite.self_match";
+
+    /// About how many bytes a world of these rules takes.
+    pub(crate) fn memory(&self, space: Space) -> u64 {
+        rules_in(&self.rules, None).map_or(0, |rules| Board::memory(&rules, space))
     }
 }
 
 impl Law for RewriteLaw {
     const NAME: &'static str = "rewrite";
-    const FIXED: &'static [&'static str] = &["rules"];
+    const FIXED: &'static [&'static str] = &["rules", "self_match"];
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         let (space, stream) = (law.dense_space()?, law.stream());
         let board = rules_in(&self.rules, None).and_then(|rules| Board::start(rules, space, stream));
-        let board = board.map_err(|problem| law.refuse("rules", problem))?;
+        let mut board = board.map_err(|problem| law.refuse("rules", problem))?;
+        board.obey(self);
         law.state(board).named("board").on_resume(|world| world.resource::<Board>().fits(world));
+        law.on_resume(|world| {
+            obey_the_settings(world);
+            Ok(())
+        });
         law.systems(Phase::Sweep, |mut board: ResMut<Board>, law: Res<Self>| {
             board.fire_for_a_tick((law.effort * 1e6) as u64)
         });
@@ -68,4 +85,9 @@ impl Law for RewriteLaw {
         law.reading("matches", |board: Res<Board>| board.match_counts().sum::<usize>());
         Ok(())
     }
+}
+
+/// For a board that has just been loaded, or given new rules.
+fn obey_the_settings(world: &mut World) {
+    world.resource_scope(|world, mut board: Mut<Board>| board.obey(world.resource()));
 }

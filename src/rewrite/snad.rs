@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::rules::rule_label;
 use super::{After, Before, CellType, Group, Rule, RuleSet};
+use crate::engine::files::from_json;
 
 #[derive(Deserialize)]
 struct File {
@@ -67,6 +68,8 @@ pub(super) fn is_meant(text: &str) -> bool {
 
 pub(super) fn read(text: &str) -> Result<RuleSet, String> {
     let file: File = serde_json::from_str(text)
+        .map_err(|error| error.to_string())
+        .and_then(from_json)
         .map_err(|error| format!("it is not a rule set in snad's JSON: {error}"))?;
     RuleSet::check_counts(file.types.len(), file.groups.len(), file.rules.len())?;
     let mut set = RuleSet::default();
@@ -85,18 +88,38 @@ pub(super) fn read(text: &str) -> Result<RuleSet, String> {
                 contents.len()
             ));
         }
+        let mut cells: Vec<_> = contents.into_iter().map(cell).collect();
+        let can_match = mend(&mut cells, [width, height], &set.groups);
         set.rules.push(Rule {
             name: rule.name,
-            on: rule.enabled,
+            on: rule.enabled && can_match,
             rate: 1.0 - f64::from(rule.failrate) / 256.0,
             mirror_x: rule.flip_x,
             mirror_y: rule.flip_y,
             rotate: rule.rotate,
             width,
-            cells: contents.into_iter().map(cell).collect(),
+            cells,
         });
     }
     Ok(set)
+}
+
+/// snad's editor can leave a rule with an empty group, or with a copy of a cell that has been cut off. As an
+/// output, either keeps its cell. As an input, an empty group matches nothing, and then this gives false.
+fn mend(cells: &mut [(Before, After)], [width, height]: [usize; 2], groups: &[Group]) -> bool {
+    let empty = |group: usize| groups.get(group).filter(|group| group.types.is_empty());
+    let mut can_match = true;
+    for (before, after) in cells {
+        if matches!(*before, Before::Group(group) if empty(group).is_some_and(|group| !group.outside)) {
+            (*before, can_match) = (Before::Anything, false);
+        }
+        match *after {
+            After::Group(group) if empty(group).is_some() => *after = After::Keep,
+            After::Copy(x, y) if x >= width || y >= height => *after = After::Keep,
+            _ => {}
+        }
+    }
+    can_match
 }
 
 fn cell((from, to): (From, To)) -> (Before, After) {

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::{After, Before, Rule, RuleSet};
 use crate::engine::lanes::set_bits;
+use crate::engine::{Edges, Space};
 
 /// The type of the cells past a wall.
 pub(super) const OUTSIDE: u8 = RuleSet::MOST_TYPES as u8;
@@ -47,6 +48,26 @@ impl<At: Copy> Variant<At> {
             .filter_map(|&(_, source)| if let Source::Cell(at) = source { Some(at) } else { None });
         self.tests.iter().map(|test| test.0).chain(self.writes.iter().map(|write| write.0)).chain(copied)
     }
+}
+
+impl Variant<IVec2> {
+    /// Whether it reaches so far round a torus that two of its places are one cell.
+    pub fn overlaps_itself(&self, space: Space) -> bool {
+        let count = |cell: &dyn Fn(IVec2) -> IVec2| {
+            self.places().map(|place| cell(place).to_array()).collect::<BTreeSet<_>>().len()
+        };
+        can_match_itself(space) && count(&|place| place % space.size()) < count(&|place| place)
+    }
+
+    /// A form that matches nowhere.
+    pub fn never(&self) -> Self {
+        Self { tests: vec![(IVec2::ZERO, 0)], writes: self.writes.clone() }
+    }
+}
+
+/// Whether a world is a torus so small that some rule could reach all the way round it.
+pub(crate) fn can_match_itself(space: Space) -> bool {
+    space.edges == Edges::Torus && space.size().min_element() < Rule::LARGEST_SIDE as i32
 }
 
 /// Forms that test and write the same cells in the same way count once, however they are padded.

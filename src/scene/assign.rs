@@ -3,7 +3,8 @@
 use super::Scene;
 use super::error::unknown;
 use crate::body::{BUILT_IN_FOUNDERS, founder_in};
-use crate::engine::{Seed, Space, StampedAct};
+use crate::engine::files::{built_in_text, refusal, whole_number};
+use crate::engine::{Seed, StampedAct};
 use crate::ground::map_size;
 use crate::rewrite::{BUILT_IN_RULES, rules_in};
 use std::path::Path;
@@ -11,17 +12,15 @@ use toml::{Table, Value};
 
 impl Scene {
     pub(super) fn assign(&mut self, key: &str, value: &Value, folder: Option<&Path>) -> Result<(), String> {
-        let refuse = |allowed: &str| format!("{key} cannot be {}; it must be {allowed}", brief(value));
+        let refuse = |allowed: &str| refusal(key, value, allowed);
         let at_fault = |problem| format!("{key}: {problem}");
         let file = |built_in: &[(&str, &str)]| {
-            value.as_str().filter(|name| {
-                !name.contains('\n') && built_in.iter().all(|(known, _)| !known.eq_ignore_ascii_case(name))
-            })
+            value.as_str().filter(|name| !name.contains('\n') && built_in_text(name, built_in).is_none())
         };
         match key {
             "about" => self.about = value.as_str().ok_or_else(|| refuse("text in quotes"))?.to_owned(),
             "seed" => {
-                let seed = value.as_integer().and_then(|seed| u64::try_from(seed).ok());
+                let seed = whole_number(value).and_then(|seed| u64::try_from(seed).ok());
                 self.seed = Seed(seed.ok_or_else(|| refuse("a whole number from 0 up"))?);
             }
             "acts" => {
@@ -30,47 +29,45 @@ impl Scene {
                     refuse("a list of [[acts]] tables, each with an `act` and a `tick` from 0 up")
                 })?;
             }
+            // A map gives the world its size, unless a size is given beside it.
             "terrain.map" => {
-                self.assign_setting(key, value, refuse)?;
-                if let Some((width, height)) = value.as_str().and_then(map_size) {
-                    self.space = Space { width: width as i32, height: height as i32, ..self.space };
+                self.assign_setting(key, value)?;
+                let size = value.as_str().and_then(map_size).map(<[usize; 2]>::from);
+                for (side, cells) in
+                    ["world.width", "world.height"].into_iter().zip(size.into_iter().flatten())
+                {
+                    if !self.given.contains(side) {
+                        self.assign_setting(side, &(cells as i64).into()).map_err(at_fault)?;
+                    }
                 }
             }
             // A file's text is taken into the scene, so that saves, links and chronicles need no other file.
             "bodies.genome" | "bodies.guest" if let Some(file) = file(&BUILT_IN_FOUNDERS) => {
-                self.assign_setting(
-                    key,
-                    &founder_in(file, folder).map_err(at_fault)?.to_toml().into(),
-                    refuse,
-                )?;
+                self.assign_setting(key, &founder_in(file, folder).map_err(at_fault)?.to_toml().into())?;
+                self.files.extend(folder.map(|folder| folder.join(file)));
             }
             "rewrite.rules" if let Some(file) = file(&BUILT_IN_RULES) => {
-                self.assign_setting(
-                    key,
-                    &rules_in(file, folder).map_err(at_fault)?.to_toml().into(),
-                    refuse,
-                )?;
+                self.assign_setting(key, &rules_in(file, folder).map_err(at_fault)?.to_toml().into())?;
+                self.files.extend(folder.map(|folder| folder.join(file)));
             }
-            _ => self.assign_setting(key, value, refuse)?,
+            _ => self.assign_setting(key, value)?,
         }
+        self.given.insert(key.into());
         Ok(())
     }
 
-    /// Naming a law's table, or any key in it, switches the law on.
-    fn assign_setting(
-        &mut self,
-        key: &str,
-        value: &Value,
-        refuse: impl Fn(&str) -> String,
-    ) -> Result<(), String> {
+    /// Naming a law's table, or any key in it, switches the law on, unless its `on` is given beside that.
+    fn assign_setting(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        let refuse = |allowed: &str| refusal(key, value, allowed);
         let (table, rest) = key.split_once('.').unwrap_or((key, ""));
         let slot = self.laws.iter_mut().find(|slot| slot.name == table);
         let is_law = slot.is_some();
         if let Some(slot) = slot {
-            slot.on = rest != "on" || value.as_bool().ok_or_else(|| refuse("true or false"))?;
             if rest == "on" {
+                slot.on = value.as_bool().ok_or_else(|| refuse("true or false"))?;
                 return Ok(());
             }
+            slot.on |= !self.given.contains(&format!("{table}.on"));
         }
         let names = ["extends", "about", "seed", "acts", "world"]
             .into_iter()
@@ -78,10 +75,7 @@ impl Scene {
         let tables: Vec<_> = names.map(String::from).collect();
         let mut fields = self.fields(table).ok_or_else(|| unknown("table or key", table, &tables))?;
         if let Some(field) = fields.iter_mut().find(|field| field.key == key) {
-            return field
-                .value
-                .write(value, field.limits)
-                .ok_or_else(|| refuse(&field.value.allowed(field.limits)));
+            return field.assign(value);
         }
 
         let keys_under = |parent: &str| {
@@ -109,12 +103,6 @@ impl Scene {
 
 fn stamped(act: &Value) -> Option<StampedAct> {
     let mut fields = act.as_table()?.clone();
-    let tick = fields.remove("tick")?.as_integer()?.try_into().ok()?;
+    let tick = whole_number(&fields.remove("tick")?)?.try_into().ok()?;
     Some(StampedAct { tick, act: serde_json::to_value(fields).ok()? })
-}
-
-/// A value as an error quotes it.
-fn brief(value: &Value) -> String {
-    let text = if value.is_table() { "a table".to_owned() } else { value.to_string() };
-    text.char_indices().nth(60).map_or(text.clone(), |(cut, _)| format!("{}...", &text[..cut]))
 }

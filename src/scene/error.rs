@@ -1,5 +1,7 @@
 //! What is wrong with a scene, and where.
 
+use crate::engine::files::clipped;
+
 #[derive(Debug, thiserror::Error)]
 #[error("{origin}: {problem}")]
 pub struct SceneError {
@@ -10,12 +12,13 @@ pub struct SceneError {
 
 impl SceneError {
     pub(crate) fn new(origin: &str, problem: impl Into<String>) -> Self {
-        Self { origin: origin.to_owned(), problem: problem.into() }
+        Self { origin: clipped(origin, 300), problem: clipped(&problem.into(), 900) }
     }
 }
 
 /// Says that `word` is not a known `kind`, with the likeliest slip and all that is allowed.
 pub(super) fn unknown(kind: &str, word: &str, allowed: &[String]) -> String {
+    let word = clipped(word, 60);
     let likeness = |known: &String| strsim::normalized_damerau_levenshtein(&word.to_lowercase(), known);
     let likeliest = allowed
         .iter()

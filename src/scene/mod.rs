@@ -2,18 +2,25 @@
 
 mod assign;
 mod catalogue;
+mod conflicts;
 mod error;
+mod limits;
+mod memory;
 mod print;
 mod read;
 
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 pub use catalogue::{BUILT_IN_SCENES, built_in_scene};
 pub use error::SceneError;
-pub use read::split_assignment;
+pub use memory::free_memory;
+pub use read::{dotted_settings, split_assignment};
 
-use crate::engine::{Crew, Field, Law, Seed, Settings, Simulation, Space, StampedAct};
+use crate::body::BodyLaw;
+use crate::engine::{Crew, Field, Law, LawError, Seed, Settings, Simulation, Space, StampedAct};
+use crate::ground::BuildProgress;
 use catalogue::Slot;
 
 #[derive(Clone)]
@@ -25,19 +32,31 @@ pub struct Scene {
     pub space: Space,
     /// Each is made when the world stands at its tick.
     pub acts: Vec<StampedAct>,
+    /// Told what is being built, each time that a world of this scene starts.
+    pub progress: BuildProgress,
     laws: Vec<Slot>,
     /// Where each table and key was last set, for errors that show only when the world is built.
     origins: BTreeMap<String, String>,
+    /// The keys given by the file that is being read, or since the last file. What another key implies never
+    /// overrides one of these, so their order does not matter.
+    given: BTreeSet<String>,
+    files: Vec<PathBuf>,
+    /// Whether it comes unchanged from a save, a link or a chronicle. Such a world has run, however crowded it is.
+    is_stored: bool,
 }
 
 impl Default for Scene {
     /// An empty space, with every built-in law known and none on.
     fn default() -> Self {
-        let (name, about, acts) = Default::default();
+        let (name, about, acts, progress, given, files, is_stored) = Default::default();
         Self {
             name,
             about,
             acts,
+            progress,
+            given,
+            files,
+            is_stored,
             seed: Seed(1),
             space: Space::default(),
             laws: catalogue::laws(),
@@ -91,13 +110,31 @@ impl Scene {
         self.laws.iter_mut().find(|slot| slot.name == table).map(|slot| slot.settings.fields())
     }
 
+    /// A setting's value as it stands, whether its law is on or not.
+    pub fn get(&mut self, key: &str) -> Option<toml::Value> {
+        let fields = self.fields(key.split('.').next()?)?;
+        fields.iter().find(|field| field.key == key).map(|field| field.value.read())
+    }
+
+    /// Every file that was read to make this scene.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
     /// The world at tick 0.
     pub fn start(&self, crew: Crew) -> Result<Simulation, SceneError> {
+        self.law().map_or(Ok(()), BodyLaw::check_founders).map_err(|error| self.blame(error))?;
+        self.check_map()?;
+        if !self.is_stored {
+            self.check_crowding()?;
+        }
+        self.check_memory(self.memory_needed())?;
         self.build(Simulation::new(self.space, self.seed, crew))
     }
 
     /// The laws and no more, for a saved state to be restored into.
     pub fn prepare_to_resume(&self, crew: Crew) -> Result<Simulation, SceneError> {
+        self.check_memory(self.memory_with_no_creatures())?;
         self.build(Simulation::to_resume(self.space, self.seed, crew))
     }
 
@@ -116,12 +153,18 @@ impl Scene {
         std::path::Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
+    /// A law's error, with the place where the setting at fault was given.
+    fn blame(&self, error: LawError) -> SceneError {
+        let law = error.key.split('.').next().unwrap_or_default();
+        let origin = self.origins.get(&error.key).or(self.origins.get(law));
+        SceneError::new(origin.unwrap_or(&self.name), error.to_string())
+    }
+
     fn build(&self, mut simulation: Simulation) -> Result<Simulation, SceneError> {
+        simulation.world_mut().insert_resource(self.progress.clone());
         for slot in self.laws.iter().filter(|slot| slot.on) {
-            slot.settings.add_to(&mut simulation).map_err(|error| {
-                let origin = self.origins.get(&error.key).or(self.origins.get(slot.name));
-                SceneError::new(origin.unwrap_or(&self.name), error.to_string())
-            })?;
+            self.progress.report(slot.name.into());
+            slot.settings.add_to(&mut simulation).map_err(|error| self.blame(error))?;
         }
         for (act, number) in self.acts.iter().zip(1..) {
             let origin = self.origins.get("acts").unwrap_or(&self.name);

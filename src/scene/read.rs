@@ -1,5 +1,6 @@
 //! Laying scene files and `--set` over a scene, one key at a time.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
@@ -7,8 +8,8 @@ use toml::{Table, Value};
 
 use super::error::unknown;
 use super::{BUILT_IN_SCENES, Scene, SceneError, built_in_scene};
-use crate::engine::files::read_text;
-use crate::rewrite::RuleSet;
+use crate::engine::files::{read_text, toml_problem};
+use crate::rewrite::{RewriteLaw, RuleSet, can_match_itself};
 
 const MOST_EXTENSIONS: usize = 16;
 
@@ -36,12 +37,24 @@ impl Scene {
         self.read_from(name, text, Some(Path::new("")), 0)
     }
 
-    /// The same for text from a save, a link or another machine, which may name no file.
-    pub fn read_sealed(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
+    /// The same for a file that comes alone, and so may name no other.
+    pub fn read_alone(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
         self.read_from(name, text, None, 0)
     }
 
-    /// Gives one setting a value. Files that it names are in `folder`.
+    /// The same for the scene of a save, a link or a chronicle, which goes on as it did when it was stored.
+    pub fn read_sealed(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
+        self.read_alone(name, text)?;
+        // A scene that was stored without this setting ran before there was one.
+        if !self.origins.contains_key(RewriteLaw::SELF_MATCH) && can_match_itself(self.space) {
+            self.law_mut::<RewriteLaw>().into_iter().for_each(|rewrite| rewrite.self_match = true);
+        }
+        self.is_stored = true;
+        Ok(())
+    }
+
+    /// Gives one setting a value, or a table its settings. Files that it names are in `folder`. Settings that are
+    /// put one after another act together, as those of one file do: only a repeated key depends on their order.
     pub fn put(
         &mut self,
         key: &str,
@@ -49,7 +62,11 @@ impl Scene {
         origin: &str,
         folder: Option<&Path>,
     ) -> Result<(), SceneError> {
-        self.apply(&[Line { key: key.into(), value, origin: origin.into() }], folder)
+        let settings = dotted_settings(&Table::from_iter([(key.into(), value)]), |_| false);
+        self.apply(
+            settings.into_iter().map(|(key, value)| Line { key, value, origin: origin.into() }),
+            folder,
+        )
     }
 
     /// Applies one `KEY=VALUE`. Text needs no quotes.
@@ -78,6 +95,7 @@ impl Scene {
                 format!("`{path}` is not a built-in scene ({names}), and cannot be read as a file: {error}"),
             )
         })?;
+        self.files.push(path.clone());
         self.read_from(&path.display().to_string(), &text, path.parent(), depth)
     }
 
@@ -94,7 +112,7 @@ impl Scene {
             name.clone_into(&mut self.name);
             return self.put("rewrite.rules", rules.to_toml().into(), name, None);
         }
-        let not_toml = |error: toml::de::Error| SceneError::new(name, error.to_string().trim_end());
+        let not_toml = |error: toml::de::Error| SceneError::new(name, toml_problem(&error, text));
         let (values, spans) =
             (text.parse::<Table>().map_err(not_toml)?, DeTable::parse(text).map_err(not_toml)?);
         if values.is_empty() {
@@ -121,20 +139,41 @@ impl Scene {
             self.load_from(base, folder, &origin, depth + 1)?;
         }
         name.clone_into(&mut self.name);
-        self.apply(&lines, folder)
+        self.given.clear();
+        let applied = self.apply(lines, folder);
+        self.given.clear();
+        applied
     }
 
-    fn apply(&mut self, lines: &[Line], folder: Option<&Path>) -> Result<(), SceneError> {
-        // A map gives the world its size, unless the same lines give another; and a law's switch has the last word.
-        let rank = |line: &Line| i8::from(line.key.ends_with(".on")) - i8::from(line.key == "terrain.map");
-        let mut lines: Vec<_> = lines.iter().collect();
-        lines.sort_by_key(|line| rank(line));
+    fn apply(
+        &mut self,
+        lines: impl IntoIterator<Item = Line>,
+        folder: Option<&Path>,
+    ) -> Result<(), SceneError> {
+        self.is_stored = false;
+        let mut seen = BTreeSet::new();
         for Line { key, value, origin } in lines {
-            self.assign(key, value, folder).map_err(|problem| SceneError::new(origin, problem))?;
-            self.origins.insert(key.clone(), origin.clone());
+            // TOML takes `herd.count` and `"herd.count"` for two keys.
+            if !value.is_table() && !seen.insert(key.clone()) {
+                return Err(SceneError::new(&origin, format!("{key} is given twice")));
+            }
+            self.assign(&key, &value, folder).map_err(|problem| SceneError::new(&origin, problem))?;
+            self.origins.insert(key, origin);
         }
         Ok(())
     }
+}
+
+/// Each value within a table, under its full dotted key. An empty table is a value, and so is any that `is_value`.
+pub fn dotted_settings(table: &Table, is_value: fn(&Table) -> bool) -> Vec<(String, Value)> {
+    let settings = |(key, value): (&String, &Value)| match value {
+        Value::Table(inner) if !inner.is_empty() && !is_value(inner) => {
+            let inside = dotted_settings(inner, is_value).into_iter();
+            inside.map(|(rest, value)| (format!("{}.{rest}", key.trim()), value)).collect()
+        }
+        _ => vec![(key.trim().to_owned(), value.clone())],
+    };
+    table.iter().flat_map(settings).collect()
 }
 
 /// The key and the value of `KEY=VALUE`.

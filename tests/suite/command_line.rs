@@ -76,6 +76,7 @@ fn bench_prints_a_figure_for_each_name() {
     let figures = json_lines("bench herd-10k --json");
     assert_eq!((figures.len(), figures[0]["name"].as_str()), (1, Some("herd-10k")));
     assert!(figures[0]["per_second"].as_f64().unwrap() > 0.0);
+    assert!(stdout(&mut patchvale("bench rewrite-32")).ends_with(" rewrites/s\n"));
 }
 
 #[test]
@@ -91,6 +92,10 @@ fn bad_input_exits_with_2_and_names_its_cause() {
         ("run valley --ticks 1 --threads 0", "--threads"),
         ("run valley --ticks 1 --simd mmx", "this processor has"),
         ("run valley --ticks 1 --set herd.size=3", "unknown key `size`"),
+        ("run hollow --ticks 1 --set terrain.rock=0.5", "terrain.rock would do nothing"),
+        ("run hollow --ticks 1 --set world.width=9 --set terrain.map=....", "the map is 4 x 1"),
+        ("run hollow --ticks 1 --seed 2 --set seed=3", "different seeds"),
+        ("run hollow --ticks 1.5", "a whole number from 0 up"),
         ("run valley --ticks 1 --set herd.count", "KEY=VALUE"),
         ("run valley --ticks 1 --set bodies.max=10", "more than bodies.max"),
         ("run valley --ticks 1 --set bodies.genome=nobody", "nobody is not a built-in genome"),

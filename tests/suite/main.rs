@@ -22,8 +22,11 @@ mod history;
 #[cfg(feature = "view")]
 mod keeping;
 mod known_answers;
+mod limits;
 mod links;
 mod meetings;
+#[cfg(unix)]
+mod outputs;
 #[cfg(feature = "view")]
 mod panels;
 mod picture;
@@ -34,8 +37,10 @@ mod rewrite;
 mod rule_files;
 mod saves;
 mod scenes;
+mod settings;
 mod support;
 mod sweeps;
+mod tables;
 #[cfg(feature = "view")]
 mod tabs;
 mod timeline;

@@ -221,6 +221,50 @@ fn a_rule_across_the_seam_matches_as_it_does_anywhere() {
 }
 
 #[test]
+fn a_rule_never_matches_a_cell_with_itself_round_a_torus() {
+    for size in [[9, 1], [1, 9], [1, 1]] {
+        let mut world = board(size, Edges::Torus, &["rotate = true: a a -> o a"], [([0, 0], 1)]);
+        world.run(30);
+        assert_eq!((cells_of(&world, 1).len(), reading(&mut world, "matches")), (1, 0.0));
+    }
+    // So swapping rules of any length keep the number of each type, on any torus.
+    let mut stream = Seed(41).stream("test");
+    for _ in 0..60 {
+        let (size, gap) = ([0, 1].map(|_| 1 + stream.below(5) as i32), "? ".repeat(stream.below(4)));
+        let rule = format!("rotate = true: a {gap}? -> @{},1 {gap}a", gap.len() / 2 + 2);
+        let pairs = format!("rotate = true: b {gap}b -> c {gap}c");
+        let mut world =
+            board(size, Edges::Torus, &[&rule, &pairs], [([0, 0], 1), ([size[0] - 1, size[1] - 1], 2)]);
+        let count = |world: &Simulation| [1, 2, 3].map(|kind| cells_of(world, kind).len());
+        let before = count(&world);
+        world.run(10);
+        assert!(count(&world) == before && world.resource::<Board>().index_is_whole(), "{size:?} {rule}");
+    }
+}
+
+#[test]
+fn a_save_or_a_link_from_when_a_cell_could_match_itself_goes_on_as_it_did() {
+    use crate::command_line::{patchvale, stdout};
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| stdout(patchvale(line).current_dir(&folder));
+    std::fs::copy("tests/samples/ring-1.save", folder.path().join("old.save")).unwrap();
+    run("run old.save --ticks 3 --save again.save");
+    let (old_link, link_again) = (include_str!("../samples/ring-link-1.txt"), run("link again.save"));
+    for (world, ticks) in [("old.save", 20), (old_link, 20), ("again.save", 17), (&link_again, 17)] {
+        assert_says(run(&format!("run {world} --ticks {ticks} --json")), &["95b9b55b4ecb7c14"]);
+    }
+
+    // The same scene started afresh has no such matches, and nor do its saves and links.
+    std::fs::write(folder.path().join("ring.toml"), run("scenes old.save")).unwrap();
+    let unbroken = run("run ring.toml --ticks 25 --json");
+    assert!(!unbroken.contains("95b9b55b4ecb7c14"));
+    run("run ring.toml --ticks 5 --save new.save");
+    for world in ["new.save", &run("link ring.toml --ticks 5")] {
+        assert_eq!(run(&format!("run {world} --ticks 20 --json")).lines().last(), unbroken.lines().last());
+    }
+}
+
+#[test]
 fn a_blank_rule_does_nothing_and_a_never_ending_one_is_bounded_and_says_so() {
     let mut world = board([200, 200], Edges::Walls, &["rate = 100: ? ? -> ? ?"], []);
     world.step();

@@ -38,6 +38,18 @@ fn snads_json_opens_as_a_scene_on_a_world_of_its_first_type() {
 }
 
 #[test]
+fn what_snads_editor_leaves_dangling_does_nothing() {
+    for outside in ["[0,2]}", "[7,0]}"] {
+        let set = RuleSet::read(&SNAD.replacen("[0,0]}", outside, 1)).unwrap();
+        assert_eq!(set.rules[0].cells, [(Before::Group(1), After::Type(0)), (Before::Type(0), After::Keep)]);
+    }
+    // The first rule matches this group, and the second writes it.
+    let set = RuleSet::read(&SNAD.replacen("[1,2]", "[]", 1)).unwrap();
+    assert_eq!((set.rules[0].on, set.rules[1].on, set.rules[1].cells[1].1), (false, true, After::Keep));
+    assert_eq!(RuleSet::read(&set.to_toml()).unwrap(), set);
+}
+
+#[test]
 fn a_faulty_rule_is_named() {
     let wide = format!(": {0} -> {0}", "a ".repeat(10));
     for (rule, cause) in [
@@ -60,7 +72,7 @@ fn a_faulty_rule_is_named() {
     }
     assert_says(RuleSet::read(&rule_text(&[": a -> b"; 129])).unwrap_err(), &["129 rules", "128"]);
     for (sound, faulty, cause) in [
-        ("[0,0]}", "[0,2]}", "outside its picture"),
+        ("{\"Group\":1}", "{\"Group\":9}", "no group 9"),
         ("{\"One\":0}", "{\"One\":9}", "no type 9"),
         ("\"height\":2", "\"height\":3", "ragged"),
     ] {

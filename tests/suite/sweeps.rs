@@ -12,7 +12,7 @@ use crate::support::*;
 const EPIDEMICS: &str = "scene = 'hollow'\nticks = 300\nseeds = 4\nevery = 50\nrecord = ['sick', 'over']\n\
     stop = { when = 'sick == 0', every = 1 }\n[vary]\nsickness.catch = { from = 0, to = 0.3, step = 0.1 }\n'herd.count' = [60, 120]\n";
 
-fn with_experiment(text: &str) -> TempDir {
+pub fn with_experiment(text: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("it.toml"), text).unwrap();
     folder
@@ -25,7 +25,7 @@ fn sweep(folder: &TempDir, options: &str) -> (i32, String) {
     (status.code().unwrap(), String::from_utf8([stdout, stderr].concat()).unwrap())
 }
 
-fn read(folder: &TempDir, name: &str) -> String {
+pub fn read(folder: &TempDir, name: &str) -> String {
     std::fs::read_to_string(folder.path().join(name)).unwrap()
 }
 
@@ -34,8 +34,21 @@ fn merged(folder: &TempDir, out: &str) -> [String; 4] {
         .map(|name| read(folder, &format!("{out}/{name}")))
 }
 
-fn rows(table: &str) -> Vec<BTreeMap<String, String>> {
+pub fn rows(table: &str) -> Vec<BTreeMap<String, String>> {
     csv::Reader::from_reader(table.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+/// A folder with the results of an experiment in `out`.
+pub fn swept(experiment: &str) -> TempDir {
+    let folder = with_experiment(experiment);
+    let (status, message) = sweep(&folder, "--out out");
+    assert_eq!(status, 0, "{message}");
+    folder
+}
+
+/// One column of one of the tables in `out`.
+pub fn column(folder: &TempDir, table: &str, key: &str) -> Vec<String> {
+    rows(&read(folder, &format!("out/{table}.csv"))).iter().map(|row| row[key].clone()).collect()
 }
 
 #[test]

@@ -125,9 +125,14 @@ fn the_report_is_one_page_in_which_a_scenes_name_stays_text() {
 
 #[test]
 fn margins_follow_students_table() {
-    for (count, confidence, t) in
-        [(2, 0.95, 12.706), (8, 0.95, 2.365), (8, 0.99, 3.499), (31, 0.95, 2.042), (1001, 0.95, 1.962)]
-    {
+    for (count, confidence, t) in [
+        (2, 0.95, 12.706),
+        (8, 0.95, 2.365),
+        (8, 0.99, 3.499),
+        (31, 0.95, 2.042),
+        (1001, 0.95, 1.962),
+        (1_000_000, 0.95, 1.960),
+    ] {
         assert_near(
             &[Estimate { mean: 0.0, standard_error: 1.0, count }.margin(confidence) as f32],
             &[t],

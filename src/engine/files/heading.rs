@@ -61,18 +61,18 @@ impl Heading {
         kind: &str,
         version: u32,
     ) -> Result<T, String> {
-        let heading: Self = toml::from_str(text).map_err(|error| error.to_string())?;
+        let heading: Self = super::from_toml(text)?;
         heading.check(
             kind,
             version,
             &format!("it must begin with format = \"patchvale-{kind}\" and a version"),
         )?;
-        toml::from_str(text).map_err(|error| error.to_string())
+        super::from_toml(text)
     }
 
     /// Whether a text is TOML that is meant as this format, sound or not.
     pub fn is_toml_of(text: &str, format: &str) -> bool {
-        toml::from_str::<Self>(text).is_ok_and(|heading| heading.format.as_deref() == Some(format))
+        super::from_toml::<Self>(text).is_ok_and(|heading| heading.format.as_deref() == Some(format))
     }
 }
 

@@ -25,11 +25,19 @@ pub fn text_of(bytes: &[u8]) -> io::Result<&str> {
         return Err(over_the_limit(MOST_BYTES));
     }
     let text = str::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))?;
+    if text.contains('\0') {
+        return Err(io::Error::other("it is not UTF-8 text: it holds zero bytes"));
+    }
     Ok(text.trim_start_matches('\u{feff}'))
 }
 
 pub fn read_text(path: &Path) -> io::Result<String> {
     text_of(&read_bytes(path, MOST_BYTES)?).map(String::from)
+}
+
+/// The text of something built in, by its name in any letter case.
+pub fn built_in_text<'a>(name: &str, built_in: &[(&str, &'a str)]) -> Option<&'a str> {
+    built_in.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim())).map(|&(_, text)| text)
 }
 
 /// Parses something that a scene names: a built-in one, the text itself, or a file in `folder`. What came from
@@ -44,8 +52,8 @@ pub fn parse_named<T, E: std::fmt::Display>(
     if name.contains('\n') {
         return parse(name).map_err(|error| error.to_string());
     }
-    let text = match built_in.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim())) {
-        Some(&(_, text)) => text.to_owned(),
+    let text = match built_in_text(name, built_in) {
+        Some(text) => text.to_owned(),
         None => {
             let names: Vec<_> = built_in.iter().map(|&(name, _)| name).collect();
             let unknown = format!("{name} is not a built-in {kind} ({})", names.join(", "));

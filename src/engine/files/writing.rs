@@ -1,47 +1,74 @@
 //! Writing files so that each is whole or absent.
 
-use std::io;
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
 
-/// Writes under a temporary name and then renames, so that a failure leaves the old file whole.
+/// Writes under a temporary name and then renames, so that a failure leaves the old file whole. A symbolic link
+/// is written through, and a file that is replaced keeps its permissions.
 pub fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let mut temporary = temporary_beside(path)?;
-    io::Write::write_all(&mut temporary, contents)?;
-    put_in_place(temporary, path)
+    replace(path, |file| file.write_all(contents))
 }
 
-fn put_in_place(temporary: tempfile::NamedTempFile, path: &Path) -> io::Result<()> {
+fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let path = destination(path)?;
+    let mut temporary = temporary_beside(&path)?;
+    if let Ok(old) = path.metadata() {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    fill(temporary.as_file_mut())?;
     temporary.as_file().sync_all()?;
-    temporary.persist(path)?;
-    Ok(())
+    temporary.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-/// A table that is written a row at a time, and takes its name only when it is finished.
-pub struct CsvFile(csv::Writer<tempfile::NamedTempFile>, std::path::PathBuf);
+/// The file that writing to a path makes or replaces, with every link and `..` followed.
+pub fn destination(path: &Path) -> io::Result<PathBuf> {
+    // This also finds a circle of links, and a name that is too long.
+    match path.metadata() {
+        Ok(found) if found.is_file() => return path.canonicalize(),
+        Ok(_) => return Err(io::Error::other("it is there already, and is not a plain file")),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        Err(error) => return Err(error),
+    }
+    let folder = Path::new(".").join(folder_of(path)).canonicalize()?;
+    if let Ok(target) = fs::read_link(path) {
+        return destination(&folder.join(target));
+    }
+    let ends_with =
+        |name: &&std::ffi::OsStr| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
+    let name = path.file_name().filter(ends_with).ok_or_else(|| io::Error::other("it names a folder"))?;
+    Ok(folder.join(name))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// A table that is written a row at a time. Until it is finished it has no name, so a kill leaves nothing behind.
+pub struct CsvFile(csv::Writer<File>, PathBuf);
 
 impl CsvFile {
     pub fn create(path: &Path) -> io::Result<Self> {
-        Ok(Self(csv::Writer::from_writer(temporary_beside(path)?), path.into()))
+        let rows = tempfile::tempfile_in(folder_of(&destination(path)?))?;
+        Ok(Self(csv::Writer::from_writer(rows), path.into()))
     }
 
-    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) -> io::Result<()> {
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
         Ok(self.0.write_record(cells)?)
     }
 
     pub fn finish(self) -> io::Result<()> {
-        put_in_place(self.0.into_inner().map_err(csv::IntoInnerError::into_error)?, &self.1)
+        let mut rows = self.0.into_inner().map_err(csv::IntoInnerError::into_error)?;
+        rows.rewind()?;
+        replace(&self.1, |file| io::copy(&mut rows, file).map(drop))
     }
 }
 
 /// Fails now, and not after a long run, if [`write_whole`] could not write here.
 pub fn check_writable(path: &Path) -> io::Result<()> {
-    temporary_beside(path).map(drop)
+    temporary_beside(&destination(path)?).map(drop)
 }
 
 pub fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
-    if path.exists() && !path.is_file() {
-        return Err(io::Error::other("it is there already, and is not a plain file"));
-    }
-    tempfile::Builder::new()
-        .make_in(path.parent().unwrap_or(Path::new("")), |name| std::fs::File::create_new(name))
+    tempfile::Builder::new().make_in(folder_of(path), |name| File::create_new(name))
 }

@@ -72,6 +72,16 @@ impl Law for FireLaw {
     }
 }
 
+impl FireLaw {
+    /// Why one of these settings does nothing, given the others.
+    pub(crate) fn why_unused(&self, setting: &str) -> Option<&'static str> {
+        match self.model {
+            FireModel::Catching => setting.starts_with("messages.").then_some("fire.model is \"catching\""),
+            FireModel::Messages => (setting == "catch").then_some("fire.model is \"messages\""),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "u8", try_from = "u8")]
 #[repr(u8)]

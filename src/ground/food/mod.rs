@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::cycle::{Cycle, exits, turn};
-use super::{Light, Reshaped, SunLaw, Terrain, TerrainLaw};
+use super::{BuildProgress, Light, Reshaped, SunLaw, Terrain, TerrainLaw};
 use crate::engine::{Cell, Crew, Disc, Grid, Influence, Law, LawError, Ledger, Phase, Registrar};
 use crate::engine::{Sheet, ensure};
 
@@ -59,6 +59,10 @@ impl Law for FoodLaw {
         let mut food = Food(Grid::filled(space, 0).into());
         let mut light = Light::new(sun, space.width);
         for tick in 1 - i64::from(settling)..=0 {
+            if let Some(progress) = world.get_resource::<BuildProgress>() {
+                progress
+                    .report(format!("food, settling for tick {} of {settling}", tick + i64::from(settling)));
+            }
             light.set(sun, tick);
             cycle.post(self, (&soil, &food), terrain, (&light, &fertility), tick as u64, crew);
             cycle.collect(&mut soil, &mut food, crew);

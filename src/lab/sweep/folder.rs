@@ -98,23 +98,35 @@ impl<'a> Folder<'a> {
 
     /// Runs whichever of a shard's runs are missing, one to a thread, and calls `finished` after each.
     pub fn fill(&self, shard: Shard, crew: &Crew, finished: impl Fn() + Sync) -> Result<(), String> {
+        self.fill_until(|| false, shard, crew, finished)
+    }
+
+    /// The same, but once `is_cancelled` the runs that are under way are dropped, and no more are begun.
+    pub fn fill_until(
+        &self,
+        is_cancelled: impl Fn() -> bool + Sync,
+        shard: Shard,
+        crew: &Crew,
+        finished: impl Fn() + Sync,
+    ) -> Result<(), String> {
         let failure = OnceLock::new();
-        crew.each(self.runs(shard), |run| {
-            if failure.get().is_none() && self.outcome(run).is_none() {
-                self.run(run).map_or_else(|problem| _ = failure.set(problem), |()| finished());
+        self.experiment.crew_within_memory(crew).each(self.runs(shard), |run| {
+            if failure.get().is_none() && !is_cancelled() && self.outcome(run).is_none() {
+                self.run(run, &is_cancelled).map_or_else(|problem| _ = failure.set(problem), |()| finished());
             }
         });
         failure.into_inner().map_or(Ok(()), Err)
     }
 
-    fn run(&self, run: usize) -> Result<(), String> {
+    fn run(&self, run: usize, is_cancelled: &dyn Fn() -> bool) -> Result<(), String> {
         let write = |path: &Path, bytes: &[u8]| {
             write_whole(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
         };
-        write(&self.path.join(Self::scene_of(run)), self.experiment.scene(run)?.to_brief_toml().as_bytes())?;
-        write(
-            &self.file_of(run),
-            &serde_json::to_vec(&self.experiment.run(run)).expect("an outcome is plain data"),
-        )
+        let scene = self.experiment.scene(run)?;
+        write(&self.path.join(Self::scene_of(run)), scene.to_brief_toml().as_bytes())?;
+        // This is the machine's fault and not the run's, so the run is left for another try.
+        scene.check_memory(scene.memory_needed()).map_err(|error| format!("run {run}: {}", error.problem))?;
+        let Some(outcome) = self.experiment.run(run, is_cancelled) else { return Ok(()) };
+        write(&self.file_of(run), &serde_json::to_vec(&outcome).expect("an outcome is plain data"))
     }
 }

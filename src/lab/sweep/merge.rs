@@ -3,11 +3,14 @@
 use std::io;
 
 use super::report::Report;
-use super::{Experiment, Folder, Outcome, Shard};
+use super::{Experiment, Folder, Outcome, Shard, add_new};
 use crate::engine::LAWS_VERSION;
 use crate::engine::files::{CsvFile, write_whole};
 use crate::lab::tables::text_cell;
 use crate::lab::{Margins, Moments};
+
+/// The columns of the three tables that are neither factors nor readings.
+const OWN_COLUMNS: &str = "run seed status tick version digest scene error reading runs mean low high";
 
 impl Folder<'_> {
     /// Writes `results.csv`, `runs.csv`, `summary.csv` and `report.html`, or names the runs that are missing.
@@ -15,11 +18,7 @@ impl Folder<'_> {
         let (mut keys, mut missing) = (self.experiment.record.clone(), Vec::<[usize; 2]>::new());
         for run in self.runs(Shard::WHOLE) {
             match (self.outcome(run), missing.last_mut()) {
-                (Some(outcome), _) => outcome.keys.into_iter().for_each(|key| {
-                    if !keys.contains(&key) {
-                        keys.push(key)
-                    }
-                }),
+                (Some(outcome), _) => add_new(&mut keys, outcome.keys),
                 (None, Some([_, last])) if *last + 1 == run => *last = run,
                 (None, _) => missing.push([run; 2]),
             }
@@ -42,7 +41,7 @@ impl Folder<'_> {
             ["results.csv", "runs.csv", "summary.csv"].map(|name| CsvFile::create(&self.path.join(name)));
         let (mut results, mut runs, mut summary) = (results?, runs?, summary?);
         let words = |words: &str| words.split(' ').map(String::from).collect::<Vec<_>>();
-        let factors: Vec<_> = experiment.factors.iter().map(|factor| text_cell(&factor.name)).collect();
+        let factors: Vec<_> = experiment.columns(keys).iter().map(|name| text_cell(name)).collect();
         results.row(
             [&words("run seed"), &factors, &words("tick"), keys, &words("version digest scene")].concat(),
         )?;
@@ -110,10 +109,8 @@ impl Folder<'_> {
                 .map(Moments::estimate)
                 .map(|estimate| (estimate, margins.of(&estimate)))
                 .collect();
-            for (key, (estimate, margin)) in
-                keys.iter().zip(&finals).filter(|(_, (estimate, _))| estimate.count > 0)
-            {
-                let bounds = [Some(0.0), margin.map(|margin| -margin), *margin]
+            for (key, (estimate, margin)) in keys.iter().zip(&finals) {
+                let bounds = [(estimate.count > 0).then_some(0.0), margin.map(|margin| -margin), *margin]
                     .map(|off| number(off.map(|off| estimate.mean + off)));
                 summary.row([&levels[..], &[key.clone(), estimate.count.to_string()], &bounds].concat())?;
             }
@@ -129,6 +126,16 @@ fn number(value: Option<f64>) -> String {
 }
 
 impl Experiment {
+    /// A name for each factor that no other column has, in any letter case.
+    pub(super) fn columns(&self, readings: &[String]) -> Vec<String> {
+        let mut columns: Vec<String> = Vec::new();
+        for factor in &self.factors {
+            let others = || readings.iter().chain(&columns).map(String::as_str).chain(OWN_COLUMNS.split(' '));
+            columns.push(factor.column(|name| others().any(|other| other.eq_ignore_ascii_case(name.trim()))));
+        }
+        columns
+    }
+
     fn cells(&self, combination: usize) -> Vec<String> {
         let cell = |(factor, level): (&super::Factor, usize)| match factor.levels[level].label {
             toml::Value::String(_) => text_cell(&factor.label(level)),
@@ -147,7 +154,7 @@ impl Outcome {
         self.rows
             .iter()
             .map(|(tick, values)| {
-                (*tick, columns.iter().map(|column| column.map(|column| values[column])).collect())
+                (*tick, columns.iter().map(|column| column.and_then(|column| values[column])).collect())
             })
             .collect()
     }

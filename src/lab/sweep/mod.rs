@@ -1,9 +1,14 @@
 //! Experiments: one scene under every combination of some settings, over many seeds.
 
+mod chart;
+mod checks;
+mod factor;
 mod file;
 mod folder;
 mod merge;
 mod report;
+mod stop;
+mod values;
 
 use std::path::PathBuf;
 
@@ -11,8 +16,14 @@ use serde::{Deserialize, Serialize};
 
 pub use folder::{Folder, Shard};
 
-use crate::engine::{Crew, LAWS_VERSION, Ledger, Readings, Seed};
-use crate::scene::Scene;
+use crate::engine::{Crew, LAWS_VERSION, Ledger, Seed};
+use crate::scene::{Scene, free_memory};
+use factor::Factor;
+use stop::{Lookout, Stop};
+
+const MOST_RUNS: usize = 1_000_000;
+/// Goes up when an experiment comes to give other rows, so that no folder holds a mixture of old and new.
+const RESULTS_VERSION: u32 = 2;
 
 pub struct Experiment {
     pub name: String,
@@ -29,37 +40,6 @@ pub struct Experiment {
     stop: Option<Stop>,
 }
 
-/// Something that varies, and is a column of the results.
-#[derive(Debug)]
-struct Factor {
-    name: String,
-    levels: Vec<Level>,
-}
-
-#[derive(Debug)]
-struct Level {
-    /// As a cell of the results.
-    label: toml::Value,
-    settings: Vec<(String, toml::Value)>,
-}
-
-#[derive(Debug)]
-struct Stop {
-    reading: String,
-    /// Whether to stop when the reading is below, at and above the bound.
-    when: [bool; 3],
-    bound: f64,
-    every: u64,
-}
-
-impl Stop {
-    fn is_met(&self, readings: &Readings) -> bool {
-        readings
-            .get(&self.reading)
-            .is_some_and(|value| self.when[(value.total_cmp(&self.bound) as i8 + 1) as usize])
-    }
-}
-
 /// What one run came to.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Outcome {
@@ -67,8 +47,8 @@ pub struct Outcome {
     pub error: Option<String>,
     digest: String,
     keys: Vec<String>,
-    /// A tick, and a value for each key.
-    rows: Vec<(u64, Vec<f64>)>,
+    /// A tick, and for each key a value, if there was something to measure.
+    rows: Vec<(u64, Vec<Option<f64>>)>,
 }
 
 impl Experiment {
@@ -138,7 +118,7 @@ impl Experiment {
         let mut hasher = blake3::Hasher::new();
         hasher.update(
             format!(
-                "{LAWS_VERSION} {} {:?}",
+                "{RESULTS_VERSION} {LAWS_VERSION} {} {:?}",
                 env!("CARGO_PKG_VERSION"),
                 (factors, seeds, ticks, every, record, stop)
             )
@@ -152,10 +132,17 @@ impl Experiment {
         Ok(hasher.finalize().to_string())
     }
 
+    /// The crew, or a smaller one if there is not the memory for a world on each of its threads.
+    fn crew_within_memory(&self, crew: &Crew) -> Crew {
+        let needs = self.first_runs().filter_map(|run| Some(self.scene(run).ok()?.memory_needed()));
+        let worlds = free_memory() / needs.fold(1, u64::max);
+        if worlds < crew.threads() as u64 { Crew::new(worlds.max(1) as usize) } else { crew.clone() }
+    }
+
     /// Builds a world of each combination, and says what is wrong with those that cannot be built.
     pub fn check(&self, crew: &Crew, progress: impl Fn() + Sync) -> Vec<String> {
         let problems = std::sync::Mutex::new(std::collections::BTreeMap::new());
-        crew.each(self.first_runs(), |run| {
+        self.crew_within_memory(crew).each(self.first_runs(), |run| {
             let built = self
                 .scene(run)
                 .and_then(|scene| scene.start(Crew::default()).map_err(|error| error.to_string()));
@@ -168,11 +155,13 @@ impl Experiment {
         problems.into_inner().expect("no check panics with the lock").into_values().collect()
     }
 
-    /// One whole run on one thread. A run that fails, even by a panic, keeps the rows that it had.
-    pub fn run(&self, run: usize) -> Outcome {
+    /// One whole run on one thread, or `None` if it is cancelled. A run that fails, even by a panic, keeps the rows
+    /// that it had.
+    fn run(&self, run: usize, is_cancelled: &dyn Fn() -> bool) -> Option<Outcome> {
         let mut outcome = Outcome::default();
-        let tried =
-            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.try_run(run, &mut outcome)));
+        let tried = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            self.try_run(run, &mut outcome, is_cancelled)
+        }));
         let panicked = |panic: Box<dyn std::any::Any + Send>| {
             Err(format!(
                 "it hit a bug: {}",
@@ -183,15 +172,21 @@ impl Experiment {
                     .unwrap_or("")
             ))
         };
-        Outcome { error: tried.unwrap_or_else(panicked).err(), ..outcome }
+        (!is_cancelled()).then(|| Outcome { error: tried.unwrap_or_else(panicked).err(), ..outcome })
     }
 
-    fn try_run(&self, run: usize, outcome: &mut Outcome) -> Result<(), String> {
-        let mut world = self.scene(run)?.start(Crew::default()).map_err(|error| error.problem)?;
-        loop {
+    fn try_run(
+        &self,
+        run: usize,
+        outcome: &mut Outcome,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<(), String> {
+        let scene = self.scene(run)?;
+        let mut world = scene.start(Crew::default()).map_err(|error| error.problem)?;
+        let mut lookout = self.stop.as_ref().map(|stop| Lookout::new(stop, &scene.acts, self.ticks));
+        while !is_cancelled() {
             let tick = world.tick();
-            let stop = self.stop.as_ref().filter(|stop| tick.is_multiple_of(stop.every));
-            let is_last = tick == self.ticks || stop.is_some_and(|stop| stop.is_met(&world.readings()));
+            let is_last = tick == self.ticks || lookout.as_mut().is_some_and(|it| it.says_stop(&mut world));
             if is_last || tick.is_multiple_of(self.every) {
                 let readings = world.readings();
                 let kept = readings.iter().filter(|(key, _)| {
@@ -203,21 +198,20 @@ impl Experiment {
             }
             if is_last {
                 outcome.digest = world.digest().to_string();
-                return Ok(());
+                break;
             }
             world.step();
             world.resource::<Ledger>().check()?;
         }
+        Ok(())
     }
 }
 
-impl Factor {
-    fn label(&self, level: usize) -> String {
-        let label = &self.levels[level].label;
-        label.as_str().map_or_else(|| label.to_string(), String::from)
-    }
-
-    fn describe(&self, level: usize) -> String {
-        format!("{} = {}", self.name, self.label(level))
+/// Adds those keys that the list does not have yet.
+fn add_new(list: &mut Vec<String>, keys: impl IntoIterator<Item = String>) {
+    for key in keys {
+        if !list.contains(&key) {
+            list.push(key);
+        }
     }
 }

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use html_escape::encode_safe as escape;
+use maud::{Markup, html};
 
 use super::Experiment;
-use crate::body::Lineage;
-use crate::lab::markup::{WIDTH, css, marks, page, rule, svg, table, text};
+use super::chart::{DISTINCT_COLOURS, Line, chart};
+use crate::lab::markup::{page, table};
 use crate::lab::{Estimate, Margins, Moments};
-use crate::picture::palette;
 
-const MOST_LINES: usize = 8;
+const MOST_LINES: usize = 32;
 const MOST_POINTS: u64 = 100;
 const MOST_TABLE_ROWS: usize = 300;
 
@@ -26,14 +25,14 @@ pub(super) struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(experiment: &'a Experiment, keys: &'a [String]) -> Self {
-        let heading = experiment.factors.iter().map(|factor| &factor.name).chain(keys).cloned().collect();
+        let heading = [&experiment.columns(keys), keys].concat();
         let failures = vec![["run", "settings", "cause"].map(String::from).into()];
         Self { experiment, keys, lines: BTreeMap::new(), finals: vec![heading], failures, failed: 0 }
     }
 
     /// With few combinations, one chart has a line for each. With more, each factor has a chart.
     fn is_pooled(&self) -> bool {
-        self.experiment.combinations() > MOST_LINES
+        self.experiment.combinations() > DISTINCT_COLOURS.len()
     }
 
     pub fn add_run(&mut self, run: usize, rows: &[(u64, Vec<Option<f64>>)], error: Option<&str>) {
@@ -47,9 +46,7 @@ impl<'a> Report<'a> {
             );
             return;
         }
-        let is_drawn = |&(factor, level): &(usize, usize)| {
-            level.is_multiple_of(factors[factor].levels.len().div_ceil(MOST_LINES))
-        };
+        let is_drawn = |&(factor, level): &(usize, usize)| is_drawn(level, factors[factor].levels.len());
         let lines: Vec<_> = if self.is_pooled() {
             self.experiment.levels(combination).into_iter().enumerate().filter(is_drawn).collect()
         } else {
@@ -84,7 +81,13 @@ impl<'a> Report<'a> {
                 4
             };
             let margin = margin.map(|margin| format!(" ± {margin:.decimals$}")).unwrap_or_default();
-            if estimate.count == 0 { String::new() } else { format!("{:.decimals$}{margin}", estimate.mean) }
+            match estimate.count {
+                0 => String::new(),
+                runs if runs < self.experiment.seeds.len() => {
+                    format!("{:.decimals$}{margin} (n = {runs})", estimate.mean)
+                }
+                _ => format!("{:.decimals$}{margin}", estimate.mean),
+            }
         };
         let labels = self
             .experiment
@@ -100,106 +103,77 @@ impl<'a> Report<'a> {
         let experiment @ Experiment { about, scene, seeds, ticks, factors, .. } = self.experiment;
         let title =
             if about.is_empty() { format!("An experiment on {}", scene.title()) } else { about.clone() };
-        let mut body = format!(
-            "<p class='note'>Patchvale {} · {} · {} runs of {ticks} ticks, on {} seeds</p><h1>{}</h1>\
-             <h2>At the end of each run</h2><p class='note'>Means with 95% intervals. summary.csv has every combination.</p><div class='wide'>{}</div>",
-            env!("CARGO_PKG_VERSION"),
-            escape(&scene.title()),
-            experiment.runs(),
-            seeds.len(),
-            escape(&title),
-            table(&self.finals),
-        );
-        if self.failed > 0 {
-            body += &format!(
-                "<h2>{} runs failed</h2><p class='note'>They are in no mean.</p>{}",
-                self.failed,
-                table(&self.failures)
-            );
-        }
-        body += "<p class='note'>Below, each line is a mean over the runs still going, in its 95% band.";
-        body += if self.is_pooled() {
-            " It pools the other settings, so their spread is in the band too.</p>"
+        let charts = if self.is_pooled() {
+            (0..factors.len()).filter(|&factor| factors[factor].levels.len() > 1).collect()
         } else {
-            "</p>"
+            vec![0]
         };
-        for (column, key) in self.keys.iter().enumerate() {
-            body += &format!("<h2>{}</h2>", escape(key));
-            for chart in (0..factors.len().max(1))
-                .filter(|&chart| chart == 0 || (self.is_pooled() && factors[chart].levels.len() > 1))
-            {
-                body += &self.chart(chart, column, margins);
+        let body = html! {
+            p.note {
+                "Patchvale " (env!("CARGO_PKG_VERSION")) " · " (scene.title()) " · "
+                (experiment.runs()) " runs of " (ticks) " ticks, on " (seeds.len()) " seeds"
             }
-        }
-        page(&title, &body)
+            h1 { (title) }
+            h2 { "At the end of each run" }
+            p.note {
+                "Means with 95% intervals, over the runs that had something to measure; n is given where that is not all. "
+                (shortened(experiment.combinations(), "combinations", "summary.csv"))
+            }
+            div.wide { (table(&self.finals)) }
+            @if self.failed > 0 {
+                h2 { (self.failed) " runs failed" }
+                p.note { "They are in no mean. " (shortened(self.failed, "failures", "runs.csv")) }
+                (table(&self.failures))
+            }
+            p.note {
+                "Below, each line is a mean over the runs still going, in its 95% band."
+                @if self.is_pooled() { " It pools the other settings, so their spread is in the band too." }
+            }
+            @for (column, key) in self.keys.iter().enumerate() {
+                h2 { (key) }
+                @for &number in &charts {
+                    (chart(key, &self.lines(number, column, margins), *ticks))
+                    @if let Some(factor) = factors.get(number).filter(|factor| factor.levels.len() > MOST_LINES) {
+                        p.note {
+                            "This draws " (MOST_LINES) " of the " (factor.levels.len()) " levels of " (factor.name)
+                            ", evenly spaced. results.csv has them all."
+                        }
+                    }
+                }
+            }
+        };
+        page(&title, body)
     }
 
-    fn chart(&self, chart: usize, column: usize, margins: &mut Margins) -> String {
-        let mut points = |line: &BTreeMap<u64, Vec<Moments>>| -> Vec<[f64; 3]> {
-            let estimates = line
+    /// The lines of one chart, for one reading.
+    fn lines(&self, chart: usize, column: usize, margins: &mut Margins) -> Vec<Line> {
+        let line = |(&(_, line), ticks): (&(usize, usize), &BTreeMap<u64, Vec<Moments>>)| {
+            let points = ticks
                 .iter()
                 .map(|(&tick, moments)| (tick, moments[column].estimate()))
-                .filter(|(_, estimate)| estimate.count > 0);
-            estimates
-                .map(|(tick, estimate)| [tick as f64, estimate.mean, margins.of(&estimate).unwrap_or(0.0)])
-                .collect()
-        };
-        let lines: Vec<_> = self
-            .lines
-            .range((chart, 0)..(chart + 1, 0))
-            .map(|(&(_, line), ticks)| (line, points(ticks)))
-            .collect();
-        let top = |[_, mean, margin]: &[f64; 3]| mean + margin.min(*mean);
-        let (most, ticks) = (
-            lines.iter().flat_map(|(_, points)| points).map(top).fold(1e-3, f64::max),
-            self.experiment.ticks.max(1) as f64,
-        );
-        let (left, right, bottom) = (80.0, WIDTH - 30.0, 210.0);
-        let (x, y) = (
-            |tick: f64| left + (right - left) * tick / ticks,
-            |value: f64| bottom - (bottom - 12.0) * (value / most).clamp(0.0, 1.0),
-        );
-
-        let mut shapes: String = marks(most)
-            .map(|mark| {
-                rule([left, y(mark), right, y(mark)], "grid")
-                    + &text(left - 7.0, y(mark) + 4.0, "end", &mark.to_string())
-            })
-            .collect();
-        shapes.extend(marks(ticks).map(|tick| {
-            text(
-                x(tick),
-                bottom + 17.0,
-                "middle",
-                &if tick == 0.0 { "tick 0".into() } else { tick.to_string() },
-            )
-        }));
-        for (number, (line, points)) in lines.iter().enumerate() {
-            let along = |side: f64| {
-                points.iter().map(move |[tick, mean, margin]| {
-                    format!("{:.1},{:.1} ", x(*tick), y(mean + side * margin))
-                })
-            };
-            let (colour, key) = (
-                css(palette::lineage(Lineage([1, 6, 8, 4, 2, 0, 5, 10][number % 8]))),
-                bottom + 40.0 + 17.0 * number as f64,
-            );
-            let (band, mean): (String, String) =
-                (along(1.0).chain(along(-1.0).rev()).collect(), along(0.0).collect());
-            shapes += &format!(
-                "<polygon points='{band}' fill='{colour}' class='band'/><polyline points='{mean}' stroke='{colour}' class='mean'/>"
-            );
-            shapes += &format!(
-                "<rect x='{left}' y='{}' width='11' height='11' rx='2' fill='{colour}'/>",
-                key - 10.0
-            );
+                .filter(|(_, estimate)| estimate.count > 0)
+                .map(|(tick, estimate)| [tick as f64, estimate.mean, margins.of(&estimate).unwrap_or(0.0)]);
             let name = if self.is_pooled() {
-                self.experiment.factors[chart].describe(*line)
+                self.experiment.factors[chart].describe(line)
             } else {
-                self.experiment.describe(*line)
+                self.experiment.describe(line)
             };
-            shapes += &text(left + 17.0, key, "start", &name);
+            Line { name, points: points.collect() }
+        };
+        self.lines.range((chart, 0)..(chart + 1, 0)).map(line).collect()
+    }
+}
+
+/// Whether a level is among [`MOST_LINES`] that are evenly spaced from the first to the last.
+fn is_drawn(level: usize, levels: usize) -> bool {
+    (0..MOST_LINES).any(|line| line * (levels - 1) / (MOST_LINES - 1) == level)
+}
+
+/// Says so, if a table leaves rows out.
+fn shortened(rows: usize, things: &str, file: &str) -> Markup {
+    html! {
+        @if rows > MOST_TABLE_ROWS {
+            "These are the first " (MOST_TABLE_ROWS) " of " (rows) " " (things) "; " (file) " has them all."
         }
-        svg(WIDTH, bottom + 34.0 + 17.0 * lines.len() as f64, &self.keys[column], &shapes)
     }
 }

@@ -1,17 +1,18 @@
 //! The report's pictures, as SVG.
 
 use bevy::prelude::*;
+use maud::{Markup, html};
 
 use super::Rise;
 use crate::body::Genome;
 use crate::engine::maths::Bounded;
 use crate::history::Sample;
 use crate::lab::Estimate;
-use crate::lab::markup::{WIDTH, css, marks, rule, svg, text};
+use crate::lab::markup::{WIDTH, circle, css, legend, marks, outline, rule, svg, text};
 use crate::picture::palette;
 
 /// The bodies of the eight largest lineages, stacked, with the rise marked. A long calm after it is left out.
-pub(super) fn lineages(samples: &[Sample], rise: &Rise) -> String {
+pub(super) fn lineages(samples: &[Sample], rise: &Rise) -> Markup {
     let samples =
         &samples[..samples.partition_point(|sample| sample.tick <= rise.to.0.saturating_mul(4)).max(1)];
     let (left, right, top, bottom) = (48.0, WIDTH - 116.0, 24.0, 270.0);
@@ -21,9 +22,7 @@ pub(super) fn lineages(samples: &[Sample], rise: &Rise) -> String {
     let most = samples.iter().map(Sample::living).max().unwrap_or(0).max(1) as f64;
     let x = |tick: f64| left + (right - left) * tick / ticks;
     let y = |bodies: f64| bottom - (bottom - top) * bodies / most;
-    let mut shapes = String::new();
-    // From the tallest stack down, each painted over the last.
-    for layer in (0..=shown.len()).rev() {
+    let layer = |layer: usize| {
         let (colour, name) = shown.get(layer).map_or((palette::ROCK * 0.55, "the rest".into()), |&lineage| {
             (palette::lineage(lineage), format!("lineage {lineage}"))
         });
@@ -32,72 +31,67 @@ pub(super) fn lineages(samples: &[Sample], rise: &Rise) -> String {
                 under.iter().map(|&lineage| sample.bodies(lineage) as f64).sum()
             })
         };
-        let outline: Vec<_> = samples
-            .iter()
-            .map(|sample| format!("{:.1},{:.1}", x(sample.tick as f64), y(stack(sample))))
-            .collect();
-        let (colour, key) = (css(colour), bottom - 12.0 - 20.0 * layer as f64);
-        shapes += &format!(
-            "<polygon points='{left},{bottom} {} {right},{bottom}' fill='{colour}' class='layer'/>",
-            outline.join(" ")
-        );
-        shapes +=
-            &format!("<rect x='{}' y='{key}' width='11' height='11' rx='2' fill='{colour}'/>", right + 14.0);
-        shapes += &text(right + 31.0, key + 10.0, "start", &name);
-    }
-    shapes.extend(marks(ticks).map(|tick| text(x(tick), bottom + 17.0, "middle", &tick.to_string())));
-    shapes.extend(marks(most).map(|bodies| text(left - 7.0, y(bodies) + 4.0, "end", &bodies.to_string())));
-    shapes +=
-        &(text(left - 7.0, 12.0, "end", "bodies") + &text(right + 31.0, bottom + 17.0, "start", "tick"));
+        let tops = samples.iter().map(|sample| [x(sample.tick as f64), y(stack(sample))]);
+        html! {
+            polygon.layer points=(outline(tops.chain([[right, bottom], [left, bottom]]))) fill=(css(colour)) {}
+            (legend(right + 14.0, bottom - 2.0 - 20.0 * layer as f64, colour, &name))
+        }
+    };
     let (from, to) = (x(rise.from.0 as f64), x(rise.to.0 as f64));
-    shapes.extend([from, to].map(|x| rule([x, top - 6.0, x, bottom], "mark")));
-    shapes += &text(from.midpoint(to).max(left + 26.0), 12.0, "middle", "the rise");
-    svg(WIDTH, bottom + 24.0, "The largest lineages over time", &shapes)
+    let shapes = html! {
+        // From the tallest stack down, each painted over the last.
+        @for number in (0..=shown.len()).rev() { (layer(number)) }
+        @for tick in marks(ticks) { (text(x(tick), bottom + 17.0, "middle", tick)) }
+        @for bodies in marks(most) { (text(left - 7.0, y(bodies) + 4.0, "end", bodies)) }
+        (text(left - 7.0, 12.0, "end", "bodies"))
+        (text(right + 31.0, bottom + 17.0, "start", "tick"))
+        @for x in [from, to] { (rule([x, top - 6.0, x, bottom], "mark")) }
+        (text(from.midpoint(to).max(left + 26.0), 12.0, "middle", "the rise"))
+    };
+    svg(WIDTH, bottom + 24.0, "The largest lineages over time", shapes)
 }
 
 /// Each contest's edge, with its 95% interval.
-pub(super) fn edges(edges: &[(String, Estimate)]) -> String {
+pub(super) fn edges(edges: &[(String, Estimate)]) -> Markup {
     if edges.is_empty() {
-        return String::new();
+        return Markup::default();
     }
     let (left, right, row) = (400.0, WIDTH - 20.0, 22.0);
     let x = |edge: f64| left + (right - left) * (edge.clamp(-0.5, 0.5) + 0.5);
     let bottom = row * edges.len() as f64 + 6.0;
-    let mut shapes = String::new();
-    for points in [-50, -25, 0, 25, 50] {
-        let x = x(f64::from(points) / 100.0);
-        shapes += &(rule([x, 0.0, x, bottom], if points == 0 { "mark" } else { "grid" })
-            + &text(x, bottom + 16.0, "middle", &format!("{points:+}")));
-    }
-    for (index, (name, edge)) in edges.iter().enumerate() {
-        let (y, margin) = (row * (index as f64 + 0.5), edge.margin(0.95));
-        let class = if edge.mean.abs() > margin { "clear" } else { "unclear" };
-        shapes += &(text(left - 14.0, y + 4.0, "end", name)
-            + &rule([x(edge.mean - margin), y, x(edge.mean + margin), y], class));
-        shapes += &format!("<circle cx='{:.1}' cy='{y}' r='4' class='{class}'/>", x(edge.mean));
-    }
-    svg(WIDTH, bottom + 22.0, "The edge in each contest, in points", &shapes)
+    let shapes = html! {
+        @for points in [-50, -25, 0, 25, 50] {
+            @let x = x(f64::from(points) / 100.0);
+            (rule([x, 0.0, x, bottom], if points == 0 { "mark" } else { "grid" }))
+            (text(x, bottom + 16.0, "middle", format!("{points:+}")))
+        }
+        @for (index, (name, edge)) in edges.iter().enumerate() {
+            @let (y, margin) = (row * (index as f64 + 0.5), edge.margin(0.95));
+            @let class = if edge.mean.abs() > margin { "clear" } else { "unclear" };
+            (text(left - 14.0, y + 4.0, "end", name))
+            (rule([x(edge.mean - margin), y, x(edge.mean + margin), y], class))
+            (circle([x(edge.mean), y], 4, Some(class), None))
+        }
+    };
+    svg(WIDTH, bottom + 22.0, "The edge in each contest, in points", shapes)
 }
 
 /// A genome's adult shape.
-pub(super) fn body(genome: &Genome, colour: Vec3) -> String {
+pub(super) fn body(genome: &Genome, colour: Vec3) -> Markup {
     let size = Vec2::new(160.0, 120.0);
     let bounds = genome.nodes.iter().fold(Rect::EMPTY, |bounds, node| bounds.union_point(node.at));
     let scale = (size / (bounds.size() + 1.0)).min_element().at_most(36.0);
     let at =
         |node: u8| ((genome.nodes[usize::from(node)].at - bounds.center()) * scale + size / 2.0).as_dvec2();
-    let colour = css(colour);
-    let mut shapes = String::new();
-    for spring in &genome.springs {
-        let (a, b) = (at(spring.a), at(spring.b));
-        shapes += &rule([a.x, a.y, b.x, b.y], if spring.port.is_some() { "muscle" } else { "spring" });
-    }
-    for node in (0..genome.nodes.len() as u8).rev() {
-        let (at, radius) = (at(node), if node == 0 { 10 } else { 6 });
-        shapes += &format!("<circle cx='{:.1}' cy='{:.1}' r='{radius}' fill='{colour}'/>", at.x, at.y);
-    }
-    shapes.extend([-4.0, 4.0].map(|side| {
-        format!("<circle cx='{:.1}' cy='{:.1}' r='2' class='eye'/>", at(0).x + 4.0, at(0).y + side)
-    }));
-    svg(size.x.into(), size.y.into(), "A body", &shapes)
+    let shapes = html! {
+        @for spring in &genome.springs {
+            @let (a, b) = (at(spring.a), at(spring.b));
+            (rule([a.x, a.y, b.x, b.y], if spring.port.is_some() { "muscle" } else { "spring" }))
+        }
+        @for node in (0..genome.nodes.len() as u8).rev() {
+            (circle(at(node).into(), if node == 0 { 10 } else { 6 }, None, Some(colour)))
+        }
+        @for side in [-4.0, 4.0] { (circle([at(0).x + 4.0, at(0).y + side], 2, Some("eye"), None)) }
+    };
+    svg(size.x.into(), size.y.into(), "A body", shapes)
 }

@@ -1,6 +1,6 @@
 //! The answer as one page that needs no other file.
 
-use html_escape::encode_safe as escape;
+use maud::{Markup, html};
 
 use super::prose::Section;
 use super::{Inquiry, Role, charts};
@@ -16,52 +16,42 @@ impl Inquiry<'_> {
 
     pub fn to_html(&self) -> String {
         let (verdict, grounds) = self.ruling();
-        let portrait = |genome, colour, name: &str| {
-            format!(
-                "<figure>{}<figcaption>{}</figcaption></figure>",
-                charts::body(genome, colour),
-                escape(name)
-            )
+        let edges: Vec<_> =
+            self.opponents.iter().filter_map(|other| Some((self.name_of(other), other.edge()?))).collect();
+        let body = html! {
+            p.note { "Patchvale · " (self.chronicle.name) " · seed " (self.scene.seed.0) }
+            h1 { (self.headline()) }
+            p.verdict { b { "Verdict: " (verdict) "." } " " (grounds) }
+            (section(self.when(), charts::lineages(&self.chronicle.samples, &self.rise)))
+            (section(self.contests(), charts::edges(&edges)))
+            (section(self.differences(), self.portraits()))
+            (section(self.habits(), Markup::default()))
         };
-        let mut portraits = portrait(
-            self.winner(),
-            palette::lineage(self.rise.lineage),
-            &format!("the winner, lineage {}", self.rise.lineage),
-        );
-        for other in &self.opponents {
+        markup::page(&format!("Why lineage {} rose", self.rise.lineage), body)
+    }
+
+    fn portraits(&self) -> Markup {
+        let lineage = self.rise.lineage;
+        let winner = (self.winner(), palette::lineage(lineage), format!("the winner, lineage {lineage}"));
+        let others = self.opponents.iter().filter_map(|other| {
             let colour = match &other.role {
                 Role::Rival(lineages) => palette::lineage(lineages[0]),
                 Role::OwnFounder | Role::OtherFounders(_) => palette::ROCK,
-                Role::PutBack(..) => continue,
+                Role::PutBack(..) => return None,
             };
-            portraits += &portrait(&other.genome, colour, &self.name_of(other));
+            Some((&other.genome, colour, self.name_of(other)))
+        });
+        html! {
+            div.bodies {
+                @for (genome, colour, name) in std::iter::once(winner).chain(others) {
+                    figure { (charts::body(genome, colour)) figcaption { (name) } }
+                }
+            }
+            p.note { "Heads face right. Thick lines are muscles." }
         }
-        let edges: Vec<_> =
-            self.opponents.iter().filter_map(|other| Some((self.name_of(other), other.edge()?))).collect();
-        let sections = [
-            section(self.when(), &charts::lineages(&self.chronicle.samples, &self.rise)),
-            section(self.contests(), &charts::edges(&edges)),
-            section(
-                self.differences(),
-                &format!(
-                    "<div class='bodies'>{portraits}</div><p class='note'>Heads face right. Thick lines are muscles.</p>"
-                ),
-            ),
-            section(self.habits(), ""),
-        ];
-        let body = format!(
-            "<p class='note'>Patchvale · {name} · seed {seed}</p><h1>{headline}</h1>\
-             <p class='verdict'><b>Verdict: {verdict}.</b> {grounds}</p>{sections}",
-            name = escape(&self.chronicle.name),
-            seed = self.scene.seed.0,
-            headline = escape(&self.headline()),
-            grounds = escape(&grounds),
-            sections = sections.concat(),
-        );
-        markup::page(&format!("Why lineage {} rose", self.rise.lineage), &body)
     }
 }
 
-fn section(Section { title, words, table }: Section, picture: &str) -> String {
-    format!("<h2>{}</h2><p>{}</p>{picture}{}", escape(&title), escape(&words), markup::table(&table))
+fn section(Section { title, words, table }: Section, picture: Markup) -> Markup {
+    html! { h2 { (title) } p { (words) } (picture) (markup::table(&table)) }
 }

@@ -1,0 +1,146 @@
+//! The table of `--lives`: a row for every body since tick 0, the dead in the order that they died and then the living.
+
+use std::io;
+
+use bevy::prelude::{Resource, World};
+
+use super::console::{progress, say, while_building};
+use super::failure::Failure;
+use super::logs::Log;
+use super::outputs::OutFile;
+use crate::body::{Census, Death, Heredity, Life, Mind, Passages, Removed};
+use crate::engine::files::CsvFile;
+use crate::engine::{Crew, Id, Law, LawError, Registrar, Simulation};
+use crate::history::Timeline;
+use crate::lab::tables::{life_heading, life_row};
+
+crate::settings! {
+    /// Keeps the bodies that acts take out of the world, until their rows are written.
+    struct RemovalsLaw {}
+}
+
+#[derive(Resource, Default)]
+struct Removals(Vec<Death>);
+
+impl Law for RemovalsLaw {
+    const NAME: &'static str = "removals";
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        let keep = |world: &mut World, Removed(death): &Removed| {
+            world.resource_mut::<Removals>().0.push(death.clone())
+        };
+        law.derived(Removals::default()).upon(keep);
+        Ok(())
+    }
+}
+
+pub(super) struct Lives(CsvFile);
+
+impl Lives {
+    /// Those who have died already are no part of a world. Their rows come from the file, if it was written at this
+    /// very moment of this world, or else from playing the world again.
+    pub fn begin(file: OutFile, timeline: &Timeline, world: &mut Simulation) -> Result<Self, Failure> {
+        let create = || {
+            let mut table = CsvFile::create(file.path())?;
+            table.row(life_heading()).map(|()| Self(table))
+        };
+        let failure = |error| file.failure(error);
+        let mut lives = create().map_err(failure)?;
+        if world.resource::<Census>().deaths > 0 && !lives.carry_on(file, world).map_err(failure)? {
+            let (name, tick) = (file.path().display(), world.tick());
+            let lack = format!("{name} does not hold this world's lives up to tick {tick}");
+            if !timeline.replays() {
+                return Err(Failure::BadInput(format!(
+                    "{lack}, and the world began under older laws, so it cannot be played again"
+                )));
+            }
+            say(format!("{lack}, so they are played again first."));
+            lives = create().map_err(failure)?;
+            lives.replay(file, timeline, world)?;
+        }
+        keep_removals(world);
+        Ok(lives)
+    }
+
+    /// Copies the dead from the file that is there, and says whether they are all of this world's.
+    fn carry_on(&mut self, file: OutFile, world: &Simulation) -> io::Result<bool> {
+        let Ok(mut earlier) = csv::Reader::from_path(file.path()) else { return Ok(false) };
+        let (heading, census) = (life_heading(), world.resource::<Census>());
+        if !earlier.headers().is_ok_and(|found| *found == heading) {
+            return Ok(false);
+        }
+        let [born, died] = ["born", "died"].map(|name| heading.iter().position(|column| column == name));
+        let (mut rows, mut body_ticks) = (earlier.into_records(), 0u64);
+        for _ in 0..census.deaths {
+            let Some(Ok(row)) = rows.next() else { return Ok(false) };
+            let tick = |column: Option<usize>| row.get(column?)?.parse::<u64>().ok();
+            let Some((born, died)) = tick(born).zip(tick(died)) else { return Ok(false) };
+            body_ticks = body_ticks.saturating_add(died.saturating_sub(born));
+            self.0.row(&row)?;
+        }
+        world.each::<&Life>(|life| body_ticks = body_ticks.saturating_add(world.tick() - life.born));
+        let has_the_living =
+            living(world).all(|wanted| matches!(rows.next(), Some(Ok(row)) if row == wanted));
+        Ok(has_the_living && rows.next().is_none() && body_ticks == census.body_ticks)
+    }
+
+    /// Plays the scene and the acts that led to a world, and writes down who died on the way.
+    fn replay(&mut self, file: OutFile, timeline: &Timeline, world: &mut Simulation) -> Result<(), Failure> {
+        let (scene, crew) = (&timeline.scene, world.resource::<Crew>().clone());
+        let mut again = while_building(&scene.progress, || scene.start(crew))?;
+        keep_removals(&mut again);
+        let mut acts = world.acts().iter().peekable();
+        for tick in progress(world.tick() + 1, "ticks played again").wrap_iter(0..=world.tick()) {
+            if tick > 0 {
+                again.step();
+                self.note(&mut again).map_err(|error| file.failure(error))?;
+            }
+            while let Some(stamped) = acts.next_if(|stamped| stamped.tick == tick) {
+                again.act(stamped.act.clone()).map_err(|error| Failure::BadInput(error.to_string()))?;
+            }
+        }
+        if again.digest() != world.digest() {
+            return Err(Failure::BadInput(
+                "its scene and acts lead to another world, so its earlier lives are not known".into(),
+            ));
+        }
+        self.note_removals(&mut again).map_err(|error| file.failure(error))
+    }
+
+    fn note_removals(&mut self, world: &mut Simulation) -> io::Result<()> {
+        let removed = std::mem::take(&mut world.world_mut().resource_mut::<Removals>().0);
+        self.write(&removed, world)
+    }
+
+    fn write(&mut self, deaths: &[Death], world: &Simulation) -> io::Result<()> {
+        deaths.iter().try_for_each(|Death { id, tick, fate, life, genome, surprise, .. }| {
+            self.0.row(life_row(*id, life, genome, *surprise, Some((*tick, *fate)), world.resource()))
+        })
+    }
+}
+
+impl Log for Lives {
+    fn note(&mut self, world: &mut Simulation) -> io::Result<()> {
+        self.note_removals(world)?;
+        self.write(&world.resource::<Passages>().deaths, world)
+    }
+
+    fn finish(mut self: Box<Self>, world: &Simulation) -> io::Result<()> {
+        living(world).try_for_each(|row| self.0.row(row))?;
+        self.0.finish()
+    }
+}
+
+fn keep_removals(world: &mut Simulation) {
+    world.add(RemovalsLaw {}).expect("it needs no other law");
+}
+
+/// Their rows, in order of id.
+fn living(world: &Simulation) -> impl Iterator<Item = Vec<String>> {
+    let mut living = Vec::new();
+    world.each::<(&Id, &Life, &Heredity, &Mind)>(|body| living.push(body));
+    living.sort_unstable_by_key(|&(id, ..)| id);
+    living
+        .into_iter()
+        .map(|(&id, life, genome, mind)| life_row(id, life, genome, mind.surprise, None, world.resource()))
+}
