@@ -11,7 +11,7 @@ use super::outputs::OutFile;
 use crate::body::{Census, Death, Heredity, Life, Mind, Passages, Removed};
 use crate::engine::files::CsvFile;
 use crate::engine::{Crew, Id, Law, LawError, Registrar, Simulation};
-use crate::history::Timeline;
+use crate::history::{Recorder, Timeline, start};
 use crate::lab::tables::{life_heading, life_row};
 
 crate::settings! {
@@ -87,7 +87,10 @@ impl Lives {
     /// Plays the scene and the acts that led to a world, and writes down who died on the way.
     fn replay(&mut self, file: OutFile, timeline: &Timeline, world: &mut Simulation) -> Result<(), Failure> {
         let (scene, crew) = (&timeline.scene, world.resource::<Crew>().clone());
-        let mut again = while_building(&scene.progress, || scene.start(crew))?;
+        // An act may change a setting of the chronicle.
+        let chronicled = world.get::<Recorder>().is_some();
+        let mut again =
+            while_building(&scene.progress, || start(scene, chronicled, crew)).map_err(Failure::BadInput)?;
         keep_removals(&mut again);
         let mut acts = world.acts().iter().peekable();
         for tick in progress(world.tick() + 1, "ticks played again").wrap_iter(0..=world.tick()) {

@@ -51,8 +51,6 @@ crate::settings! {
 }
 
 impl RewriteLaw {
-    pub(crate) const SELF_MATCH: &str = "rewrite.self_match";
-
     /// About how many bytes a world of these rules takes.
     pub(crate) fn memory(&self, space: Space) -> u64 {
         rules_in(&self.rules, None).map_or(0, |rules| Board::memory(&rules, space))

@@ -3,7 +3,6 @@
 use toml::Value;
 
 use super::Scene;
-use crate::rewrite::RewriteLaw;
 
 impl Scene {
     /// Text that opens as this very scene, and extends nothing.
@@ -24,11 +23,7 @@ impl Scene {
             let mut fields = scene.fields(law).unwrap_or_default();
             let mut defaults =
                 blank.fields(law).unwrap_or_default().into_iter().map(|field| field.value.read());
-            fields.retain(|field| {
-                let is_default = defaults.next() == Some(field.value.read());
-                // A stored scene that lacks this one is taken for an old one.
-                !brief || !is_default || law == "world" || field.key == RewriteLaw::SELF_MATCH
-            });
+            fields.retain(|field| !brief || law == "world" || defaults.next() != Some(field.value.read()));
             // A table's own keys have to come before the tables inside it.
             fields.sort_by_key(|field| field.key.matches('.').count());
             let mut heading = law;

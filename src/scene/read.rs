@@ -46,7 +46,7 @@ impl Scene {
     pub fn read_sealed(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
         self.read_alone(name, text)?;
         // A scene that was stored without this setting ran before there was one.
-        if !self.origins.contains_key(RewriteLaw::SELF_MATCH) && can_match_itself(self.space) {
+        if !self.origins.contains_key("rewrite.self_match") && can_match_itself(self.space) {
             self.law_mut::<RewriteLaw>().into_iter().for_each(|rewrite| rewrite.self_match = true);
         }
         self.is_stored = true;

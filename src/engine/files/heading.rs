@@ -72,7 +72,7 @@ impl Heading {
 
     /// Whether a text is TOML that is meant as this format, sound or not.
     pub fn is_toml_of(text: &str, format: &str) -> bool {
-        super::from_toml::<Self>(text).is_ok_and(|heading| heading.format.as_deref() == Some(format))
+        text.parse::<toml::Table>().is_ok_and(|table| table.get("format") == Some(&format.into()))
     }
 }
 
