@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::Args;
 
-use super::console::progress;
+use super::console::{progress, say};
 use super::failure::Failure;
 use super::options::{CrewOptions, SceneOptions, whole};
 use crate::engine::Crew;
@@ -29,10 +29,12 @@ pub(super) struct Link {
 
 impl Link {
     pub fn execute(self) -> Result<(), Failure> {
-        let (timeline, mut world) =
+        let (mut timeline, mut world) =
             self.scene.arrive(self.scene.read(&self.world)?, false, self.crew.crew_or(Crew::on_all_cores))?;
-        progress(self.ticks, "ticks").wrap_iter(0..self.ticks).for_each(|_| world.step());
-        let link = history::Link::to(&self.page, &timeline.scene, &mut world, timeline.replays());
+        for _ in progress(self.ticks, "ticks").wrap_iter(0..self.ticks) {
+            timeline.step(&mut world).unwrap_or_else(say);
+        }
+        let link = history::Link::to_timeline(&self.page, &timeline, &mut world);
         Ok(writeln!(io::stdout(), "{}", link.map_err(Failure::Failed)?)?)
     }
 }

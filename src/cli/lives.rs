@@ -107,15 +107,13 @@ impl Lives {
                 "its scene and acts lead to another world, so its earlier lives are not known".into(),
             ));
         }
-        self.note_removals(&mut again).map_err(|error| file.failure(error))
+        self.write(Vec::new(), &mut again).map_err(|error| file.failure(error))
     }
 
-    fn note_removals(&mut self, world: &mut Simulation) -> io::Result<()> {
-        let removed = std::mem::take(&mut world.world_mut().resource_mut::<Removals>().0);
-        self.write(&removed, world)
-    }
-
-    fn write(&mut self, deaths: &[Death], world: &Simulation) -> io::Result<()> {
+    /// Writes those who died in a tick among those whom acts have removed before it or after it.
+    fn write(&mut self, mut deaths: Vec<Death>, world: &mut Simulation) -> io::Result<()> {
+        deaths.append(&mut world.world_mut().resource_mut::<Removals>().0);
+        deaths.sort_by_key(|death| death.tick);
         deaths.iter().try_for_each(|Death { id, tick, fate, life, genome, surprise, .. }| {
             self.0.row(life_row(*id, life, genome, *surprise, Some((*tick, *fate)), world.resource()))
         })
@@ -124,8 +122,7 @@ impl Lives {
 
 impl Log for Lives {
     fn note(&mut self, world: &mut Simulation) -> io::Result<()> {
-        self.note_removals(world)?;
-        self.write(&world.resource::<Passages>().deaths, world)
+        self.write(world.resource::<Passages>().deaths.clone(), world)
     }
 
     fn finish(mut self: Box<Self>, world: &Simulation) -> io::Result<()> {

@@ -87,13 +87,13 @@ impl Run {
             self.save.iter().try_for_each(|_| scene.check_memory(2 * scene.memory_needed()))?;
         }
         let chronicled = self.chronicle.is_some() || self.save.is_some() || self.newick.is_some();
-        let (timeline, mut world) =
+        let (mut timeline, mut world) =
             self.scene.arrive(opening, chronicled, self.crew.crew_or(Crew::on_all_cores))?;
         self.check(&timeline.scene)?;
         let mut logs = Logs::begin(files.lives, files.trace.zip(self.body.map(Id)), &timeline, &mut world)?;
         let signals = Signals::catch()?;
 
-        let reported = self.advance(&timeline, &mut world, &mut logs, files.save, &signals);
+        let reported = self.advance(&mut timeline, &mut world, &mut logs, files.save, &signals);
         let audit = world.resource::<Ledger>().check().map_err(Failure::Failed);
         // A world whose mass is wrong would not open again, so it must not replace one that does.
         files.save = files.save.filter(|_| audit.is_ok());
@@ -123,7 +123,7 @@ impl Run {
     /// another is still to be written.
     fn advance(
         &self,
-        timeline: &Timeline,
+        timeline: &mut Timeline,
         world: &mut Simulation,
         logs: &mut Logs,
         save: Option<OutFile>,
@@ -133,8 +133,9 @@ impl Run {
         let (bar, mut told) = (progress(self.ticks, "ticks"), BTreeSet::new());
         let mut reported = report::print(world, self.json, self.map, true);
         for done in bar.wrap_iter(1..=self.ticks) {
-            world.step();
-            let mut news: Vec<_> = logs.note(world).into_iter().chain(world.notices()).collect();
+            let refusal = timeline.step(world).err().map(|refusal| refusal.to_string());
+            let mut news: Vec<_> =
+                refusal.into_iter().chain(logs.note(world)).chain(world.notices()).collect();
             let tick = world.tick();
             let due = |every: Option<u64>| every.is_some_and(|every| tick.is_multiple_of(every));
             let is_last = done == self.ticks
@@ -211,7 +212,7 @@ fn check_png_name(path: &Path) -> Result<(), Failure> {
 }
 
 fn write_save(file: OutFile, timeline: &Timeline, world: &mut Simulation) -> Result<(), Failure> {
-    let save = Save::of(&timeline.scene, world, timeline.replays());
+    let save = Save::of_timeline(timeline, world);
     file.write(&save.to_bytes().map_err(|problem| Failure::Failed(format!("cannot save: {problem}")))?)
 }
 

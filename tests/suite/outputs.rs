@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Lines};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use patchvale::history::{Chronicle, Save};
+use patchvale::history::{Chronicle, Opening, Save, Timeline};
 use tempfile::TempDir;
 
 use crate::command_line::patchvale;
@@ -193,6 +193,28 @@ fn no_output_may_replace_another_or_a_file_that_was_read_however_it_is_spelt() {
         assert!(status == Some(2) && said.contains(cause), "{options}: {said}");
     }
     assert!(before == (files(&folder), contents()));
+}
+
+#[test]
+fn running_a_save_on_keeps_the_branches_that_were_played_and_follows_the_one_that_it_is_on() {
+    let open = |opening: Opening| opening.open(true, Default::default()).unwrap();
+    let (folder, (mut timeline, mut world)) =
+        (tempfile::tempdir().unwrap(), open(Opening::Scene(scene("hollow", &[]))));
+    for (tick, act) in [(9, "rock"), (5, "fire")] {
+        timeline.jump(&mut world, tick).unwrap();
+        timeline.act(&mut world, serde_json::json!({ "act": act, "x": 5, "y": 1 }), false).unwrap();
+    }
+    timeline.jump(&mut world, 2).unwrap();
+    let path = folder.path().join("a.save");
+    fs::write(&path, Save::of_timeline(&timeline, &mut world).to_bytes().unwrap()).unwrap();
+    finished(&folder, "run a.save --ticks 10 --save a.save");
+    timeline.jump(&mut world, 12).unwrap();
+    let (kept, mut ran) = open(Opening::named(path.to_str().unwrap()).unwrap());
+    let about = |timeline: &Timeline, world: &mut patchvale::engine::Simulation| {
+        serde_json::to_string(&Save::of_timeline(timeline, world).about).unwrap()
+    };
+    assert_eq!(about(&kept, &mut ran), about(&timeline, &mut world));
+    assert_says(about(&kept, &mut ran), &["rock", "fire"]);
 }
 
 #[test]

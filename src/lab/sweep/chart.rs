@@ -44,11 +44,16 @@ pub(super) fn chart(reading: &str, lines: &[Line], ticks: u64) -> Markup {
         @for tick in marks(ticks) {
             (text(x(tick), bottom + 17.0, "middle", if tick == 0.0 { "tick 0".into() } else { tick.to_string() }))
         }
+        // However many bands overlap, they stay fainter than the lines.
+        g opacity=(1.0f64.min(3.0 / lines.len() as f64)) {
+            @for (number, line) in lines.iter().enumerate() {
+                @let band = along(line, 1.0).into_iter().chain(along(line, -1.0).into_iter().rev());
+                polygon.band points=(outline(band)) fill=(css(colour(number, lines.len()))) {}
+            }
+        }
         @for (number, line) in lines.iter().enumerate() {
             @let colour = colour(number, lines.len());
-            @let band = along(line, 1.0).into_iter().chain(along(line, -1.0).into_iter().rev());
             @let (column, row) = ((number / rows) as f64, (number % rows) as f64);
-            polygon.band points=(outline(band)) fill=(css(colour)) {}
             polyline.mean points=(outline(along(line, 0.0))) stroke=(css(colour)) {}
             (legend(left + column * (right - left) / 2.0, bottom + 40.0 + 17.0 * row, colour, &line.name))
         }
