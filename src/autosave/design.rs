@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::body::Genome;
-use crate::engine::files::{Format, Heading};
+use crate::engine::files::Format;
 
 const DESIGN: Format<Value> = Format { kind: "design", hint: "the workshop writes them", migrations: &[] };
 
@@ -33,11 +33,8 @@ impl SavedDesign {
     }
 
     pub(super) fn read(file: &[u8]) -> Result<Self, String> {
-        let damaged = |error: serde_json::Error| format!("it is damaged ({error})");
-        let mut document: Value = serde_json::from_slice(file).map_err(damaged)?;
-        DESIGN
-            .migrate(DESIGN.version_of(&Heading::deserialize(&document).map_err(damaged)?)?, &mut document)?;
-        let Stored { name, genome, .. } = serde_json::from_value(document).map_err(damaged)?;
+        let document = serde_json::from_slice(file).map_err(|error| format!("it is damaged ({error})"))?;
+        let Stored { name, genome, .. } = DESIGN.read(document)?;
         Ok(Self { name, genome: Genome::from_toml(&genome)? })
     }
 }

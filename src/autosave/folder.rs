@@ -99,7 +99,8 @@ fn write(folder: &Path, name: &str, contents: &Contents) -> io::Result<()> {
 
 /// One that cannot be removed does not spare the others.
 fn remove(folder: &Path, names: &[String]) -> io::Result<()> {
-    let errors: Vec<_> = names.iter().filter_map(|name| std::fs::remove_file(folder.join(name)).err()).collect();
+    let errors: Vec<_> =
+        names.iter().filter_map(|name| std::fs::remove_file(folder.join(name)).err()).collect();
     errors.into_iter().find(|error| error.kind() != ErrorKind::NotFound).map_or(Ok(()), Err)
 }
 

@@ -13,7 +13,7 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::engine::files::{Format, Heading, check_laws_version};
+use crate::engine::files::{Format, check_laws_version};
 use crate::engine::{LAWS_VERSION, Simulation};
 use crate::history::{Branches, Outline, PackedActs, StoredBranches, Timeline, stored_scene};
 use crate::picture::{png, thumbnail};
@@ -73,10 +73,7 @@ impl Journal {
     /// Reads only the heading and the picture.
     pub fn read(file: std::sync::Arc<[u8]>) -> Result<Self, String> {
         let mut lines = lines(&file);
-        let mut heading: Value = parse(lines.next())?;
-        JOURNAL
-            .migrate(JOURNAL.version_of(&Heading::deserialize(&heading).map_err(damaged)?)?, &mut heading)?;
-        let heading: JournalHeading = parse(Some(Ok(heading)))?;
+        let heading: JournalHeading = JOURNAL.read(parse(lines.next())?)?;
         check_laws_version(heading.laws_version)?;
         let picture = BASE64.decode(parse::<String>(lines.next())?).map_err(damaged)?;
         drop(lines);

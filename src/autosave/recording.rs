@@ -110,7 +110,7 @@ impl Recording {
         Self {
             journals: is_whole.then(|| fetched.world.file.clone()).into_iter().collect(),
             saves: fetched.save.iter().map(|(file, _)| file.clone()).collect(),
-            saved: (fetched.save.is_some() && timeline.acts().starts_with(world.acts()))
+            saved: (fetched.save.is_some() && timeline.knows_the_acts_of(world))
                 .then(|| timeline.checkpoint(world)),
             link: journal.and_then(|journal| journal.heading.circumstances.link.clone()),
             recorded: Progress::of(timeline, paused),

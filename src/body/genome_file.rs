@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::Genome;
-use crate::engine::files::Heading;
+use crate::engine::files::Format;
 
-const FORMAT: &str = "patchvale-genome";
-const VERSION: u32 = 1;
+const FORMAT: Format<toml::Table> = Format {
+    kind: "genome",
+    hint: "it must begin with format = \"patchvale-genome\" and a version",
+    migrations: &[],
+};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,16 +22,16 @@ struct File<G> {
 impl Genome {
     /// Whether a text is meant as a genome, sound or not.
     pub fn is_meant(text: &str) -> bool {
-        Heading::is_toml_of(text, FORMAT)
+        FORMAT.is_meant(text)
     }
 
     pub fn from_toml(text: &str) -> Result<Self, String> {
-        let File::<Self> { genome, .. } = Heading::read_toml(text, "genome", VERSION)?;
+        let File::<Self> { genome, .. } = FORMAT.read(text)?;
         genome.check().map(|()| genome)
     }
 
     pub fn to_toml(&self) -> String {
-        toml::to_string(&File { format: FORMAT.into(), version: VERSION, genome: self })
+        toml::to_string(&File { format: FORMAT.name(), version: FORMAT.version(), genome: self })
             .expect("a genome is plain data")
     }
 }

@@ -13,7 +13,6 @@ mod play;
 mod report;
 mod run;
 mod scenes;
-mod signals;
 mod sweep;
 mod why;
 

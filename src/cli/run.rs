@@ -12,8 +12,8 @@ use super::logs::Logs;
 use super::options::{CrewOptions, SceneOptions, whole};
 use super::outputs::{OutFile, Outputs};
 use super::report;
-use super::signals::Signals;
 use crate::body::{BodyLaw, Heredity, Life};
+use crate::engine::signals::Signals;
 use crate::engine::{Crew, Id, Ledger, Simulation};
 use crate::history::{Chronicle, Opening, Recorder, Save, Timeline};
 use crate::lab::tables;
@@ -91,7 +91,7 @@ impl Run {
             self.scene.arrive(opening, chronicled, self.crew.crew_or(Crew::on_all_cores))?;
         self.check(&timeline.scene)?;
         let mut logs = Logs::begin(files.lives, files.trace.zip(self.body.map(Id)), &timeline, &mut world)?;
-        let signals = Signals::catch()?;
+        let signals = Signals::catch().map_err(Failure::Failed)?;
 
         let reported = self.advance(&mut timeline, &mut world, &mut logs, files.save, &signals);
         let audit = world.resource::<Ledger>().check().map_err(Failure::Failed);

@@ -8,8 +8,8 @@ use clap::Args;
 use super::console::progress;
 use super::failure::Failure;
 use super::options::CrewOptions;
-use super::signals::Signals;
 use crate::engine::Crew;
+use crate::engine::signals::Signals;
 use crate::lab::sweep::{Experiment, Folder, Shard};
 
 /// Run an experiment: a scene under many settings and seeds. Run it again to resume
@@ -49,7 +49,8 @@ impl Sweep {
             folder.runs(shard).filter(|&run| folder.outcome(run).is_none()).count(),
         );
         if !self.merge {
-            let (bar, signals) = (progress(missing as u64, "runs"), Signals::catch()?);
+            let (bar, signals) =
+                (progress(missing as u64, "runs"), Signals::catch().map_err(Failure::Failed)?);
             bar.tick();
             folder
                 .fill_until(|| signals.caught().is_some(), shard, &crew, || bar.inc(1))

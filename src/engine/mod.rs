@@ -26,6 +26,8 @@ mod registry;
 mod resume;
 mod settings;
 mod sheet;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod signals;
 mod simulation;
 mod space;
 mod state;

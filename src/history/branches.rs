@@ -36,6 +36,14 @@ pub(crate) struct Outline {
     undone: Vec<Position>,
 }
 
+impl Outline {
+    fn move_to(&mut self, tick: u64) {
+        self.here.tick = tick;
+        let end = self.ends.entry(self.here.branch).or_default();
+        *end = tick.max(*end);
+    }
+}
+
 /// The tree as saves and journals hold it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredBranches {
@@ -69,8 +77,11 @@ impl Branches {
         }
     }
 
-    pub(super) fn pack(&self) -> StoredBranches {
-        StoredBranches { outline: self.outline.clone(), acts: vec![PackedActs::of(&self.acts)] }
+    /// With the player at this tick of their branch.
+    pub(super) fn pack_at(&self, tick: u64) -> StoredBranches {
+        let mut outline = self.outline.clone();
+        outline.move_to(tick);
+        StoredBranches { outline, acts: vec![PackedActs::of(&self.acts)] }
     }
 
     pub(crate) fn unpack(stored: &StoredBranches) -> Result<Self, String> {
@@ -136,9 +147,7 @@ impl Branches {
 
     /// Moves the player along the branch that they are on.
     pub(super) fn move_to(&mut self, tick: u64) {
-        self.outline.here.tick = tick;
-        let end = self.outline.ends.entry(self.outline.here.branch).or_default();
-        *end = tick.max(*end);
+        self.outline.move_to(tick);
     }
 
     /// Moves the player to any branch.

@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::migrations::CHRONICLE;
 use super::{Event, FamilyTree, Gathering, Recorder, Sample};
 use crate::body::{Genome, Heredity, Life, Lineage};
-use crate::engine::files::Heading;
 use crate::engine::{Id, LAWS_VERSION, Simulation};
 use crate::scene::Scene;
-
-const FORMAT: &str = "patchvale-chronicle";
-const VERSION: u32 = 1;
 
 /// A genome that came from outside, and the lineages that it started.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,8 +39,8 @@ impl Chronicle {
         world.each::<(&Id, &Life, &Heredity)>(|body| bodies.push(body));
         recorder.close(world.tick(), true, &bodies);
         Some(Self {
-            format: FORMAT.into(),
-            version: VERSION,
+            format: CHRONICLE.name(),
+            version: CHRONICLE.version(),
             laws_version: LAWS_VERSION,
             name: scene.name.clone(),
             scene: scene.to_toml(),
@@ -61,9 +58,7 @@ impl Chronicle {
 
     pub fn from_json(text: &str) -> Result<Self, String> {
         let damaged = |error| format!("it is damaged, or is not a chronicle: {error}");
-        let heading: Heading = serde_json::from_str(text).map_err(damaged)?;
-        heading.check("chronicle", VERSION, "`patchvale run --chronicle FILE` writes one")?;
-        let chronicle: Self = serde_json::from_str(text).map_err(damaged)?;
+        let chronicle: Self = CHRONICLE.read(serde_json::from_str(text).map_err(damaged)?)?;
         chronicle.check().map(|()| chronicle)
     }
 

@@ -14,7 +14,7 @@ use super::migrations::LINK;
 use super::resuming::stored_scene;
 use super::strokes::{PackedActs, guess_strokes};
 use super::{PlayedAct, Timeline, baseline};
-use crate::engine::files::{Heading, check_laws_version};
+use crate::engine::files::check_laws_version;
 use crate::engine::{LAWS_VERSION, Simulation, StampedAct, ensure};
 use crate::scene::Scene;
 
@@ -121,10 +121,8 @@ impl Link {
             json.len() as u64 <= MOST_UNPACKED,
             &format!("it unpacks to over the limit of {} MiB", MOST_UNPACKED >> 20),
         )?;
-        let mut document: Value = serde_json::from_slice(&json).map_err(|error| damaged(&error))?;
-        ensure(document.is_object(), "it is not a link to a world")?;
-        let heading = Heading::deserialize(&document).map_err(|error| damaged(&error))?;
-        LINK.migrate(LINK.version_of(&heading)?, &mut document)?;
+        let mut document: Value =
+            LINK.read(serde_json::from_slice(&json).map_err(|error| damaged(&error))?)?;
         baseline::restore_genomes(&mut document, &mut { MOST_UNPACKED })?;
         Self::of_stored(serde_json::from_value(document).map_err(|error| damaged(&error))?)
     }

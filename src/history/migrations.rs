@@ -1,4 +1,4 @@
-//! The versions of the save and the link. Each migration turns one version's document into the next one's, so the rest
+//! The versions of the save, the link and the chronicle. Each migration turns one version's document into the next one's, so the rest
 //! of the code knows only the latest. Renaming or retiring a setting or a part of the state takes one too.
 
 use std::collections::BTreeMap;
@@ -15,6 +15,9 @@ pub(super) const SAVE: Format<Value> =
 
 pub(super) const LINK: Format<Value> =
     Format { kind: "link", hint: "`patchvale link` makes one", migrations: &[pack_the_link] };
+
+pub(super) const CHRONICLE: Format<Value> =
+    Format { kind: "chronicle", hint: "`patchvale run --chronicle FILE` writes one", migrations: &[] };
 
 /// Version 1 named parts after Rust types. Those of laws from other crates now go by their numbers.
 fn name_the_parts(heading: &mut Value) -> Result<(), String> {

@@ -77,9 +77,10 @@ impl Save {
 
     /// A world with every branch of its timeline.
     pub fn of_timeline(timeline: &Timeline, world: &mut Simulation) -> Self {
-        let mut origin = timeline.needed_origin(world);
+        let branches = timeline.pack(world);
+        let mut origin = branches.as_ref().and_then(|_| timeline.needed_origin(world));
         let mut save = Self::of(&timeline.scene, origin.as_mut().unwrap_or(world), timeline.replays());
-        save.about.branches = Some(timeline.branches().pack());
+        save.about.branches = branches;
         save
     }
 

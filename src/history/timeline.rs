@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::keyframes::{Checkpoint, KEYFRAME_EVERY, Keyframe, Keyframes};
 use super::resuming::{restore, start};
-use super::{Branches, PlayedAct, Position};
+use super::strokes::guess_strokes;
+use super::{Branches, PlayedAct, Position, StoredBranches};
 use crate::engine::{ActError, Crew, Simulation, StampedAct, Trends, ensure};
 use crate::scene::Scene;
 
@@ -61,9 +62,22 @@ impl Timeline {
         &self.acts
     }
 
-    /// The acts that a world on this branch has done, with their strokes.
+    /// The acts that a world has done, with their strokes.
     pub(super) fn played(&self, world: &Simulation) -> Vec<PlayedAct> {
+        if !self.knows_the_acts_of(world) {
+            return guess_strokes(world.acts());
+        }
         self.numbers.iter().take(world.acts().len()).map(|&act| self.branches.act(act).clone()).collect()
+    }
+
+    /// False if a program has acted on the world directly, and not through the timeline.
+    pub(crate) fn knows_the_acts_of(&self, world: &Simulation) -> bool {
+        self.acts.starts_with(world.acts()) && self.passes(world.acts().len(), world.tick())
+    }
+
+    /// The tree for a save, unless the world has left it. It takes in any ticks that the world was run directly.
+    pub(super) fn pack(&self, world: &Simulation) -> Option<StoredBranches> {
+        self.knows_the_acts_of(world).then(|| self.branches.pack_at(self.goal(world)))
     }
 
     pub fn keyframe_bytes(&self) -> usize {
@@ -232,8 +246,7 @@ impl Timeline {
         let tick = tick.max(self.start());
         self.branches.move_to(tick.min(self.end()));
         let keyframe = self.keyframes.on_branch.iter().rfind(|keyframe| keyframe.at.tick <= tick);
-        let is_on_branch =
-            self.acts.starts_with(world.acts()) && self.passes(world.acts().len(), world.tick());
+        let is_on_branch = self.knows_the_acts_of(world);
         if !(is_on_branch && (keyframe.map_or(0, |keyframe| keyframe.at.tick)..=tick).contains(&world.tick()))
         {
             *world = self.world_at(keyframe, world)?;

@@ -5,10 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::rules::{one, rule_label, same_name};
 use super::{After, Before, CellType, Group, Rule, RuleSet, Scatter, snad};
 use crate::engine::ensure;
-use crate::engine::files::Heading;
+use crate::engine::files::Format;
 
-const FORMAT: &str = "patchvale-rules";
-const VERSION: u32 = 1;
+const FORMAT: Format<toml::Table> = Format {
+    kind: "rules",
+    hint: "it must begin with format = \"patchvale-rules\" and a version",
+    migrations: &[],
+};
 const BLANK: &str = "?";
 
 #[derive(Serialize, Deserialize)]
@@ -63,7 +66,7 @@ struct RuleText {
 impl RuleSet {
     /// Whether a text is meant as a rule set, sound or not.
     pub fn is_meant(text: &str) -> bool {
-        snad::is_meant(text) || Heading::is_toml_of(text, FORMAT)
+        snad::is_meant(text) || FORMAT.is_meant(text)
     }
 
     /// Reads TOML, or snad's JSON.
@@ -73,7 +76,7 @@ impl RuleSet {
     }
 
     fn from_toml(text: &str) -> Result<Self, String> {
-        let file: File = Heading::read_toml(text, "rules", VERSION)?;
+        let file: File = FORMAT.read(text)?;
         Self::check_counts(file.types.len(), file.groups.len(), file.rules.len())?;
 
         let mut set = Self::default();
@@ -201,8 +204,8 @@ impl RuleSet {
             }
         };
         let file = File {
-            format: FORMAT.into(),
-            version: VERSION,
+            format: FORMAT.name(),
+            version: FORMAT.version(),
             types: self.types.iter().map(kind).collect(),
             groups: self.groups.iter().map(group).collect(),
             start: self.start.iter().map(scatter).collect(),

@@ -2,14 +2,13 @@
 
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
 use super::file_worker::FileWorker;
 use super::{Errand, Stage, Wanted};
+use crate::engine::signals::Signals;
 
 pub const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
 
@@ -24,9 +23,9 @@ pub fn watch(mut stage: Stage, pause_at: Option<u64>) -> Result<(), String> {
         stage.page = page;
     }
     app.insert_resource(FileWorker::start(&mut stage)).insert_resource(stage).add_plugins(super::plugin);
-    let told_to_stop = stop_signals().map_err(|error| error.to_string())?;
+    let signals = Signals::catch()?;
     app.add_systems(Update, move |mut exits: MessageWriter<AppExit>| {
-        exits.write_batch(told_to_stop.load(Ordering::Relaxed).then_some(AppExit::Success));
+        exits.write_batch(signals.caught().map(|_| AppExit::Success));
     });
     app.add_systems(Last, serve.after(bevy::window::ExitSystems));
     if pause_at.is_some() {
@@ -40,15 +39,6 @@ pub fn watch(mut stage: Stage, pause_at: Option<u64>) -> Result<(), String> {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => Err("drawing failed".into()),
     }
-}
-
-/// Set by Ctrl-C and by the signals that ask a program to end, so that the window closes as it does for the player.
-fn stop_signals() -> std::io::Result<Arc<AtomicBool>> {
-    let flag = Arc::new(AtomicBool::new(false));
-    for &signal in signal_hook::consts::TERM_SIGNALS {
-        signal_hook::flag::register(signal, flag.clone())?;
-    }
-    Ok(flag)
 }
 
 /// Bevy's only way of saying that there is no display or no GPU is to panic while its plugins are added.

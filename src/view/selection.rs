@@ -38,6 +38,9 @@ impl Stage {
             .filter(|_| self.selected.is_none())
             .and_then(|walker| self.world.world().get::<Id>(walker).copied());
         self.select_walker(walker);
+        if self.selected.is_some() {
+            self.world.watch(creature);
+        }
     }
 
     pub(super) fn select_walker(&mut self, id: Option<Id>) {

@@ -157,6 +157,22 @@ fn a_walkers_card_shows_the_forces_that_moved_it() {
 }
 
 #[test]
+fn a_bodys_card_shows_the_forces_on_its_nodes() {
+    let mut harness = harness(stage("patchworld", &["bodies.founders=5"]));
+    advance(&mut harness, 100);
+    harness.state_mut().select_best(|_, frame, _, _| Some(frame.nodes().len() as f32));
+    harness.run_steps(2);
+    press(&mut harness, "Forces on its nodes");
+    harness.get_by_label("They show from the next tick.");
+    advance(&mut harness, 1);
+    ["springs", "grip"].into_iter().for_each(|label| _ = harness.get_by_label(label));
+
+    let mut unwatched = start("patchworld", &["bodies.founders=5"]);
+    unwatched.run(101);
+    assert_eq!(harness.state_mut().world.digest(), unwatched.digest());
+}
+
+#[test]
 fn a_setting_changes_live_and_goes_into_the_exported_scene_and_undo_takes_it_back() {
     let mut harness = harness(stage("hollow", &[]));
     press_all(&mut harness, &["Settings", "herd"]);

@@ -98,6 +98,22 @@ fn a_world_that_does_not_replay_keeps_its_branches_in_a_save() {
 }
 
 #[test]
+fn a_world_that_was_run_or_acted_on_without_its_timeline_is_still_saved_and_linked_as_it_is() {
+    let (mut timeline, mut world) = open(scene("hollow", &[]));
+    run(&mut timeline, &mut world, 10);
+    for act in [None, Some(json!({ "act": "rock", "x": 5, "y": 1 }))] {
+        act.into_iter().for_each(|act| world.act(act).unwrap());
+        world.run(10);
+        let save = Opening::Save(Save::of_timeline(&timeline, &mut world).into());
+        assert_eq!(save.open(true, Crew::new(1)).unwrap().1.digest(), world.digest());
+        assert_eq!(
+            Link::read(&Link::to_timeline("", &timeline, &mut world).unwrap()).unwrap().acts,
+            world.acts()
+        );
+    }
+}
+
+#[test]
 fn keyframes_stay_under_their_budget_and_are_densest_near_the_present() {
     let (mut timeline, mut world) = open(scene("hollow", &["herd.count=20"]));
     run(&mut timeline, &mut world, 10_000);

@@ -1,9 +1,12 @@
-//! What a file says that it is.
+//! What a file says that it is, and bringing an earlier version of it up to date.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::engine::{LAWS_VERSION, ensure};
 
 /// The `format` and `version` that each of Patchvale's files begins with.
-#[derive(serde::Deserialize)]
+#[derive(Deserialize)]
 pub struct Heading {
     pub format: Option<String>,
     pub version: Option<u32>,
@@ -31,8 +34,14 @@ impl<Document> Format<Document> {
 
     /// A file's version, unless it is of another format or from a newer release.
     pub fn version_of(&self, heading: &Heading) -> Result<u32, String> {
-        heading.check(self.kind, self.version(), self.hint)?;
-        Ok(heading.version.unwrap_or(1))
+        let (kind, latest) = (self.kind, self.version());
+        match heading.version.filter(|&version| heading.format == Some(self.name()) && version > 0) {
+            Some(found) if found <= latest => Ok(found),
+            Some(found) => Err(format!(
+                "it comes from a newer Patchvale: it is in version {found} of the {kind} format, and this one reads up to version {latest}"
+            )),
+            None => Err(format!("it is not a {kind} file: {}", self.hint)),
+        }
     }
 
     /// Brings a document of the version that [`version_of`](Self::version_of) gave up to the present one.
@@ -41,38 +50,32 @@ impl<Document> Format<Document> {
     }
 }
 
-impl Heading {
-    /// Accepts any version up to `latest`. `hint` says how to get a real one.
-    pub fn check(&self, kind: &str, latest: u32, hint: &str) -> Result<(), String> {
-        let is_kind =
-            self.format.as_deref().and_then(|format| format.strip_prefix("patchvale-")) == Some(kind);
-        match self.version.filter(|&version| is_kind && version > 0) {
-            Some(found) if found <= latest => Ok(()),
-            Some(found) => Err(format!(
-                "it comes from a newer Patchvale: it is in version {found} of the {kind} format, and this one reads up to version {latest}"
-            )),
-            None => Err(format!("it is not a {kind} file: {hint}")),
+impl Format<toml::Table> {
+    /// Reads TOML of any version up to the present one.
+    pub fn read<T: DeserializeOwned>(&self, text: &str) -> Result<T, String> {
+        let version = self.version_of(&super::from_toml(text)?)?;
+        // An error in a file of the present version then has its own line.
+        if version == self.version() {
+            return super::from_toml(text);
         }
+        let mut document = text.parse().map_err(|error| super::toml_problem(&error, text))?;
+        self.migrate(version, &mut document)?;
+        super::from_toml(&document.to_string())
     }
 
-    /// The same for TOML that people write, with the rest of the file.
-    pub fn read_toml<T: serde::de::DeserializeOwned>(
-        text: &str,
-        kind: &str,
-        version: u32,
-    ) -> Result<T, String> {
-        let heading: Self = super::from_toml(text)?;
-        heading.check(
-            kind,
-            version,
-            &format!("it must begin with format = \"patchvale-{kind}\" and a version"),
-        )?;
-        super::from_toml(text)
+    /// Whether a text is meant as this format, sound or not.
+    pub fn is_meant(&self, text: &str) -> bool {
+        text.parse::<toml::Table>().is_ok_and(|table| table.get("format") == Some(&self.name().into()))
     }
+}
 
-    /// Whether a text is TOML that is meant as this format, sound or not.
-    pub fn is_toml_of(text: &str, format: &str) -> bool {
-        text.parse::<toml::Table>().is_ok_and(|table| table.get("format") == Some(&format.into()))
+impl Format<serde_json::Value> {
+    /// Reads a JSON document of any version up to the present one.
+    pub fn read<T: DeserializeOwned>(&self, mut document: serde_json::Value) -> Result<T, String> {
+        let damaged = |error| format!("it is damaged, or is not a {}: {error}", self.kind);
+        ensure(document.is_object(), &format!("it is not a {} file: {}", self.kind, self.hint))?;
+        self.migrate(self.version_of(&Heading::deserialize(&document).map_err(damaged)?)?, &mut document)?;
+        serde_json::from_value(document).map_err(damaged)
     }
 }
 

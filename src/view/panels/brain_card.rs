@@ -4,7 +4,7 @@ use bevy_egui::egui::{CollapsingHeader, Grid, RichText, Sense, Ui, vec2};
 
 use super::meters::{self, ROW, share_bar, signed_bar};
 use super::theme::{self, count, faint, section, sides};
-use super::{patches, shape};
+use super::{forces, patches, shape};
 use crate::body::{Census, Fate, Gene};
 use crate::brain::layout::*;
 use crate::picture::palette;
@@ -22,6 +22,8 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     policy(ui, body);
     model(ui, body);
     ui.add_space(4.0);
+    CollapsingHeader::new("Forces on its nodes")
+        .show_unindented(ui, |ui| forces::on_a_body(ui, body, stage.world.get()));
     CollapsingHeader::new("Genes").show_unindented(ui, |ui| genes(ui, body));
     CollapsingHeader::new(format!("Pays {:.3} a tick", body.bill.total())).id_salt("bill").show_unindented(
         ui,

@@ -8,6 +8,7 @@ mod desk;
 mod diagram;
 mod family;
 mod fields;
+mod forces;
 mod inspect;
 mod legend;
 mod looks;

@@ -3,9 +3,8 @@
 use bevy::math::Vec2;
 use bevy_egui::egui::{RichText, Sense, Stroke, Ui, vec2};
 
-use super::point;
 use super::theme::{self, faint, label, sides};
-use crate::body::Lineage;
+use super::{forces, point};
 use crate::engine::{Cell, Simulation, Velocity, Watched};
 use crate::ground::{Fire, Grass, Terrain};
 use crate::herd::{Company, HerdLaw};
@@ -43,8 +42,6 @@ pub(super) fn walker_card(ui: &mut Ui, stage: &mut Stage) {
 
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 170.0), Sense::hover());
     let (painter, steering) = (ui.painter_at(rect), stage.world.resource::<HerdLaw>().steering.max(1e-9));
-    let colour =
-        |index: usize| theme::colour(palette::lineage(Lineage([0, 2, 6, 8, 4, 1, 10, 5, 7][index % 9])));
     let along = |way: Vec2| point(way).to_vec2();
     painter.rect_filled(rect, 6, theme::WELL);
     painter.circle_filled(rect.center(), 9.0, theme::colour(palette::WOOL));
@@ -56,10 +53,10 @@ pub(super) fn walker_card(ui: &mut Ui, stage: &mut Stage) {
             painter.arrow(
                 rect.center(),
                 along(push.normalize()) * (12.0 + 48.0 * strength.sqrt()).min(82.0),
-                Stroke::new(2.0, colour(index)),
+                Stroke::new(2.0, forces::colour(index)),
             );
         }
-        sides(ui, RichText::new(name).color(colour(index)), format!("{strength:.2}"));
+        forces::row(ui, index, name, strength);
     }
     if pushes.is_empty() {
         ui.label(faint("They show from the next tick."));

@@ -1,4 +1,4 @@
-//! Signals that ask a run or a sweep to stop, which it does at the end of a tick.
+//! Signals that ask a run, a sweep or the window to stop, which it does at the end of a tick.
 
 use std::io;
 use std::sync::Arc;
@@ -8,18 +8,16 @@ use std::time::Duration;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use super::failure::Failure;
-
 /// `timeout` sends its signal twice in a row, which is not a second Ctrl-C.
 const ECHO: Duration = Duration::from_millis(20);
 
 /// The number of the last signal caught, or 0.
-pub(super) struct Signals(Arc<AtomicUsize>);
+pub(crate) struct Signals(Arc<AtomicUsize>);
 
 impl Signals {
     /// From here on Ctrl-C, SIGTERM and SIGHUP are only noted. A Ctrl-C after one of them ends the program.
-    pub fn catch() -> Result<Self, Failure> {
-        Self::register().map_err(|error| Failure::Failed(format!("cannot catch signals: {error}")))
+    pub fn catch() -> Result<Self, String> {
+        Self::register().map_err(|error| format!("cannot catch signals: {error}"))
     }
 
     fn register() -> io::Result<Self> {
