@@ -130,7 +130,13 @@ fn a_truncated_altered_foreign_newer_or_oversized_save_is_refused_with_the_cause
     for place in (10..file.len()).step_by(997) {
         let mut altered = file.clone();
         altered[place] ^= 0x10;
-        refused(&altered, "it: ");
+        // About one flip in a hundred only points at another copy of the same bytes, which is no damage.
+        let mut unpacked = Vec::new();
+        if GzDecoder::new(&altered[..]).read_to_end(&mut unpacked).is_err()
+            || unpacked != all_of(GzDecoder::new(&file[..]))
+        {
+            refused(&altered, "it: ");
+        }
     }
     refused(&[&file[..], b"more"].concat(), "longer than it says");
     refused(&gzip(b"a letter"), "not a save file");
