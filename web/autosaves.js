@@ -105,7 +105,8 @@ export const storage = {
   listAutosaves,
   /** @param {string} name */
   readAutosave(name) {
-    const hear = (/** @type {Uint8Array} */ bytes, /** @type {string=} */ problem) => ifRunning((program) => program.hearRead(name, bytes, problem));
+    /** @type {(bytes: Uint8Array, problem?: string) => unknown} */
+    const hear = (bytes, problem) => ifRunning((program) => program.hearRead(name, bytes, problem));
     track(databaseOf(name).read(name).then(hear, (error) => hear(new Uint8Array(), cause(error))));
   },
   /** @type {(name: string, bytes: Uint8Array, replaces: string[]) => void} */

@@ -102,7 +102,7 @@ test("two tabs that continue one world each keep their own line of play", async 
   await first.close();
   await second.setViewportSize({ width: 900, height: 900 });
   await press(second, "Worlds");
-  for (const row of ["hollow, tick 60", "hollow, tick 63", "Picture of the autosave", /^seed 1 · \d+ \w+ \d{4}/]) await find(second, row);
+  for (const row of ["hollow, tick 60", "hollow, tick 63", "Picture of the autosave", /^seed 1 · \d{4}-\d\d-\d\d/]) await find(second, row);
 });
 
 test("reloading a page that was opened from a link offers what was played since", async (t) => {
@@ -123,7 +123,7 @@ test("storage that fails is reported, warns on leaving, and is tried again; and 
       if (window.isFull || !(value instanceof ArrayBuffer)) throw new DOMException("The quota is spent", "QuotaExceededError");
       return put.call(this, value, key);
     };
-    navigator.storage.persist = async () => (window.hasAsked = true);
+    if (navigator.storage) navigator.storage.persist = async () => (window.hasAsked = true);
   };
   const page = await open(t, HOLLOW, prepare, SMALL);
   await page.evaluate(() => patchvale.ready.then(() => (window.isFull = true)));

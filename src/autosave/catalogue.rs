@@ -43,9 +43,9 @@ impl SavedWorld {
         self.sound_journal().map(|journal| journal.heading.seed)
     }
 
-    /// A small PNG.
-    pub fn picture(&self) -> Option<&[u8]> {
-        self.sound_journal().map(|journal| &journal.picture[..])
+    /// The whole world, small.
+    pub fn picture(&self) -> Option<&image::RgbImage> {
+        self.sound_journal().map(|journal| &journal.picture).filter(|picture| !picture.is_empty())
     }
 }
 

@@ -10,13 +10,14 @@ use base64::prelude::BASE64_STANDARD as BASE64;
 use flate2::Compression;
 use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
+use image::RgbImage;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::engine::files::{Format, check_laws_version};
 use crate::engine::{LAWS_VERSION, Simulation};
 use crate::history::{Branches, Outline, PackedActs, StoredBranches, Timeline, stored_scene};
-use crate::picture::{png, thumbnail};
+use crate::picture::thumbnail;
 use crate::scene::Scene;
 
 const JOURNAL: Format<Value> = Format { kind: "journal", hint: "autosaves write them", migrations: &[] };
@@ -51,8 +52,7 @@ pub(super) struct JournalHeading {
 
 pub(super) struct Journal {
     pub heading: JournalHeading,
-    /// A PNG.
-    pub picture: Vec<u8>,
+    pub picture: RgbImage,
     pub file: std::sync::Arc<[u8]>,
 }
 
@@ -75,7 +75,11 @@ impl Journal {
         let mut lines = lines(&file);
         let heading: JournalHeading = JOURNAL.read(parse(lines.next())?)?;
         check_laws_version(heading.laws_version)?;
-        let picture = BASE64.decode(parse::<String>(lines.next())?).map_err(damaged)?;
+        let (width, height, pixels): (u8, u8, String) = parse(lines.next())?;
+        let pixels = BASE64.decode(pixels).map_err(damaged)?;
+        let is_whole = pixels.len() == 3 * usize::from(width) * usize::from(height);
+        let picture =
+            RgbImage::from_raw(width.into(), height.into(), pixels).filter(|_| is_whole).unwrap_or_default();
         drop(lines);
         Ok(Self { heading, picture, file })
     }
@@ -96,7 +100,7 @@ impl Journal {
 /// Writes one world's journals, keeping the lines that stay the same from one to the next.
 #[derive(Default)]
 pub(super) struct JournalWriter {
-    picture: Vec<u8>,
+    picture: RgbImage,
     picture_line: Vec<u8>,
     /// The scene and the closed batches, and how many acts those hold.
     settled: Vec<u8>,
@@ -114,8 +118,9 @@ fn json(line: &impl Serialize) -> Vec<u8> {
 
 impl JournalWriter {
     pub fn take_a_picture(&mut self, world: &Simulation) {
-        self.picture = png(&thumbnail(world));
-        self.picture_line = member(&json(&BASE64.encode(&self.picture)));
+        self.picture = thumbnail(world);
+        self.picture_line =
+            member(&json(&(self.picture.width(), self.picture.height(), BASE64.encode(&*self.picture))));
     }
 
     pub fn write(&mut self, timeline: &Timeline, circumstances: Circumstances) -> Journal {

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 
 use bevy_egui::egui::{self, ColorImage, Label, Rect, Sense, Sides, TextureHandle, Ui, vec2};
+use chrono::Timelike;
 
 use super::theme::{self, count, faint, section};
 use crate::autosave::SavedWorld;
 use crate::view::Stage;
 
 const PICTURE: egui::Vec2 = vec2(60.0, 38.0);
+/// With less width than this, the buttons go under the seed and the date.
+const ROOM_FOR_ONE_LINE: f32 = 270.0;
 /// How often to look for what other windows and tabs have kept, in seconds.
 const REFRESH_EVERY: f64 = 2.0;
 
@@ -81,6 +84,10 @@ pub(super) fn row<R>(
         picture(ui, rows, world);
         ui.vertical(|ui| {
             ui.add(Label::new(words).truncate());
+            if ui.available_width() < ROOM_FOR_ONE_LINE {
+                details(ui);
+                return Sides::new().height(18.0).show(ui, |_| {}, buttons).1;
+            }
             Sides::new().height(18.0).shrink_left().show(ui, details, buttons).1
         })
     });
@@ -90,7 +97,8 @@ pub(super) fn row<R>(
 /// The local date and time of a moment in milliseconds since 1970.
 pub(super) fn date(stamp: u64) -> String {
     let moment = chrono::DateTime::from_timestamp_millis(stamp as i64).unwrap_or_default();
-    moment.with_timezone(&chrono::Local).format("%-d %b %Y, %H:%M").to_string()
+    let local = moment.with_timezone(&chrono::Local);
+    format!("{} {:02}:{:02}", local.date_naive(), local.hour(), local.minute())
 }
 
 fn picture(ui: &mut Ui, rows: &mut AutosaveRows, world: &SavedWorld) {
@@ -101,11 +109,8 @@ fn picture(ui: &mut Ui, rows: &mut AutosaveRows, world: &SavedWorld) {
     ui.painter().rect_filled(frame, 4, theme::WELL);
     let (stamp, texture) = rows.pictures.entry(world.id()).or_default();
     if std::mem::replace(stamp, world.stamp()) != world.stamp() {
-        let decoded =
-            world.picture().and_then(|png| image::load_from_memory(png).ok()).map(|image| image.into_rgb8());
-        let small = decoded.filter(|image| image.width().max(image.height()) <= 256);
-        *texture = small.map(|image| {
-            let pixels = ColorImage::from_rgb([image.width() as usize, image.height() as usize], &image);
+        *texture = world.picture().map(|image| {
+            let pixels = ColorImage::from_rgb([image.width() as usize, image.height() as usize], image);
             ui.ctx().load_texture("autosave", pixels, egui::TextureOptions::LINEAR)
         });
     }

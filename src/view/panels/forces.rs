@@ -19,6 +19,8 @@ pub(super) fn row(ui: &mut Ui, row: usize, name: &str, strength: f32) {
     sides(ui, RichText::new(name).color(colour(row)), format!("{strength:.2}"));
 }
 
+const USUAL: [&str; 4] = ["springs", "grip", "contact", "jostling"];
+
 /// An arrow for each force at each node.
 pub(super) fn on_a_body(ui: &mut Ui, body: &Portrait, watched: Option<&Watched>) {
     let pushes = watched.filter(|_| body.death.is_none()).map_or(&[][..], |watched| &watched.node_pushes);
@@ -38,8 +40,7 @@ pub(super) fn on_a_body(ui: &mut Ui, body: &Portrait, watched: Option<&Watched>)
         nodes.iter().map(|&node| rect.center() + point((node - middle) * 75.0 / reach).to_vec2()).collect();
     let springs =
         body.genome.springs.iter().filter(|spring| usize::from(spring.a.max(spring.b)) < nodes.len());
-    let (skin, facing) =
-        (theme::colour(palette::lineage(body.life.descent.lineage)), point(body.frame.heading()).to_vec2());
+    let (skin, facing) = (theme::FAINT, point(body.frame.heading()).to_vec2());
     painter.rect_filled(rect, 6, theme::WELL);
     shape::draw(
         &painter,
@@ -51,7 +52,9 @@ pub(super) fn on_a_body(ui: &mut Ui, body: &Portrait, watched: Option<&Watched>)
         |port| body.frame.activation(port),
     );
 
-    for (number, (name, pushes)) in pushes.iter().enumerate() {
+    for (place, (name, pushes)) in pushes.iter().enumerate() {
+        // Rows come and go, and the usual forces keep their colours.
+        let number = USUAL.iter().position(|usual| usual == name).unwrap_or(USUAL.len() + place);
         for (&from, push) in points.iter().zip(pushes).filter(|(_, push)| push.length() > 0.002) {
             let length = (10.0 + 50.0 * push.length().sqrt()).min(60.0);
             painter.arrow(from, point(push.normalize() * length).to_vec2(), Stroke::new(2.0, colour(number)));

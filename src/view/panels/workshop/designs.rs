@@ -100,10 +100,10 @@ fn finish_training(stage: &mut Stage) {
 
 pub(super) fn list(ui: &mut Ui, stage: &mut Stage) {
     let count = stage.autosaves.designs().count();
-    if count == 0 {
-        return;
-    }
     CollapsingHeader::new(format!("Your designs ({count})")).id_salt("designs").show_unindented(ui, |ui| {
+        if count == 0 {
+            ui.label(theme::faint("Each design that you change is kept here."));
+        }
         let mut chosen = None;
         for (stamp, saved) in stage.autosaves.designs() {
             let is_open = stage.desk.bench.as_ref().is_some_and(|bench| *bench.design == saved.genome);

@@ -88,6 +88,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
             stage.errands.push(Errand::Export { name: "genome.toml".into(), bytes });
         }
     });
+    designs::list(ui, stage);
     let bench = stage.bench();
     anatomy::show(ui, bench);
     CollapsingHeader::new("Genes").show_unindented(ui, |ui| genes(ui, bench));
@@ -97,7 +98,6 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         ui.label(faint(&bench.remark).color(theme::TEXT));
     }
     ui.horizontal(|ui| release(ui, stage));
-    designs::list(ui, stage);
 }
 
 fn release(ui: &mut Ui, stage: &mut Stage) {
