@@ -101,10 +101,9 @@ impl Stage {
 
     /// Takes the errands that are for the desktop or the page, and leaves those of the view's own systems.
     pub(super) fn outside_errands(&mut self) -> Vec<Errand> {
-        let is_for_the_view = |errand: &Errand| match errand {
-            Errand::Photograph(_) => true,
-            Errand::Share(_) => cfg!(not(target_arch = "wasm32")),
-            _ => false,
+        let is_for_the_view = |errand: &Errand| {
+            matches!(errand, Errand::Photograph(_))
+                || (matches!(errand, Errand::Share(_)) && cfg!(not(target_arch = "wasm32")))
         };
         self.errands.extract_if(.., |errand| !is_for_the_view(errand)).collect()
     }
