@@ -20,7 +20,7 @@ fn main() -> Result<(), String> {
     println!("tick {end}, with {} MiB of keyframes", timeline.keyframe_bytes() >> 20);
 
     timed("a keyframe", || world.state());
-    let save = timed("an autosave's pause", || Save::of(&timeline.scene, &mut world, true));
+    let save = timed("the pause for a save", || Save::of(&timeline.scene, &mut world, true));
     let file = timed("packing it", || save.to_bytes())?;
     timed("loading it", || Opening::of_file("it", &file)?.open(true, Crew::on_all_cores()))?;
     println!("{} kB in the file", file.len() / 1000);
