@@ -57,9 +57,10 @@ impl Display {
 
     /// Plays until it pauses, and gives what it then prints.
     fn play(&self, line: &str) -> (Running, String) {
-        Running::until_it_speaks(
-            patchvale(line).env("DISPLAY", &self.name).env("PATCHVALE_DATA", self.data.path()),
-        )
+        // The tests may themselves be running under `nohup`, and the window would then ignore SIGHUP too.
+        let mut command = Command::new("env");
+        command.args(["--default-signal", env!("CARGO_BIN_EXE_patchvale")]).args(line.split_whitespace());
+        Running::until_it_speaks(command.env("DISPLAY", &self.name).env("PATCHVALE_DATA", self.data.path()))
     }
 
     fn click(&self, x: f32, y: f32) {
