@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # An experiment as a Slurm job array, and a merge once it has ended:  examples/sweep-slurm.sh EXPERIMENT DIR [SHARDS]
-# Every node needs both paths, and patchvale on its PATH:  cargo install --locked --no-default-features --path .
+# Every node needs both paths, and patchvale on its PATH:  cargo install --locked --no-default-features --features cli --path .
 # Run it again to fill in whatever a time limit cut off. SBATCH_PARTITION, SBATCH_TIMELIMIT and the like are obeyed.
 set -euo pipefail
 experiment=$1 out=$2 shards=${3:-8}

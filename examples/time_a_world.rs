@@ -15,7 +15,7 @@ fn timed<T>(times: u64, work: impl FnOnce() -> T) -> T {
     outcome
 }
 
-fn main() -> Result<(), String> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("   opening    a tick  readings  a digest    a save a picture  world");
     for name in std::env::args().skip(1) {
         let (timeline, mut world) = timed(1, || Opening::named(&name)?.open(true, Crew::new(1)))?;

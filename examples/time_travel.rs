@@ -12,7 +12,7 @@ fn timed<T>(what: &str, work: impl FnOnce() -> T) -> T {
     outcome
 }
 
-fn main() -> Result<(), String> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let name = std::env::args().nth(1).unwrap_or("valley".into());
     let (mut timeline, mut world) = Opening::named(&name)?.open(true, Crew::on_all_cores())?;
     let end = world.tick() + 3500;

@@ -96,6 +96,12 @@
 //! | [`scene`], [`history`] | scene files; saves, links and the chronicle |
 //! | [`picture`], [`lab`] | pictures of a world; experiments and benchmarks |
 
+// Some private items serve only the command line or only the view. A build with both still reports what is unused.
+#![cfg_attr(
+    not(all(feature = "cli", feature = "view", not(target_arch = "wasm32"))),
+    allow(dead_code, unused_imports)
+)]
+
 // Each module imports only from those listed before it. The blank lines keep rustfmt from sorting them.
 
 pub mod engine;
@@ -122,6 +128,7 @@ pub mod prelude;
 
 pub mod history;
 
+#[allow(missing_docs)]
 pub mod picture;
 
 pub mod lab;
@@ -129,9 +136,10 @@ pub mod lab;
 pub mod autosave;
 
 #[cfg(feature = "view")]
+#[allow(missing_docs)]
 pub mod view;
 
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(all(feature = "cli", not(target_arch = "wasm32")))]
 pub mod cli;
 
 pub use plugin::{AddForce, SimulationPlugin, TickBudget};

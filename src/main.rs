@@ -1,3 +1,5 @@
+//! The `patchvale` program.
+
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> std::process::ExitCode {
     patchvale::cli::main()

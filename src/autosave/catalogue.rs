@@ -6,14 +6,16 @@ use std::sync::Arc;
 use super::file_name::{FileName, Kind};
 use super::journal::Journal;
 use super::outbox::Outbox;
-use super::{SavedDesign, StorageRequest};
+use super::{SavedDesign, StorageError, StorageRequest};
+use crate::body::GenomeError;
+use crate::engine::files::FormatError;
 
 /// One autosaved world.
 #[derive(Clone)]
 pub struct SavedWorld {
     pub(super) file: FileName,
     /// A save from release 0.1.0 has none.
-    pub(super) journal: Option<Result<Arc<Journal>, String>>,
+    pub(super) journal: Option<Result<Arc<Journal>, FormatError>>,
 }
 
 impl SavedWorld {
@@ -21,15 +23,17 @@ impl SavedWorld {
         self.journal.as_ref()?.as_deref().ok()
     }
 
-    /// Stays the same while one window or tab plays on in it.
+    /// Identifies it, and stays the same while one window or tab plays on in it.
     pub fn id(&self) -> String {
         if self.journal.is_some() { self.file.series.to_string() } else { self.file.to_string() }
     }
 
+    /// The name of its scene.
     pub fn title(&self) -> &str {
         self.sound_journal().map_or(&self.file.title, |journal| &journal.heading.name)
     }
 
+    /// The tick that the player was at.
     pub fn tick(&self) -> u64 {
         self.file.tick
     }
@@ -39,11 +43,12 @@ impl SavedWorld {
         self.file.stamp
     }
 
+    /// Its scene's seed, or `None` if it has no readable journal.
     pub fn seed(&self) -> Option<u64> {
         self.sound_journal().map(|journal| journal.heading.seed)
     }
 
-    /// The whole world, small.
+    /// A thumbnail of the whole world.
     pub fn picture(&self) -> Option<&image::RgbImage> {
         self.sound_journal().map(|journal| &journal.picture).filter(|picture| !picture.is_empty())
     }
@@ -52,8 +57,8 @@ impl SavedWorld {
 #[derive(Default)]
 pub(super) struct Catalogue {
     pub listed: BTreeSet<FileName>,
-    pub journals: BTreeMap<FileName, Result<Arc<Journal>, String>>,
-    pub designs: BTreeMap<FileName, Result<SavedDesign, String>>,
+    pub journals: BTreeMap<FileName, Result<Arc<Journal>, FormatError>>,
+    pub designs: BTreeMap<FileName, Result<SavedDesign, GenomeError>>,
     /// The journals and designs that have been asked for.
     pub awaited: BTreeSet<FileName>,
     /// Files that this window or tab has replaced or removed, and that may still be listed.
@@ -80,7 +85,7 @@ impl Catalogue {
 
     /// Takes a file that was asked for. One that could not be read has most likely just been replaced, and is asked
     /// for again if it is in the next list.
-    pub fn receive(&mut self, file: FileName, bytes: Result<Vec<u8>, String>) {
+    pub fn receive(&mut self, file: FileName, bytes: Result<Vec<u8>, StorageError>) {
         let is_wanted = self.awaited.remove(&file) && !self.retired.contains(&file);
         match (file.kind, bytes) {
             (Kind::Journal, Ok(bytes)) if is_wanted => {

@@ -1,36 +1,42 @@
 //! Opening an autosaved world: its journal, from its latest save if that is sound, and otherwise from its start.
 
-use super::SavedWorld;
 use super::file_name::FileName;
-use crate::engine::{Crew, Simulation, ensure};
-use crate::history::{Save, Timeline, start};
+use super::{AutosaveError, SavedWorld, StorageError};
+use crate::engine::{Crew, Simulation};
+use crate::history::{ResumeError, Save, Timeline, start};
 
 /// An autosaved world that has been read from storage.
 pub struct FetchedWorld {
     pub(super) world: SavedWorld,
-    pub(super) save: Option<(FileName, Result<Vec<u8>, String>)>,
+    pub(super) save: Option<(FileName, Result<Vec<u8>, StorageError>)>,
 }
 
 /// A world that is ready to go on. [`Timeline::approach`] the tick that the player was at.
 pub struct Continued {
+    /// Its history, with every branch.
     pub timeline: Timeline,
+    /// The world at its latest usable save, or at tick 0 if it has none.
     pub world: Simulation,
+    /// Whether the player had paused it.
     pub paused: bool,
     /// What was wrong with its save, if it has to be replayed from its start for that reason.
     pub remark: Option<String>,
 }
 
 impl FetchedWorld {
-    /// Whatever goes wrong, its files stay as they are.
-    pub fn open(&self, crew: Crew) -> Result<Continued, String> {
-        let save =
-            self.save.as_ref().map(|(_, file)| Save::from_bytes(file.as_ref().map_err(String::clone)?));
+    /// Builds the world from its latest sound save, or else from its start. Its files are never changed, even on an
+    /// error.
+    pub fn open(&self, crew: Crew) -> Result<Continued, AutosaveError> {
+        let read = |file: &Result<Vec<u8>, StorageError>| -> Result<Save, AutosaveError> {
+            Ok(Save::from_bytes(file.as_ref().map_err(StorageError::clone)?)?)
+        };
+        let save = self.save.as_ref().map(|(_, file)| read(file));
         let Some(journal) = &self.world.journal else {
-            let save = save.ok_or("it is no longer there")??;
+            let save = save.ok_or(AutosaveError::Gone)??;
             let (timeline, world) = save.resume_within(save.branches()?, true, crew)?;
             return Ok(Continued { timeline, world, paused: save.about.paused, remark: None });
         };
-        let journal = journal.as_ref().map_err(String::clone)?;
+        let journal = journal.as_ref().map_err(Clone::clone)?;
         let paused = journal.heading.circumstances.paused;
         let (scene, branches) = match (journal.history(), &save) {
             (Ok(history), _) => history,
@@ -41,9 +47,12 @@ impl FetchedWorld {
                 ));
                 return Ok(Continued { timeline, world, paused, remark });
             }
-            (Err(problem), _) => return Err(problem),
+            (Err(problem), _) => return Err(problem.into()),
         };
-        let remark = match save.map(|save| save?.resume_within(branches.clone(), true, crew.clone())) {
+        let resume = |save: Save| {
+            save.resume_within(branches.clone(), true, crew.clone()).map_err(AutosaveError::Resume)
+        };
+        let remark = match save.map(|save| save.and_then(resume)) {
             Some(Ok((timeline, world))) => return Ok(Continued { timeline, world, paused, remark: None }),
             Some(Err(problem)) if !journal.replays() => return Err(problem),
             Some(Err(problem)) => Some(format!(
@@ -51,8 +60,10 @@ impl FetchedWorld {
             )),
             None => None,
         };
-        ensure(journal.replays(), "it began under older laws, and the save that it starts from is gone")?;
-        let world = start(&scene, true, crew)?;
+        if !journal.replays() {
+            return Err(AutosaveError::OlderLaws);
+        }
+        let world = start(&scene, true, crew).map_err(ResumeError::Scene)?;
         Ok(Continued { timeline: Timeline::new(scene, branches, true), world, paused, remark })
     }
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::body::Genome;
-use crate::engine::files::Format;
+use crate::body::{Genome, GenomeError};
+use crate::engine::files::{Format, FormatError};
 
 const DESIGN: Format<Value> = Format { kind: "design", hint: "the workshop writes them", migrations: &[] };
 
@@ -13,6 +13,7 @@ const DESIGN: Format<Value> = Format { kind: "design", hint: "the workshop write
 pub struct SavedDesign {
     /// The name that it is released under.
     pub name: String,
+    /// Its shape, genes and brain.
     pub genome: Genome,
 }
 
@@ -32,8 +33,9 @@ impl SavedDesign {
             .expect("it is plain data")
     }
 
-    pub(super) fn read(file: &[u8]) -> Result<Self, String> {
-        let document = serde_json::from_slice(file).map_err(|error| format!("it is damaged ({error})"))?;
+    pub(super) fn read(file: &[u8]) -> Result<Self, GenomeError> {
+        let document = serde_json::from_slice(file)
+            .map_err(|error| FormatError::Damaged(format!("it is damaged ({error})")))?;
         let Stored { name, genome, .. } = DESIGN.read(document)?;
         Ok(Self { name, genome: Genome::from_toml(&genome)? })
     }

@@ -7,11 +7,12 @@ use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{JoinHandle, spawn};
 
-use super::{Contents, StorageEvent, StorageRequest};
+use super::{Contents, StorageError, StorageEvent, StorageRequest};
 use crate::engine::files::{read_bytes, write_whole};
 use crate::history::Save;
 
-/// Dropping it waits for what it has been asked, so that a panic or a sudden quit loses none of that.
+/// Storage in a folder, served by threads of its own. Dropping it waits for the requests so far, so that a panic or a
+/// sudden quit loses none.
 pub struct Folder {
     /// One thread for saves, and one for everything else.
     workers: Vec<(Sender<StorageRequest>, JoinHandle<()>)>,
@@ -29,6 +30,7 @@ impl Folder {
         Self { workers: (0..2).map(worker).collect(), events: events.into() }
     }
 
+    /// Queues a request. Its answers come from [`events`](Self::events).
     pub fn ask(&self, request: StorageRequest) {
         let is_save = matches!(request, StorageRequest::Write { contents: Contents::Save(_), .. });
         if let Some((requests, _)) = self.workers.get(usize::from(is_save)) {
@@ -57,14 +59,17 @@ impl Drop for Folder {
 }
 
 fn work(folder: &Path, waiting: &Receiver<StorageRequest>, answer: impl Fn(StorageEvent)) {
+    let in_folder = |error: io::Error| StorageError {
+        kind: error.kind(),
+        message: format!("{}: {error}", folder.display()),
+    };
     let mut queue = VecDeque::new();
     while let Some(request) = queue.pop_front().or_else(|| waiting.recv().ok()) {
         queue.extend(waiting.try_iter());
         match request {
             StorageRequest::List => {}
             StorageRequest::Read(name) => {
-                let bytes =
-                    read_bytes(&folder.join(&name), Save::MOST_BYTES).map_err(|error| error.to_string());
+                let bytes = read_bytes(&folder.join(&name), Save::MOST_BYTES).map_err(StorageError::from);
                 answer(StorageEvent::Read(name, bytes));
                 continue;
             }
@@ -72,16 +77,15 @@ fn work(folder: &Path, waiting: &Receiver<StorageRequest>, answer: impl Fn(Stora
                 continue;
             }
             StorageRequest::Write { name, contents, replaces } => {
-                let outcome =
-                    write(folder, &name, &contents).map_err(|error| format!("{}: {error}", folder.display()));
+                let outcome = write(folder, &name, &contents).map_err(in_folder);
                 // A file that stays behind holds nothing that the new one lacks.
                 _ = outcome.is_ok().then(|| remove(folder, &replaces));
                 answer(StorageEvent::Written(name, outcome));
             }
             StorageRequest::Remove(names) => remove(folder, &names)
-                .unwrap_or_else(|error| answer(StorageEvent::CannotRemove(error.to_string()))),
+                .unwrap_or_else(|error| answer(StorageEvent::CannotRemove(error.into()))),
         }
-        answer(StorageEvent::Listed(list(folder).map_err(|error| format!("{}: {error}", folder.display()))));
+        answer(StorageEvent::Listed(list(folder).map_err(in_folder)));
     }
 }
 

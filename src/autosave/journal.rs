@@ -14,9 +14,9 @@ use image::RgbImage;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::engine::files::{Format, check_laws_version};
+use crate::engine::files::{Format, FormatError, check_laws_version};
 use crate::engine::{LAWS_VERSION, Simulation};
-use crate::history::{Branches, Outline, PackedActs, StoredBranches, Timeline, stored_scene};
+use crate::history::{Branches, Outline, PackedActs, ResumeError, StoredBranches, Timeline, stored_scene};
 use crate::picture::thumbnail;
 use crate::scene::Scene;
 
@@ -28,7 +28,7 @@ const BATCH_BYTES: usize = 16 << 10;
 
 /// What a journal says besides the world's history.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Circumstances {
+pub(super) struct PlayState {
     pub paused: bool,
     /// Saves of this world that spare a replay from its start, the latest first. Any may be missing.
     pub saves: Vec<String>,
@@ -46,7 +46,7 @@ pub(super) struct JournalHeading {
     pub name: String,
     pub seed: u64,
     replays: bool,
-    pub circumstances: Circumstances,
+    pub circumstances: PlayState,
     pub outline: Outline,
 }
 
@@ -56,22 +56,23 @@ pub(super) struct Journal {
     pub file: std::sync::Arc<[u8]>,
 }
 
-fn lines(file: &[u8]) -> impl Iterator<Item = Result<Value, String>> {
+fn lines(file: &[u8]) -> impl Iterator<Item = Result<Value, FormatError>> {
     let text = BufReader::new(MultiGzDecoder::new(file).take(MOST_BYTES));
     serde_json::Deserializer::from_reader(text).into_iter().map(|line| line.map_err(damaged))
 }
 
-fn damaged(error: impl std::fmt::Display) -> String {
-    format!("it is damaged ({error})")
+fn damaged(error: impl std::fmt::Display) -> FormatError {
+    FormatError::Damaged(format!("it is damaged ({error})"))
 }
 
-fn parse<T: serde::de::DeserializeOwned>(line: Option<Result<Value, String>>) -> Result<T, String> {
-    serde_json::from_value(line.ok_or("it is cut short")??).map_err(damaged)
+fn parse<T: serde::de::DeserializeOwned>(line: Option<Result<Value, FormatError>>) -> Result<T, FormatError> {
+    serde_json::from_value(line.ok_or_else(|| FormatError::Damaged("it is cut short".into()))??)
+        .map_err(damaged)
 }
 
 impl Journal {
     /// Reads only the heading and the picture.
-    pub fn read(file: std::sync::Arc<[u8]>) -> Result<Self, String> {
+    pub fn read(file: std::sync::Arc<[u8]>) -> Result<Self, FormatError> {
         let mut lines = lines(&file);
         let heading: JournalHeading = JOURNAL.read(parse(lines.next())?)?;
         check_laws_version(heading.laws_version)?;
@@ -89,7 +90,7 @@ impl Journal {
         self.heading.replays && self.heading.laws_version == LAWS_VERSION
     }
 
-    pub fn history(&self) -> Result<(Scene, Branches), String> {
+    pub fn history(&self) -> Result<(Scene, Branches), ResumeError> {
         let mut lines = lines(&self.file).skip(2);
         let scene = stored_scene(&Scene::default(), &self.heading.name, &parse::<String>(lines.next())?)?;
         let acts = lines.map(|line| parse(Some(line))).collect::<Result<_, _>>()?;
@@ -117,13 +118,13 @@ fn json(line: &impl Serialize) -> Vec<u8> {
 }
 
 impl JournalWriter {
-    pub fn take_a_picture(&mut self, world: &Simulation) {
+    pub fn update_picture(&mut self, world: &Simulation) {
         self.picture = thumbnail(world);
         self.picture_line =
             member(&json(&(self.picture.width(), self.picture.height(), BASE64.encode(&*self.picture))));
     }
 
-    pub fn write(&mut self, timeline: &Timeline, circumstances: Circumstances) -> Journal {
+    pub fn write(&mut self, timeline: &Timeline, circumstances: PlayState) -> Journal {
         if self.settled.is_empty() {
             self.settled = member(&json(&timeline.scene.to_toml()));
         }

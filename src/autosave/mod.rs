@@ -1,4 +1,5 @@
-//! Autosaves of worlds and designs, with no window and no files of their own: they ask for storage, and hear back.
+//! Autosaves of worlds and designs. This module needs no window and touches no file: it sends requests to some storage,
+//! and takes its answers.
 //!
 //! A world is its scene and its acts, so a small journal of those is written at each act, and a save only spares a
 //! replay. Every file gets a new name, and replaces only files whose whole history it holds. So two windows or tabs that
@@ -7,6 +8,7 @@
 mod catalogue;
 mod continuing;
 mod design;
+mod error;
 mod file_name;
 #[cfg(not(target_arch = "wasm32"))]
 mod folder;
@@ -20,7 +22,8 @@ use std::time::Duration;
 pub use catalogue::SavedWorld;
 pub use continuing::{Continued, FetchedWorld};
 pub use design::SavedDesign;
-pub use file_name::file_title;
+pub use error::{AutosaveError, StorageError};
+pub(crate) use file_name::file_title;
 #[cfg(not(target_arch = "wasm32"))]
 pub use folder::Folder;
 pub use storage::{Contents, StorageEvent, StorageRequest};
@@ -42,6 +45,10 @@ enum Fetch {
     Done(FetchedWorld),
 }
 
+/// Decides what to autosave and when, and lists what has been saved.
+///
+/// It touches no file. Pass what [`take_requests`](Self::take_requests) gives to some storage, and pass that storage's
+/// answers to [`handle`](Self::handle).
 #[derive(Default)]
 pub struct Autosaves {
     /// The world to offer to continue. It stays the same until the player answers.
@@ -67,7 +74,7 @@ impl Autosaves {
         self.refresh();
     }
 
-    /// Asks what other windows and tabs have kept.
+    /// Lists storage again, to see what other windows and tabs have saved.
     pub fn refresh(&mut self) {
         self.outbox.requests.extend(self.chance.is_some().then_some(StorageRequest::List));
     }
@@ -78,11 +85,11 @@ impl Autosaves {
     }
 
     /// Takes an answer from storage. An error is for the player to see once; see [`problem`](Self::problem) too.
-    pub fn hear(&mut self, event: StorageEvent) -> Result<(), String> {
+    pub fn handle(&mut self, event: StorageEvent) -> Result<(), AutosaveError> {
         match event {
             StorageEvent::Listed(names) => {
                 names.iter().for_each(|names| self.catalogue.update(names, &mut self.outbox));
-                (self.has_listed, self.listing_problem) = (true, names.err());
+                (self.has_listed, self.listing_problem) = (true, names.err().map(|error| error.message));
                 if let Some(Fetch::Listing(world)) = &self.fetch {
                     self.fetch = Some(Fetch::Journals(world.clone()));
                 }
@@ -100,14 +107,14 @@ impl Autosaves {
             StorageEvent::Written(name, outcome) => match FileName::parse(&name) {
                 Some(file) if file.kind == Kind::Save => {
                     if self.recording.save_written(&file, outcome.is_ok()) {
-                        self.save_problem = outcome.err();
+                        self.save_problem = outcome.err().map(|error| error.message);
                     }
                 }
                 _ => self.outbox.written(&name, outcome),
             },
             StorageEvent::CannotRemove(problem) => {
                 self.catalogue = Catalogue::default();
-                return Err(format!("It cannot be deleted: {problem}."));
+                return Err(AutosaveError::CannotDelete(problem));
             }
         }
         if self.is_read() {
@@ -157,12 +164,12 @@ impl Autosaves {
 
     /// Starts to record a world that has just been opened. [`flush`](Self::flush) the last one first.
     pub fn begin(&mut self, opening: &Opening, timeline: &Timeline) {
-        self.turn_to(Recording::of_opening(opening, timeline));
+        self.switch_to(Recording::of_opening(opening, timeline));
     }
 
-    /// The same for an autosaved one.
+    /// Like [`begin`](Self::begin), for a world that is continued from an autosave.
     pub fn begin_continued(&mut self, fetched: &FetchedWorld, continued: &Continued) {
-        self.turn_to(Recording::of_continued(
+        self.switch_to(Recording::of_continued(
             fetched,
             &continued.timeline,
             &continued.world,
@@ -175,7 +182,7 @@ impl Autosaves {
         }
     }
 
-    fn turn_to(&mut self, recording: Recording) {
+    fn switch_to(&mut self, recording: Recording) {
         (self.recording, self.offer, self.is_to_offer, self.save_problem) = (recording, None, false, None);
     }
 
@@ -218,6 +225,7 @@ impl Autosaves {
         }
     }
 
+    /// The world that [`fetch`](Self::fetch) asked for, once it has been read.
     pub fn take_fetched(&mut self) -> Option<FetchedWorld> {
         match self.fetch.take_if(|fetch| matches!(fetch, Fetch::Done(_)))? {
             Fetch::Done(fetched) => Some(fetched),

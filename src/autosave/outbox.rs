@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Contents, StorageRequest};
+use super::{Contents, StorageError, StorageRequest};
 
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
@@ -56,7 +56,7 @@ impl Outbox {
         self.requests.push(StorageRequest::Remove(names));
     }
 
-    pub fn written(&mut self, name: &str, outcome: Result<(), String>) {
+    pub fn written(&mut self, name: &str, outcome: Result<(), StorageError>) {
         let overtaken = self.overtaken.remove(name);
         // Files that are known not to be there need no removing.
         let absent = match outcome {
@@ -67,7 +67,7 @@ impl Outbox {
             }
             Err(problem) => {
                 self.unconfirmed.get_mut(name).into_iter().for_each(|file| file.has_failed = true);
-                self.problem = Some(problem).filter(|_| !self.unconfirmed.is_empty());
+                self.problem = Some(problem.message).filter(|_| !self.unconfirmed.is_empty());
                 vec![name.to_owned()]
             }
         };

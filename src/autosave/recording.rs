@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::platform::time::Instant;
 
 use super::file_name::{FileName, Kind, file_title};
-use super::journal::{Circumstances, JournalWriter};
+use super::journal::{JournalWriter, PlayState};
 use super::{Autosaves, Contents, FetchedWorld, StorageRequest};
 use crate::engine::Simulation;
 use crate::history::{Checkpoint, Link, Opening, Position, Save, Timeline};
@@ -23,7 +23,7 @@ const PLAY_FOR_EACH_PAUSE: u32 = 60;
 /// An untouched scene younger than this is quicker to start again than to keep.
 const TICKS_WORTH_KEEPING: u64 = 900;
 
-/// What a journal records, in brief. While it stays the same there is nothing to write.
+/// A summary of what a journal records, so that an unchanged one is not written again.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Progress {
     acts: usize,
@@ -147,7 +147,7 @@ impl Autosaves {
         let progress = Progress::of(timeline, paused);
         let can_wait =
             progress.has_only_run_on_from(recording.recorded) && recording.since_journal < JOURNAL_EVERY;
-        if !can_wait && self.has_news(progress) {
+        if !can_wait && self.has_changed(progress) {
             self.write_journal(timeline, world, paused);
         }
         if self.is_save_due(timeline, world) {
@@ -158,16 +158,18 @@ impl Autosaves {
     /// Writes everything now, as when the player may be leaving. A save only makes the world quicker to open.
     pub fn flush(&mut self, timeline: &Timeline, world: &mut Simulation, paused: bool, with_a_save: bool) {
         self.recording.since_picture = None;
-        if self.has_news(Progress::of(timeline, paused)) {
-            self.write_journal(timeline, world, paused);
-        }
-        if with_a_save && self.can_save(timeline, world) {
+        let has_changed = self.has_changed(Progress::of(timeline, paused));
+        let is_kept = has_changed || self.recording.series.is_some();
+        // Writing a save writes a journal too.
+        if with_a_save && is_kept && self.can_save(timeline, world) {
             self.write_save(timeline, world, paused);
+        } else if has_changed {
+            self.write_journal(timeline, world, paused);
         }
         self.outbox.retry();
     }
 
-    fn has_news(&mut self, progress: Progress) -> bool {
+    fn has_changed(&mut self, progress: Progress) -> bool {
         let Recording { recorded, worth_keeping_at, .. } = &mut self.recording;
         worth_keeping_at.take_if(|tick| progress.acts > recorded.acts || progress.here.tick >= *tick);
         self.chance.is_some() && worth_keeping_at.is_none() && progress != *recorded
@@ -177,8 +179,7 @@ impl Autosaves {
     fn can_save(&self, timeline: &Timeline, world: &Simulation) -> bool {
         let recording = &self.recording;
         let is_stored = recording.saves.first().is_some_and(|save| self.catalogue.listed.contains(save));
-        recording.series.is_some()
-            && !recording.is_saving
+        !recording.is_saving
             && world.tick() >= timeline.branches().here().tick
             && !(is_stored && recording.saved == Some(timeline.checkpoint(world)))
     }
@@ -193,6 +194,7 @@ impl Autosaves {
             _ => SAVE_SOONER,
         };
         recording.since_save >= wait.max(recording.save_pause * PLAY_FOR_EACH_PAUSE)
+            && recording.series.is_some()
             && self.can_save(timeline, world)
     }
 
@@ -206,10 +208,10 @@ impl Autosaves {
     fn write_journal(&mut self, timeline: &Timeline, world: &Simulation, paused: bool) {
         let (file, recording) = (self.name_for(timeline, Kind::Journal), &mut self.recording);
         if recording.since_picture.is_none_or(|since| since >= PICTURE_EVERY) {
-            recording.writer.take_a_picture(world);
+            recording.writer.update_picture(world);
             recording.since_picture = Some(Duration::ZERO);
         }
-        let circumstances = Circumstances {
+        let circumstances = PlayState {
             paused,
             saves: recording.saves.iter().map(FileName::to_string).collect(),
             link: recording.link.clone(),

@@ -1,10 +1,9 @@
 //! A body outside any ECS world, for work that needs thousands of short lives: the test pen and the founder search.
 
-use std::slice::from_mut;
-
-use bevy::prelude::default;
+use std::slice::{from_mut, from_ref};
 
 use super::thought::{Decision, Sensed, think_in_turn};
+use super::tick::{STEPS, Step};
 use super::{BodyLaw, Newborn, Surroundings};
 use crate::engine::{Crew, Grid};
 use crate::ground::{Light, Scent, Terrain};
@@ -23,12 +22,34 @@ impl Newborn {
         crew: &Crew,
     ) {
         let Self { frame, life, mind, genome, stream } = self;
-        let sensed =
-            Sensed(Surroundings { terrain, food, scent, light }.sense(frame, life, genome, false, law));
-        let mut decision: Decision = default();
-        think_in_turn(&[sensed], from_mut(mind), from_mut(stream), from_mut(&mut decision), &law.brain, crew);
-        frame.crawl(&decision.motor, &law.physics, food.space(), |cell| terrain.footing(cell));
-        let meal = food.at_mut(frame.head().cell).filter(|units| **units > 0).map(|units| *units -= 1);
-        life.eat_and_pay(meal.is_some(), frame, &decision.effort, &law.prices, stream);
+        let (mut sensed, mut decision) = (Sensed::default(), Decision::default());
+        let footing = |cell| terrain.footing(cell);
+        for (_, step) in STEPS {
+            match step {
+                Step::Sense => {
+                    sensed.0 =
+                        Surroundings { terrain, food, scent, light }.sense(frame, life, genome, false, law)
+                }
+                Step::Think => {
+                    let (minds, streams) = (from_mut(mind), from_mut(stream));
+                    think_in_turn(
+                        from_ref(&sensed),
+                        minds,
+                        streams,
+                        from_mut(&mut decision),
+                        &law.brain,
+                        crew,
+                    );
+                }
+                Step::Flex => frame.flex(&decision.motor, &law.physics, footing),
+                Step::Move => frame.move_alone(&law.physics, food.space(), footing),
+                Step::EatAndPay => {
+                    let meal =
+                        food.at_mut(frame.head().cell).filter(|units| **units > 0).map(|units| *units -= 1);
+                    life.eat_and_pay(meal.is_some(), frame, &decision.effort, &law.prices, stream);
+                }
+                Step::FindNeighbours | Step::Bite | Step::Die | Step::GrowAndSplit => {}
+            }
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! How bodies come to be: placed by hand, or split from a parent; and how they grow.
+//! Making bodies, by release or by splitting a parent, and growing them.
 
 use std::sync::Arc;
 
@@ -6,7 +6,9 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::crowd::{Encounter, Queue};
-use super::{BodyLaw, Census, Frame, Genome, Heredity, Life, Lineage, MOST_NODES, Mind, mutate};
+use super::{
+    BirthsAndDeaths, BodyLaw, Census, Frame, Genome, Heredity, Life, Lineage, MOST_NODES, Mind, mutate,
+};
 use crate::brain::Brain;
 use crate::engine::maths::direction;
 use crate::engine::{Clock, Id, Ledger, Place, Space, Stream};
@@ -23,7 +25,7 @@ pub struct Descent {
     pub generation: u32,
 }
 
-/// Everything that a body is made of, but for its id.
+/// The components of a body, except for its [`Id`].
 #[derive(Bundle)]
 pub struct Newborn {
     /// Its nodes and springs.
@@ -98,12 +100,14 @@ pub(super) fn grow_and_split(
     mut commands: Commands,
     mut bodies: Query<(&Id, &Heredity, &mut Frame, &mut Life, &mut Stream, &Encounter, Entity)>,
     mut census: ResMut<Census>,
+    mut births_and_deaths: ResMut<BirthsAndDeaths>,
     terrain: Res<Terrain>,
     space: Res<Space>,
     law: Res<BodyLaw>,
     clock: Res<Clock>,
     mut parents: Local<Queue>,
 ) {
+    births_and_deaths.births.clear();
     let has_room = |census: &Census| census.living() < law.max.into();
     for (_, genome, mut frame, mut life, _, encounter, body) in &mut bodies {
         if frame.nodes().len() < genome.nodes.len() {
@@ -136,6 +140,8 @@ pub(super) fn grow_and_split(
         child.life.born = clock.tick;
         child.life.descent =
             Descent { parent: Some(parent), generation: life.descent.generation + 1, ..life.descent };
-        commands.spawn((census.enrol(), child));
+        let id = census.enrol();
+        births_and_deaths.births.push(id);
+        commands.spawn((id, child));
     }
 }

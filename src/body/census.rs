@@ -9,11 +9,14 @@ use super::{Frame, Heredity, Life, Lineage, Mind};
 use crate::brain::{Surprise, Temperament};
 use crate::engine::{Clock, Dice, Id, Place, Registrar, Stream};
 
+/// Running totals of the bodies' births and deaths, and the names of their lineages.
 #[derive(Resource, Serialize, Deserialize)]
 pub struct Census {
-    /// Children; founders do not count.
+    /// Children born. Founders do not count.
     pub births: u64,
+    /// Bodies that have died, or that acts have removed.
     pub deaths: u64,
+    /// Deaths by another body's bite.
     pub kills: u64,
     /// Living bodies, summed over the ticks.
     pub body_ticks: u64,
@@ -28,6 +31,7 @@ impl Census {
         Self { births: 0, deaths: 0, kills: 0, body_ticks: 0, names: default(), enrolled: 0, dice }
     }
 
+    /// How many bodies are alive.
     pub fn living(&self) -> u64 {
         self.enrolled - self.deaths
     }
@@ -48,35 +52,52 @@ impl Census {
     }
 }
 
+/// How a body's life ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
+    /// It ran out of energy.
     Starved,
+    /// It ran out of energy while in pain from fire.
     Burnt,
+    /// This body's bite took its last unit.
     KilledBy(Id),
     /// Culled, or buried under rock, by a player.
     Removed,
 }
 
 impl Fate {
+    /// The body that killed it, if one did.
     pub fn killer(self) -> Option<Id> {
         if let Self::KilledBy(killer) = self { Some(killer) } else { None }
     }
 }
 
+/// A body as it was when its life ended.
 #[derive(Clone)]
 pub struct Death {
+    /// Which body it was.
     pub id: Id,
+    /// The tick at which it died.
     pub tick: u64,
+    /// Where its head lay.
     pub place: Place,
+    /// How it died.
     pub fate: Fate,
+    /// Its energy, descent and deeds at the end.
     pub life: Life,
+    /// The genome that it was born with.
     pub genome: Heredity,
+    /// How well its model predicted over its life.
     pub surprise: Surprise,
 }
 
-/// The deaths of the last tick, in the order that they happened.
+/// The births and deaths of the last tick, each in the order that they happened. Bodies that acts add or remove are
+/// not among them.
 #[derive(Resource, Default)]
-pub struct Passages {
+pub struct BirthsAndDeaths {
+    /// The children that bodies split off.
+    pub births: Vec<Id>,
+    /// The bodies that starved, burnt or were killed.
     pub deaths: Vec<Death>,
 }
 

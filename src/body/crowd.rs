@@ -118,7 +118,7 @@ impl Crowd {
         radius: f32,
     ) -> Option<Entity> {
         let spot = self.nodes.spot(frame.corner(), offset);
-        nearest_stranger(simd, &self.nodes, spot, turn, radius).map(|(tag, _)| self.owner(tag).0)
+        nearest_other_body(simd, &self.nodes, spot, turn, radius).map(|(tag, _)| self.owner(tag).0)
     }
 
     /// Each node that has another body's node within `radius`, with the nearest such, and the way to it.
@@ -133,7 +133,7 @@ impl Crowd {
         crew.each(nearest.chunks_mut(BATCH).enumerate(), |(job, nearest)| {
             dispatch!(crew.level, simd => for (nearest, slot) in nearest.iter_mut().zip(job * BATCH..) {
                 let turn = nodes.tags()[slot] as u32 >> NODE_BITS;
-                *nearest = nearest_stranger(simd, nodes, nodes.spot_of(slot), turn, radius);
+                *nearest = nearest_other_body(simd, nodes, nodes.spot_of(slot), turn, radius);
             });
         });
         let crowd = &*self;
@@ -145,7 +145,7 @@ impl Crowd {
 }
 
 #[inline(always)]
-fn nearest_stranger<S: Simd>(
+fn nearest_other_body<S: Simd>(
     simd: S,
     nodes: &Neighbours,
     spot: Spot,

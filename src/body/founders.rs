@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{BodyLaw, Genome, Lineage, Newborn, release};
+use super::{BodyLaw, Genome, GenomeError, Lineage, Newborn, release};
 use crate::brain::{Cue, Row};
-use crate::engine::files::parse_named;
+use crate::engine::files::{LoadError, parse_named};
 use crate::engine::lanes::LANES;
 use crate::engine::{LawError, Registrar, Stream};
 use crate::ground::Terrain;
@@ -19,21 +19,26 @@ pub const BUILT_IN_FOUNDERS: [(&str, &str); 2] = [
 ];
 
 /// A built-in genome by name, or a genome file by path.
-pub fn founder(name: &str) -> Result<Genome, String> {
+pub fn founder(name: &str) -> Result<Genome, LoadError<GenomeError>> {
     founder_in(name, Some(Path::new("")))
 }
 
 /// A built-in genome by name, a genome's own text, or a file in a folder if one is given.
-pub fn founder_in(name: &str, folder: Option<&Path>) -> Result<Genome, String> {
+pub fn founder_in(name: &str, folder: Option<&Path>) -> Result<Genome, LoadError<GenomeError>> {
     parse_named("genome", name, &BUILT_IN_FOUNDERS, folder, Genome::from_toml)
 }
+
+/// A body could not be placed, because every place tried would put a node on rock.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("there is no open ground with room for a body")]
+pub struct NoRoomError;
 
 /// Releases each body at a random place on the land, facing anywhere.
 pub fn scatter(
     world: &mut World,
     bodies: impl Iterator<Item = (Arc<Genome>, Option<Lineage>)>,
     stream: &mut Stream,
-) -> Result<(), String> {
+) -> Result<(), NoRoomError> {
     const TRIES: usize = 10_000;
     let land = world.resource::<Terrain>().land();
     for (genome, lineage) in bodies {
@@ -41,14 +46,14 @@ pub fn scatter(
             let cell = stream.pick(&land)?;
             release(world, genome.clone(), stream.within(cell), stream.direction(), lineage)
         };
-        (0..TRIES).find_map(|_| try_a_place()).ok_or("there is no open ground with room for a body")?;
+        (0..TRIES).find_map(|_| try_a_place()).ok_or(NoRoomError)?;
     }
     Ok(())
 }
 
 impl BodyLaw {
     /// For the guests and for the rest: the setting that names their genome, that name, and how many they are.
-    fn parties(&self) -> [(&'static str, &str, u32); 2] {
+    fn founder_groups(&self) -> [(&'static str, &str, u32); 2] {
         [
             ("guest", &self.guest, self.guests),
             ("genome", &self.genome, self.founders.saturating_sub(self.guests)),
@@ -91,19 +96,21 @@ impl BodyLaw {
                 + self.brain.cues as usize * size_of::<Cue>() * halves_asleep / 2
                 + THE_REST
         };
-        let parties = self.parties().into_iter().filter(|&(.., count)| count > 0);
-        parties.map(|(_, name, count)| u64::from(count) * founder_in(name, None).map_or(0, each) as u64).sum()
+        let founder_groups = self.founder_groups().into_iter().filter(|&(.., count)| count > 0);
+        founder_groups
+            .map(|(_, name, count)| u64::from(count) * founder_in(name, None).map_or(0, each) as u64)
+            .sum()
     }
 }
 
 pub(super) fn place(settings: &BodyLaw, law: &mut Registrar) -> Result<(), LawError> {
     settings.check_founders()?;
     let mut stream = law.stream();
-    for (key, name, count) in settings.parties() {
+    for (key, name, count) in settings.founder_groups() {
         if count == 0 {
             continue;
         }
-        let genome = founder_in(name, None).map_err(|problem| law.refuse(key, problem))?;
+        let genome = founder_in(name, None).map_err(|error| law.refuse(key, error.to_string()))?;
         let twins = [false, settings.sleep].map(|sleep| {
             let mut twin = genome.clone();
             twin.temperament.sleep |= sleep;
@@ -113,7 +120,7 @@ pub(super) fn place(settings: &BodyLaw, law: &mut Registrar) -> Result<(), LawEr
             (Arc::new(twin), None)
         });
         scatter(law.world(), twins.into_iter().cycle().take(count as usize), &mut stream)
-            .map_err(|problem| law.refuse("founders", problem))?;
+            .map_err(|error| law.refuse("founders", error.to_string()))?;
     }
     Ok(())
 }

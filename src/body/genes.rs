@@ -73,24 +73,29 @@ macro_rules! genes {
         /// A gene that is one number. Sleep is 0 or 1.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Gene {
-            $($gene,)+
+            $(#[doc = concat!("The gene for ", $name, ".")] $gene,)+
         }
 
         impl Gene {
+            /// Every gene, in the order that tables list them.
             pub const ALL: [Self; [$($name),+].len()] = [$(Self::$gene),+];
 
+            /// Its name for people, such as `"clock rate"`.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$gene => $name,)+ }
             }
 
+            /// The least and the most that a valid genome can have.
             pub fn limits(self) -> RangeInclusive<f32> {
                 match self { $(Self::$gene => $limits,)+ }
             }
 
+            /// Its value in a genome.
             pub fn of(self, genome: &Genome) -> f32 {
                 match self { $(Self::$gene => genome.$($path).+.number(),)+ }
             }
 
+            /// Changes its value in a genome, without checking the limits.
             pub fn set(self, genome: &mut Genome, value: f32) {
                 match self { $(Self::$gene => genome.$($path).+ = Allele::from_number(value),)+ }
             }

@@ -8,29 +8,40 @@ use serde::{Deserialize, Serialize};
 use super::Gene;
 use crate::brain::layout::{MOTORS, MUSCLES, PREDICTIONS};
 use crate::brain::{PatchGenes, Temperament};
+use crate::engine::files::FormatError;
 
+/// The most nodes that a body can have.
 pub const MOST_NODES: usize = 10;
+/// The most springs that a body can have, muscles included.
 pub const MOST_SPRINGS: usize = 20;
 /// How far a node may lie from the head, in cells.
 pub(super) const REACH: f32 = 32.0;
 
+/// Everything that a child inherits: its shape, its genes, and the weights that its brain starts with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Genome {
     /// The energy at which a grown body splits.
     pub split_at: u32,
+    /// The genes that govern its brain.
     pub temperament: Temperament,
-    /// In the order that they grow. Node 0 is the head, and the body faces along x.
+    /// Its nodes, in the order that they grow. Node 0 is the head, and the body faces along x.
     pub nodes: Vec<Node>,
+    /// What joins the nodes.
     pub springs: Vec<Spring>,
+    /// The patch that turns senses into motor commands.
     pub policy: PatchGenes,
+    /// The patch that predicts how the senses will change.
     pub model: PatchGenes,
 }
 
+/// One point of a body's inherited shape.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Node {
+    /// Its place at rest, in cells, when the body faces along x.
     pub at: Vec2,
+    /// How easily it slides each way.
     pub grip: Grip,
 }
 
@@ -38,23 +49,31 @@ pub struct Node {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Grip {
+    /// The share kept of a step forward along its axis.
     pub along: f32,
+    /// The share kept of a step sideways.
     pub side: f32,
+    /// The share kept of a step backward.
     pub back: f32,
 }
 
 impl Grip {
+    /// Slides forward easily, and resists every other way.
     pub const RATCHET: Self = Self { along: 0.9, side: 0.1, back: 0.15 };
 
+    /// Applies a function to each of the three shares.
     pub fn map(self, mut change: impl FnMut(f32) -> f32) -> Self {
         Self { along: change(self.along), side: change(self.side), back: change(self.back) }
     }
 }
 
+/// A link between two nodes of a genome. With a port, it is a muscle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Spring {
+    /// The node at one end, as an index into [`Genome::nodes`].
     pub a: u8,
+    /// The node at the other end.
     pub b: u8,
     /// The motor port that makes it a muscle.
     pub port: Option<u8>,
@@ -68,16 +87,30 @@ impl Spring {
     }
 }
 
+/// Why a text is not a genome, or why no body can be made from one.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GenomeError {
+    /// The text is not a genome file that this release can read.
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    /// A node, spring, gene or weight is out of range, or does not fit the rest.
+    #[error("{0}")]
+    Invalid(String),
+}
+
 impl Genome {
     /// How many nodes, springs, muscles, policy channels and model channels it has.
     pub fn sizes(&self) -> [usize; 5] {
         [self.nodes.len(), self.springs.len(), self.ports().count(), self.policy.width(), self.model.width()]
     }
 
+    /// The nodes that springs join to this one.
     pub fn neighbours(&self, node: usize) -> impl Iterator<Item = usize> {
         self.springs.iter().filter_map(move |spring| spring.other_end(node))
     }
 
+    /// Whether a spring joins these two nodes.
     pub fn joins(&self, a: usize, b: usize) -> bool {
         self.neighbours(a).any(|neighbour| neighbour == b)
     }
@@ -88,7 +121,7 @@ impl Genome {
     }
 
     /// The first port that has no muscle.
-    pub fn free_port(&self) -> Option<u8> {
+    pub(crate) fn free_port(&self) -> Option<u8> {
         (0..MUSCLES as u8).find(|&port| self.ports().all(|taken| taken != port))
     }
 
@@ -102,7 +135,11 @@ impl Genome {
     }
 
     /// Says what is wrong, if no body could be made from this genome.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), GenomeError> {
+        self.check_parts().map_err(GenomeError::Invalid)
+    }
+
+    fn check_parts(&self) -> Result<(), String> {
         within("the number of nodes", self.nodes.len(), 2..=MOST_NODES)?;
         within("the number of springs", self.springs.len(), 1..=MOST_SPRINGS)?;
         self.check_springs()?;

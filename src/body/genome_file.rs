@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Genome;
+use super::{Genome, GenomeError};
 use crate::engine::files::Format;
 
 const FORMAT: Format<toml::Table> = Format {
@@ -20,16 +20,18 @@ struct File<G> {
 }
 
 impl Genome {
-    /// Whether a text is meant as a genome, sound or not.
+    /// Whether a text looks like a genome file. It may still be invalid.
     pub fn is_meant(text: &str) -> bool {
         FORMAT.is_meant(text)
     }
 
-    pub fn from_toml(text: &str) -> Result<Self, String> {
+    /// Reads the text of a genome file, and checks the genome.
+    pub fn from_toml(text: &str) -> Result<Self, GenomeError> {
         let File::<Self> { genome, .. } = FORMAT.read(text)?;
         genome.check().map(|()| genome)
     }
 
+    /// The text of a genome file.
     pub fn to_toml(&self) -> String {
         toml::to_string(&File { format: FORMAT.name(), version: FORMAT.version(), genome: self })
             .expect("a genome is plain data")

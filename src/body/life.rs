@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::crowd::{Encounter, Queue};
 use super::thought::{Decision, Sensed};
-use super::{BodyLaw, Census, Death, Descent, Fate, Frame, Heredity, Mind, Passages, Prices};
+use super::{BirthsAndDeaths, BodyLaw, Census, Death, Descent, Fate, Frame, Heredity, Mind, Prices};
 use crate::brain::Effort;
 use crate::brain::layout::MOUTH;
 use crate::engine::{Cell, Clock, Id, Stream};
@@ -112,18 +112,18 @@ pub(super) fn eat_and_pay(
     mut soil: ResMut<Soil>,
     mut census: ResMut<Census>,
     law: Res<BodyLaw>,
-    mut diners: Local<Queue<(usize, Cell)>>,
+    mut eaters: Local<Queue<(usize, Cell)>>,
     mut meals: Local<Vec<bool>>,
 ) {
     meals.clear();
     for (row, (frame, _, encounter, ..)) in bodies.iter().enumerate() {
         let cell = frame.head().cell;
         if food.at(cell) > Some(0) {
-            diners.join((row, cell), encounter);
+            eaters.join((row, cell), encounter);
         }
         meals.push(false);
     }
-    diners.serve().for_each(|(row, cell)| meals[row] = food.take(cell));
+    eaters.serve().for_each(|(row, cell)| meals[row] = food.take(cell));
     for ((frame, decision, encounter, mut exposure, mut life, mut stream), &ate) in
         bodies.iter_mut().zip(&*meals)
     {
@@ -179,12 +179,12 @@ pub(super) fn die(
     mut food: ResMut<Food>,
     mut soil: ResMut<Soil>,
     mut census: ResMut<Census>,
-    mut passages: ResMut<Passages>,
+    mut births_and_deaths: ResMut<BirthsAndDeaths>,
     food_law: Res<FoodLaw>,
     clock: Res<Clock>,
     mut dying: Local<Queue>,
 ) {
-    passages.deaths.clear();
+    births_and_deaths.deaths.clear();
     for (.., encounter, body) in bodies.iter().filter(|(.., frame, life, _, _)| life.is_spent(frame)) {
         dying.join(body, encounter);
     }
@@ -197,7 +197,7 @@ pub(super) fn die(
         let fate =
             life.killer.map_or(if life.scorched { Fate::Burnt } else { Fate::Starved }, Fate::KilledBy);
         let (life, genome, surprise) = (life.clone(), genome.clone(), mind.surprise);
-        passages.deaths.push(Death {
+        births_and_deaths.deaths.push(Death {
             id,
             tick: clock.tick,
             place: frame.head(),

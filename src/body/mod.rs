@@ -3,7 +3,6 @@
 mod alone;
 mod birth;
 mod census;
-mod comings;
 mod crowd;
 mod founders;
 mod frame;
@@ -16,25 +15,30 @@ mod mutation;
 mod physics;
 mod prices;
 mod senses;
+mod spawning;
 mod thought;
+mod tick;
 
 use bevy::prelude::*;
 
 pub use birth::{Descent, Newborn, release};
-pub use census::{Census, Death, Fate, Passages};
-pub use comings::Removed;
-pub use founders::{BUILT_IN_FOUNDERS, founder, founder_in, scatter};
+pub use census::{BirthsAndDeaths, Census, Death, Fate};
+pub use founders::{BUILT_IN_FOUNDERS, founder};
+pub(crate) use founders::{founder_in, scatter};
 pub use frame::{Frame, Link, PhysicsLaw};
 pub use genes::{Gene, Ladders};
-pub use genome::{Genome, Grip, MOST_NODES, MOST_SPRINGS, Node, Spring};
+pub use genome::{Genome, GenomeError, Grip, MOST_NODES, MOST_SPRINGS, Node, Spring};
 pub use law::BodyLaw;
 pub use life::{Deeds, Exposure, Life, Lineage};
-pub use mutation::{MutationLaw, mutate, mutate_shape};
+pub(crate) use mutation::mutate_shape;
+pub use mutation::{MutationLaw, mutate};
 pub use prices::{Bill, Prices};
-pub use senses::{SenseLaw, Surroundings};
+pub use senses::SenseLaw;
+pub(crate) use senses::Surroundings;
+pub use spawning::Removed;
 pub use thought::{Heredity, Mind};
 
-use crate::engine::{Clock, Cull, Id, Law, LawError, Phase, Registrar, Stream, ensure};
+use crate::engine::{Clock, Cull, Id, Law, LawError, Registrar, Stream, ensure};
 use crate::ground::{ScentLaw, Terrain};
 
 impl Law for BodyLaw {
@@ -47,8 +51,8 @@ impl Law for BodyLaw {
         self.genes.check().map_err(|problem| law.refuse("genes.record_cells", problem))?;
         let crowd = crowd::Crowd::new(law.space(), law.seed().dice("lottery"));
         let census = Census::new(law.seed().dice(Self::NAME));
-        law.state(census).named("census").derived(crowd).derived(Passages::default()).on_resume(check);
-        law.act::<comings::Release>().act::<Cull>().upon(comings::cull).upon(comings::bury);
+        law.state(census).named("census").derived(crowd).derived(BirthsAndDeaths::default()).on_resume(check);
+        law.act::<spawning::Release>().act::<Cull>().upon(spawning::cull).upon(spawning::bury);
         law.mass("bodies", |bodies: Query<(&Life, &Frame)>| {
             bodies
                 .iter()
@@ -62,10 +66,7 @@ impl Law for BodyLaw {
         law.column::<Life, Mind>().named("minds").column::<Life, Heredity>().named("genomes");
         law.column::<Life, Stream>().named("streams");
 
-        law.systems(Phase::Think, (crowd::gather, thought::sense, thought::think).chain());
-        law.systems(Phase::Push, physics::flex);
-        law.systems(Phase::Move, physics::move_all);
-        law.systems(Phase::Touch, (life::eat_and_pay, life::bite, life::die, birth::grow_and_split).chain());
+        tick::register(law);
         census::register_readings(law);
         Ok(())
     }
@@ -82,6 +83,7 @@ fn check(world: &mut World) -> Result<(), String> {
         let (frame, mind, genome, _) = rest.ok_or("a body lacks a part")?;
         genome
             .check()
+            .map_err(|error| error.to_string())
             .and_then(|()| {
                 ensure(
                     frame.fits(genome, *world.resource()),

@@ -126,6 +126,16 @@ impl Frame {
         footing: impl Fn(Cell) -> f32 + Sync,
     ) {
         self.flex(commands, law, &footing);
+        self.move_alone(law, space, footing);
+    }
+
+    /// A tick's Move for a body that nothing else touches.
+    pub(super) fn move_alone(
+        &mut self,
+        law: &PhysicsLaw,
+        space: Space,
+        footing: impl Fn(Cell) -> f32 + Sync,
+    ) {
         move_bodies(&mut OneBody(self, default()), law, space, footing);
     }
 }

@@ -35,6 +35,7 @@ crate::settings! {
 pub struct Bill(pub [(&'static str, f32); 12]);
 
 impl Prices {
+    /// What a body of this shape, brain and health is charged for the last tick.
     #[inline]
     pub fn bill(&self, frame: &Frame, effort: &Effort, life: &Life) -> Bill {
         Bill([
@@ -55,6 +56,7 @@ impl Prices {
 }
 
 impl Bill {
+    /// The sum of the items, which is the chance of losing a unit of energy.
     #[inline]
     pub fn total(&self) -> f32 {
         self.0.iter().map(|(_, price)| price).sum()

@@ -49,7 +49,7 @@ pub struct Surroundings<'a> {
 impl SenseLaw {
     /// The point just ahead of the head, as an offset in its frame.
     #[inline(always)]
-    pub fn feeler_of(&self, frame: &Frame) -> Vec2 {
+    pub(crate) fn feeler_of(&self, frame: &Frame) -> Vec2 {
         frame.head().offset + frame.heading() * self.feeler
     }
 }

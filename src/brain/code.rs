@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 /// The sixteen most driven cells, with their drives rectified and scaled to unit length.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Code {
+    /// The cells, as indices into [`Records::table`](super::Records::table).
     pub cells: [u16; LANES],
+    /// The weight of each cell in a read or a write.
     #[serde(with = "crate::engine::packed")]
     pub strengths: [f32; LANES],
 }

@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::layout::{BIAS, Group, INPUTS, MOST_CHANNELS};
 use crate::engine::Stream;
 
+/// The inherited structure and weights of a [`Patch`](super::Patch).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PatchGenes {
-    /// `c`: one for each output.
+    /// `c`: a bias for each output.
     pub bias: Vec<f32>,
+    /// Its channels, in blocks that read the same inputs.
     pub cortices: Vec<Cortex>,
 }
 
@@ -19,24 +21,32 @@ pub struct PatchGenes {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Cortex {
+    /// The groups of inputs that it reads. Its weights on all others are zero.
     pub reads: BTreeSet<Group>,
     /// The longest memory that a new channel is given, in ticks.
     pub slowest: u32,
+    /// The channels that it holds.
     pub channels: Vec<Channel>,
 }
 
+/// The weights of one recurrent unit. The letters are those of the equations at [`Patch`](super::Patch).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Channel {
-    /// Its row of `G`, then its `g`.
+    /// The weights on its gate: its row of `G`, then its `g`.
     #[serde(with = "crate::engine::packed")]
     pub gate: [f32; INPUTS + 1],
-    /// Its row of `B`, then its `b`.
+    /// The weights on its drive: its row of `B`, then its `b`.
     #[serde(with = "crate::engine::packed")]
     pub drive: [f32; INPUTS + 1],
-    /// Its column of `C`.
+    /// Its weight on each output: its column of `C`.
     pub readout: Vec<f32>,
 }
+
+/// Why some [`PatchGenes`] give no patch. The message names the cortex and the channel at fault.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct PatchError(String);
 
 impl Channel {
     /// A channel that reads nothing, drives nothing, and keeps this share of its context each tick.
@@ -48,6 +58,7 @@ impl Channel {
 }
 
 impl Cortex {
+    /// A cortex with no channels yet.
     pub fn empty(reads: impl IntoIterator<Item = Group>, slowest: u32) -> Self {
         Self { reads: reads.into_iter().collect(), slowest, channels: Vec::new() }
     }
@@ -87,25 +98,32 @@ impl Cortex {
 }
 
 impl PatchGenes {
+    /// Every channel of every cortex, in order.
     pub fn channels(&self) -> impl Iterator<Item = &Channel> {
         self.cortices.iter().flat_map(|cortex| &cortex.channels)
     }
 
+    /// Every channel of every cortex, in order, for changing.
     pub fn channels_mut(&mut self) -> impl Iterator<Item = &mut Channel> {
         self.cortices.iter_mut().flat_map(|cortex| &mut cortex.channels)
     }
 
+    /// How many channels it has.
     pub fn width(&self) -> usize {
         self.cortices.iter().map(|cortex| cortex.channels.len()).sum()
     }
 
     /// Every slow weight, masked ones too.
-    pub fn weight_count(&self) -> usize {
+    pub(crate) fn weight_count(&self) -> usize {
         self.width() * (2 * (INPUTS + 1) + self.bias.len()) + self.bias.len()
     }
 
     /// Says what is wrong, if this is not a sound patch with this many outputs.
-    pub fn check(&self, outputs: usize) -> Result<(), String> {
+    pub fn check(&self, outputs: usize) -> Result<(), PatchError> {
+        self.check_parts(outputs).map_err(PatchError)
+    }
+
+    fn check_parts(&self, outputs: usize) -> Result<(), String> {
         if !(1..=MOST_CHANNELS).contains(&self.width()) {
             return Err(format!("it has {} channels, and may have 1 to {MOST_CHANNELS}", self.width()));
         }

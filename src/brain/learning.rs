@@ -13,7 +13,7 @@ use crate::engine::maths::Bounded;
 
 /// The loss's slopes along sixteen channels' gate and drive sums, at one moment.
 #[derive(Clone, Copy, Default)]
-struct Blame {
+struct ChannelSlopes {
     gate: Lanes,
     drive: Lanes,
 }
@@ -22,7 +22,7 @@ struct Blame {
 pub struct Learner {
     /// The slope along the context that later moments pass back.
     carried: [Lanes; MOST_BLOCKS],
-    blame: [[Blame; WINDOW]; MOST_BLOCKS],
+    channel_slopes: [[ChannelSlopes; WINDOW]; MOST_BLOCKS],
     gradient: Vec<Block>,
     bias_gradient: Row,
     norm: f32,
@@ -32,7 +32,7 @@ impl Default for Learner {
     fn default() -> Self {
         Self {
             carried: Default::default(),
-            blame: Default::default(),
+            channel_slopes: Default::default(),
             gradient: vec![Block::zeroed(); MOST_BLOCKS],
             bias_gradient: Row::default(),
             norm: 0.0,
@@ -50,7 +50,7 @@ impl Learner {
 
     /// The gradient of [`Window::loss`] along every weight that is not masked.
     #[simd]
-    pub fn find_gradient<S: Simd>(&mut self, simd: S, patch: &Patch, window: &Window) {
+    pub(crate) fn find_gradient<S: Simd>(&mut self, simd: S, patch: &Patch, window: &Window) {
         let share = 1.0 / (WINDOW * patch.outputs()) as f32;
         let mut slopes = [Row::default(); WINDOW];
         self.bias_gradient = Row::default();
@@ -66,9 +66,9 @@ impl Learner {
         let inputs: [&[f32; ROW]; WINDOW] = std::array::from_fn(|moment| &*window.moments[moment].input);
         let mut squares = lanes::zero(simd);
         for (index, (gradient, reads)) in self.gradient.iter_mut().zip(&patch.reads).enumerate() {
-            let blame = &self.blame[index];
-            let gates = blame.each_ref().map(|blame| &blame.gate);
-            let drives = blame.each_ref().map(|blame| &blame.drive);
+            let channel_slopes = &self.channel_slopes[index];
+            let gates = channel_slopes.each_ref().map(|channel_slopes| &channel_slopes.gate);
+            let drives = channel_slopes.each_ref().map(|channel_slopes| &channel_slopes.drive);
             let contexts: [&[f32; LANES]; WINDOW] =
                 std::array::from_fn(|moment| &window.pulses(moment + 1)[index].context.0);
             squares += outer_product(simd, gates, inputs, reads, &mut gradient.gate);
@@ -84,7 +84,7 @@ impl Learner {
 
     /// Moves the weights against the last gradient found, with its norm clipped.
     #[simd]
-    pub fn descend<S: Simd>(&self, simd: S, patch: &mut Patch, rate: f32, clip: f32) {
+    pub(crate) fn descend<S: Simd>(&self, simd: S, patch: &mut Patch, rate: f32, clip: f32) {
         let step = -rate * (clip / self.norm.at_least(1e-12)).at_most(1.0);
         let used = patch.lanes_used();
         for (block, gradient) in patch.blocks.iter_mut().zip(&self.gradient) {
@@ -123,9 +123,9 @@ impl Learner {
             let context = self.carried[index].load(simd) + through_readout;
             let (retention, candidate) = (now.retention.load(simd), now.candidate.load(simd));
             let let_in = context * (-retention + 1.0);
-            let blame = &mut self.blame[index][moment];
-            blame.gate.store(let_in * retention * (before.context.load(simd) - candidate));
-            blame.drive.store(let_in * (-candidate * candidate + 1.0));
+            let channel_slopes = &mut self.channel_slopes[index][moment];
+            channel_slopes.gate.store(let_in * retention * (before.context.load(simd) - candidate));
+            channel_slopes.drive.store(let_in * (-candidate * candidate + 1.0));
             self.carried[index].store(context * retention);
         }
     }
@@ -134,8 +134,9 @@ impl Learner {
     #[simd]
     pub(super) fn input_slopes<S: Simd>(&self, simd: S, patch: &Patch, moment: usize) -> Row {
         let mut slopes = [lanes::zero(simd); 2];
-        for (block, blame) in patch.blocks.iter().zip(&self.blame) {
-            let (gate, drive) = (blame[moment].gate.load(simd), blame[moment].drive.load(simd));
+        for (block, channel_slopes) in patch.blocks.iter().zip(&self.channel_slopes) {
+            let (gate, drive) =
+                (channel_slopes[moment].gate.load(simd), channel_slopes[moment].drive.load(simd));
             for (slopes, first) in slopes.iter_mut().zip([0, LANES]) {
                 *slopes += lanes::sums(
                     #[inline(always)]

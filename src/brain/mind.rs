@@ -16,74 +16,96 @@ use crate::engine::maths::direction;
 /// What a body tells its brain each tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Percept {
+    /// The senses and strains, in the order of [`layout`](super::layout).
     pub reading: [f32; READINGS],
     /// What its own meals, bites and price did to its energy in the last tick.
     pub gain: f32,
     /// A bit for each port that has a grown muscle.
     pub muscles: u8,
+    /// Whether it is dark enough for a sleeper to sleep.
     pub night: bool,
 }
 
 /// What a brain has and does that costs something.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Effort {
-    /// Summed over cortices.
+    /// The inputs that each cortex reads, summed over both patches.
     pub inputs_read: u32,
+    /// The channels of both patches.
     pub channels: u32,
+    /// The rows in its table of records.
     pub record_cells: u32,
     /// The slow weights that can move this tick.
     pub learning_weights: u32,
     /// Forward passes of the planner, and dreams.
     pub passes: u32,
+    /// The moments that a sleeper is keeping to dream.
     pub kept_moments: u32,
 }
 
 /// The model's mean squared error, beside that of predicting no change.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Surprise {
+    /// The error of the last prediction.
     pub latest: f32,
-    /// Summed over its life.
+    /// The errors summed over its life.
     pub total: f64,
+    /// What that sum would be if it had always predicted no change.
     pub total_if_no_change: f64,
+    /// How many predictions those sums cover.
     pub moments: u64,
 }
 
 /// Working memory, shared by all the brains that one thread runs.
 #[derive(Default)]
 pub struct Scratch {
+    /// For gradients.
     pub learner: Learner,
+    /// For finding the record cells of a reading.
     pub coder: Coder,
     pub(super) planner: Planner,
     pub(super) dreamt: Window,
 }
 
-/// The fields are public to be looked at. Only [`Brain::think`] changes them.
+/// A body's brain: a policy that acts, a model that predicts, and whatever records, plans and sleep its genes give it.
+/// The fields are public to be read. Only [`Brain::think`] should change them.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Brain {
     /// The model's input: this tick's reading and clock, and the motor being executed.
     pub input: Row,
     /// What the model expects of the next tick.
     pub prediction: Row,
-    /// What it expected of this tick, and what happened.
+    /// What the model had predicted of this tick.
     pub expected: Row,
+    /// How the senses changed over the last tick.
     pub outcome: Row,
+    /// The patch that turns senses into motor commands.
     pub policy: Patch,
+    /// The patch that predicts how the senses will change.
     pub model: Patch,
+    /// The policy's latest moments.
     pub policy_window: Window,
+    /// The model's latest moments.
     pub model_window: Window,
+    /// The fast memory that corrects the model, if its genes give it one.
     pub records: Option<Records>,
+    /// What it keeps to dream, if it is a sleeper.
     pub sleep: Option<Sleep>,
     /// The record cells that each moment of the window read.
     codes: [Code; WINDOW],
+    /// Its genes, as the world's settings let them act.
     pub temperament: Temperament,
     /// The policy's motor with its noise, before any plan repaired it.
     pub proposal: [f32; MOTORS],
     /// A planner's muscle commands for this tick and those that it imagined after it.
     pub plan: Vec<[f32; MUSCLES]>,
+    /// What it is charged for this tick.
     pub effort: Effort,
+    /// How well its model has predicted.
     pub surprise: Surprise,
+    /// Whether it is asleep now.
     pub asleep: bool,
-    /// Repairs that the outcome has borne out.
+    /// How many times a plan changed the motor, and the outcome was better for it.
     pub repairs_confirmed: u32,
     /// If the last motor was repaired, the cost that its outcome has to beat.
     cost_to_beat: Option<f32>,
@@ -96,6 +118,7 @@ pub struct Brain {
 }
 
 impl Brain {
+    /// A newborn brain with these inherited weights. `stream` draws the phase of its clock.
     pub fn new(
         policy: &PatchGenes,
         model: &PatchGenes,
@@ -148,7 +171,7 @@ impl Brain {
     }
 
     /// Whether a brain that has been read could have grown from these genes.
-    pub fn fits(&self, policy: &PatchGenes, model: &PatchGenes) -> bool {
+    pub(crate) fn fits(&self, policy: &PatchGenes, model: &PatchGenes) -> bool {
         self.policy.fits(policy)
             && self.model.fits(model)
             && self.policy_window.fits(&self.policy)
@@ -189,7 +212,7 @@ impl Brain {
 
     /// All of [`Brain::think`] but the record read, so that other brains can think while those cells are fetched.
     #[simd]
-    pub fn decide<S: Simd>(
+    pub(crate) fn decide<S: Simd>(
         &mut self,
         simd: S,
         percept: &Percept,
@@ -333,7 +356,7 @@ impl Brain {
 
     /// Ends a tick that [`Brain::decide`] began: adds the record read to the prediction.
     #[inline(always)]
-    pub fn recall<S: Simd>(&mut self, simd: S) {
+    pub(crate) fn recall<S: Simd>(&mut self, simd: S) {
         if let Some((records, code)) = self.records.as_ref().zip(self.code()) {
             self.prediction = self.prediction.plus(simd, &records.read(simd, code));
         }
@@ -341,7 +364,7 @@ impl Brain {
 
     /// Asks for the memory that this brain's next tick will need.
     #[inline(always)]
-    pub fn prefetch<S: Simd>(&self, simd: S) {
+    pub(crate) fn prefetch<S: Simd>(&self, simd: S) {
         self.model_window.prefetch(simd, true);
         self.policy_window.prefetch(simd, false);
         self.policy.prefetch(simd);

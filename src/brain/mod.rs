@@ -18,11 +18,11 @@ mod window;
 mod wiring;
 
 pub use code::{Code, Coder};
-pub use cortex::{Channel, Cortex, PatchGenes};
+pub use cortex::{Channel, Cortex, PatchError, PatchGenes};
 pub use learning::Learner;
 pub use mind::{Brain, Effort, Percept, Scratch, Surprise};
 pub use patch::{Patch, Pulse};
-pub use planning::{Aim, Commands, Planner};
+pub use planning::{Aim, MuscleCommands, Planner};
 pub use records::Records;
 pub use row::Row;
 pub use sleep::{Cue, Sleep};

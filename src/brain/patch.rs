@@ -1,8 +1,4 @@
-//! A patch's slow weights, and one step forward:
-//!
-//! ```text
-//! l = sigmoid(g + G u)    z = tanh(B u + b)    h = l h_before + (1 - l) z    y = C h + c
-//! ```
+//! A patch's slow weights, and one step forward.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, prelude::*};
@@ -37,14 +33,21 @@ impl Block {
 /// What sixteen channels did at one moment.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Pulse {
-    /// `l`
+    /// `l`: the share of its context that each channel kept.
     pub retention: Lanes,
-    /// `z`
+    /// `z`: the value that each channel moved toward.
     pub candidate: Lanes,
-    /// `h`
+    /// `h`: each channel's new context.
     pub context: Lanes,
 }
 
+/// A small recurrent network, whose weights learn slowly. With inputs `u`, context `h` and outputs `y`, one step is:
+///
+/// ```text
+/// l = sigmoid(g + G u)    z = tanh(B u + b)    h = l h_before + (1 - l) z    y = C h + c
+/// ```
+///
+/// Each number of `h` is one *channel*.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Patch {
     pub(super) blocks: Vec<Block>,
@@ -56,6 +59,7 @@ pub struct Patch {
 }
 
 impl Patch {
+    /// A patch with the inherited weights.
     pub fn new(genes: &PatchGenes) -> Self {
         let (channels, outputs) = (genes.width(), genes.bias.len());
         let mut blocks = vec![Block::zeroed(); channels.div_ceil(LANES)];
@@ -90,7 +94,7 @@ impl Patch {
     }
 
     /// Moves every weight this share of the way to that of another patch of the same shape.
-    pub fn blend_toward(&mut self, other: &Self, share: f32) {
+    pub(crate) fn blend_toward(&mut self, other: &Self, share: f32) {
         let own = bytemuck::cast_slice_mut::<_, f32>(&mut self.blocks).iter_mut().chain(self.bias.iter_mut());
         let theirs = bytemuck::cast_slice::<_, f32>(&other.blocks).iter().chain(other.bias.iter());
         own.zip(theirs).for_each(|(own, theirs)| *own += share * (theirs - *own));
@@ -103,10 +107,12 @@ impl Patch {
             == (genes.width(), genes.bias.len(), blocks, blocks)
     }
 
+    /// How many channels it has.
     pub fn channels(&self) -> usize {
         self.channels
     }
 
+    /// How many outputs it has.
     pub fn outputs(&self) -> usize {
         self.outputs
     }
@@ -117,6 +123,7 @@ impl Patch {
         [block.gate[input], block.drive[input]].map(|weights| weights.0[channel % LANES])
     }
 
+    /// The weight from a channel to an output.
     pub fn weight_out(&self, channel: usize, output: usize) -> f32 {
         self.blocks[channel / LANES].readout[output / LANES][channel % LANES].0[output % LANES]
     }

@@ -10,7 +10,7 @@ use crate::engine::lanes::set_bits;
 use crate::engine::maths::Bounded;
 
 /// The muscle commands of each imagined tick.
-pub type Commands = [[f32; MUSCLES]; WINDOW];
+pub type MuscleCommands = [[f32; MUSCLES]; WINDOW];
 
 impl Drives {
     /// Each prediction that a drive cares about, with its weight and its goal.
@@ -38,6 +38,7 @@ impl Drives {
 
 /// Everything that one plan starts from.
 pub struct Aim<'a> {
+    /// The patch that predicts what commands will lead to.
     pub model: &'a Patch,
     /// The model's pulses before this tick.
     pub pulses: &'a [Pulse],
@@ -45,13 +46,15 @@ pub struct Aim<'a> {
     pub input: &'a Row,
     /// The clock's turn in one tick, as a unit vector.
     pub clock_step: Vec2,
+    /// What the plan is to achieve.
     pub drives: Drives,
+    /// How many ticks to imagine.
     pub horizon: usize,
 }
 
 /// What a plan came to.
 pub(super) struct Plan {
-    pub commands: Commands,
+    pub commands: MuscleCommands,
     /// The cost that the model predicts for the first tick of the proposal as it stood.
     pub unrepaired_cost: f32,
     pub passes: u32,
@@ -122,7 +125,7 @@ impl Planner {
         &mut self,
         simd: S,
         aim: &Aim,
-        commands: &Commands,
+        commands: &MuscleCommands,
         records: Option<(&Records, &mut Coder)>,
     ) -> f32 {
         let mut records = records;
@@ -149,9 +152,9 @@ impl Planner {
 
     /// The slope of the last pass's cost along each command.
     #[simd]
-    pub fn slopes<S: Simd>(&self, simd: S, aim: &Aim, learner: &mut Learner) -> Commands {
+    pub fn slopes<S: Simd>(&self, simd: S, aim: &Aim, learner: &mut Learner) -> MuscleCommands {
         let share = 1.0 / (aim.horizon * PREDICTIONS) as f32;
-        let mut slopes = Commands::default();
+        let mut slopes = MuscleCommands::default();
         // A predicted change is part of every later reading, so it answers for all of them.
         let mut later_readings = Row::default();
         learner.start_back();

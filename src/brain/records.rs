@@ -11,6 +11,7 @@ use super::{BrainLaw, Code, Coder, Patch, Pulse, Row, Window};
 use crate::engine::lanes::{self, LANES, Lanes};
 use crate::engine::maths::Bounded;
 
+/// A brain's fast memory: a table of what its model got wrong, addressed by a sparse [`Code`] of the situation.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Records {
     table: Vec<Row>,
@@ -43,6 +44,7 @@ impl Records {
             && codes.iter().flat_map(|code| code.cells).all(|cell| usize::from(cell) < cells)
     }
 
+    /// A row of corrections for each record cell.
     pub fn table(&self) -> &[Row] {
         &self.table
     }
@@ -74,6 +76,7 @@ impl Records {
         code.cells.iter().for_each(|&cell| lanes::prefetch(simd, &self.table[usize::from(cell)].0));
     }
 
+    /// The correction that is stored for a code: its cells' rows, weighted by their strengths.
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, code: &Code) -> Row {
         let mut sum = [lanes::zero(simd); 2];

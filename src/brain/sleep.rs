@@ -10,7 +10,9 @@ use super::{BrainLaw, Code, Patch, Records, Row, Scratch, Window};
 /// A window of the day, kept to be dreamt.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Cue {
+    /// The model's input at each moment.
     pub inputs: [Row; WINDOW],
+    /// For each moment, a bit for each output whose target was known.
     pub known: [u32; WINDOW],
     /// The model's full output for these inputs from rest, as it was at dusk.
     pub dream: [Row; WINDOW],
@@ -28,6 +30,8 @@ impl Cue {
     }
 }
 
+/// The windows that a sleeper keeps by day. At night it replays them, to move what its records hold into its model's
+/// weights.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Sleep {
     /// A ring, whose room is set aside at birth.
@@ -42,6 +46,7 @@ impl Sleep {
         Self { cues: Vec::with_capacity(law.cues as usize), kept: 0, dreamt: 0 }
     }
 
+    /// The windows kept since the last dawn.
     pub fn cues(&self) -> &[Cue] {
         &self.cues
     }

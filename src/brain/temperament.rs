@@ -6,17 +6,23 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Temperament {
-    /// Radians a tick.
+    /// How fast its clock turns, in radians a tick.
     pub clock_rate: f32,
+    /// The standard deviation of the noise on each muscle's command.
     pub motor_noise: f32,
     /// The ticks that it imagines ahead.
     pub horizon: u32,
     /// How far a plan may take a command from the proposal.
     pub plan_radius: f32,
+    /// The rows in its table of records, as a multiple of 16. At 0 it keeps none.
     pub record_cells: u32,
+    /// The share of an error that one write to the records corrects.
     pub record_rate: f32,
+    /// The learning rate of the patches' weights. At 0 they never change.
     pub slow_rate: f32,
+    /// Whether it has the gene for sleeping at night.
     pub sleep: bool,
+    /// What its plans aim for.
     pub drives: Drives,
 }
 
@@ -24,22 +30,29 @@ pub struct Temperament {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Drives {
+    /// For smelling food, and being on it.
     pub food: f32,
+    /// For gaining energy.
     pub energy: f32,
+    /// For avoiding pain.
     pub pain: f32,
+    /// For moving forward.
     pub speed: f32,
 }
 
 impl Temperament {
+    /// Whether its weights or its records change in its life.
     pub fn learns(&self) -> bool {
         self.slow_rate > 0.0 || self.record_cells > 0
     }
 
+    /// Whether it has both a horizon and something to aim for.
     pub fn plans(&self) -> bool {
         let Drives { food, energy, pain, speed } = self.drives;
         self.horizon > 0 && food + energy + pain + speed > 0.0
     }
 
+    /// Whether it sleeps, which takes both the gene and weights that learn.
     pub fn sleeps(&self) -> bool {
         self.sleep && self.slow_rate > 0.0
     }

@@ -17,6 +17,7 @@ pub(super) struct Moment {
     pub error: Row,
 }
 
+/// Up to eight consecutive steps of a patch, called moments, kept so that a gradient can flow back through them.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Window {
     pub(super) moments: Vec<Moment>,
@@ -52,20 +53,23 @@ impl Window {
             && (self.moments.len(), self.blocks, self.pulses.len()) == (WINDOW, blocks, (WINDOW + 1) * blocks)
     }
 
+    /// How many moments it holds.
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// Whether it holds no moment.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
+    /// Whether it holds all the moments that it can.
     pub fn is_full(&self) -> bool {
         self.len == WINDOW
     }
 
     /// Whether any moment has a target.
-    pub fn is_taught(&self) -> bool {
+    pub(crate) fn is_taught(&self) -> bool {
         self.known != [0; WINDOW]
     }
 
@@ -75,6 +79,7 @@ impl Window {
         &self.pulses[moments * self.blocks..][..self.blocks]
     }
 
+    /// The channels' state after the latest moment.
     #[inline(always)]
     pub fn latest(&self) -> &[Pulse] {
         self.pulses(self.len)
@@ -127,12 +132,12 @@ impl Window {
     }
 
     /// Empties the window, back to the context that it began with.
-    pub fn rewind(&mut self) {
+    pub(crate) fn rewind(&mut self) {
         (self.len, self.known) = (0, [0; WINDOW]);
     }
 
     /// Empties the window, and begins from these pulses.
-    pub fn start_from(&mut self, pulses: &[Pulse]) {
+    pub(crate) fn start_from(&mut self, pulses: &[Pulse]) {
         self.blocks = pulses.len();
         self.pulses[..pulses.len()].copy_from_slice(pulses);
         self.rewind();

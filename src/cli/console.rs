@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::ground::BuildProgress;
+use crate::engine::BuildProgress;
 
 /// Prints a line. If nobody is reading any more, the work goes on without it.
 pub(super) fn say(words: impl Display) {

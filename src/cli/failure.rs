@@ -23,6 +23,16 @@ pub(super) enum Failure {
 }
 
 impl Failure {
+    /// Reports an error as the user's mistake, which exits with 2.
+    pub fn bad_input(error: impl ToString) -> Self {
+        Self::BadInput(error.to_string())
+    }
+
+    /// Reports an error as work that could not be done, which exits with 1.
+    pub fn failed(error: impl ToString) -> Self {
+        Self::Failed(error.to_string())
+    }
+
     pub fn report(self) -> ExitCode {
         // A reader such as `head` has all that it wants.
         if matches!(&self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe) {

@@ -50,7 +50,7 @@ impl Founders {
         };
         file.write(genome.to_toml().as_bytes())?;
 
-        let (mut out, published) = (io::stdout().lock(), founder("published").map_err(Failure::Failed)?);
+        let (mut out, published) = (io::stdout().lock(), founder("published").map_err(Failure::failed)?);
         let (nodes, springs, muscles) = (genome.nodes.len(), genome.springs.len(), genome.ports().count());
         writeln!(
             out,

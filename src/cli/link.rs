@@ -35,6 +35,6 @@ impl Link {
             timeline.step(&mut world).unwrap_or_else(say);
         }
         let link = history::Link::to_timeline(&self.page, &timeline, &mut world);
-        Ok(writeln!(io::stdout(), "{}", link.map_err(Failure::Failed)?)?)
+        Ok(writeln!(io::stdout(), "{}", link.map_err(Failure::failed)?)?)
     }
 }

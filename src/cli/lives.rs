@@ -8,7 +8,7 @@ use super::console::{progress, say, while_building};
 use super::failure::Failure;
 use super::logs::Log;
 use super::outputs::OutFile;
-use crate::body::{Census, Death, Heredity, Life, Mind, Passages, Removed};
+use crate::body::{BirthsAndDeaths, Census, Death, Heredity, Life, Mind, Removed};
 use crate::engine::files::CsvFile;
 use crate::engine::{Crew, Id, Law, LawError, Registrar, Simulation};
 use crate::history::{Recorder, Timeline, start};
@@ -90,17 +90,13 @@ impl Lives {
         // An act may change a setting of the chronicle.
         let chronicled = world.get::<Recorder>().is_some();
         let mut again =
-            while_building(&scene.progress, || start(scene, chronicled, crew)).map_err(Failure::BadInput)?;
+            while_building(&scene.progress, || start(scene, chronicled, crew)).map_err(Failure::bad_input)?;
         keep_removals(&mut again);
-        let mut acts = world.acts().iter().peekable();
-        for tick in progress(world.tick() + 1, "ticks played again").wrap_iter(0..=world.tick()) {
-            if tick > 0 {
-                again.step();
-                self.note(&mut again).map_err(|error| file.failure(error))?;
-            }
-            while let Some(stamped) = acts.next_if(|stamped| stamped.tick == tick) {
-                again.act(stamped.act.clone()).map_err(|error| Failure::BadInput(error.to_string()))?;
-            }
+        let mut replay = timeline.leading_to(world);
+        replay.approach(&mut again, 0).map_err(Failure::bad_input)?;
+        for _ in progress(world.tick(), "ticks played again").wrap_iter(0..world.tick()) {
+            replay.step(&mut again).map_err(Failure::bad_input)?;
+            self.note(&mut again).map_err(|error| file.failure(error))?;
         }
         if again.digest() != world.digest() {
             return Err(Failure::BadInput(
@@ -122,7 +118,7 @@ impl Lives {
 
 impl Log for Lives {
     fn note(&mut self, world: &mut Simulation) -> io::Result<()> {
-        self.write(world.resource::<Passages>().deaths.clone(), world)
+        self.write(world.resource::<BirthsAndDeaths>().deaths.clone(), world)
     }
 
     fn finish(mut self: Box<Self>, world: &Simulation) -> io::Result<()> {

@@ -42,15 +42,15 @@ impl<'a> Logs<'a> {
 
     /// Call after every tick. A log that cannot be written is given up, and this says so.
     pub fn note(&mut self, world: &mut Simulation) -> Vec<String> {
-        let mut news = Vec::new();
+        let mut messages = Vec::new();
         for (file, log) in &mut self.0 {
             if let Ok(Err(error)) = log.as_mut().map(|log| log.note(world)) {
                 let failure = file.failure(error);
-                news.push(format!("{failure}. The run goes on without it."));
+                messages.push(format!("{failure}. The run goes on without it."));
                 *log = Err(failure);
             }
         }
-        news
+        messages
     }
 
     pub fn finish(self, world: &Simulation) -> impl Iterator<Item = Result<(), Failure>> {

@@ -43,6 +43,7 @@ enum Command {
     Bench(bench::Bench),
 }
 
+/// Runs the command that the process's arguments give, and returns its exit status.
 pub fn main() -> ExitCode {
     let Cli { command, play } = Cli::parse();
     let outcome = match command {

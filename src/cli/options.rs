@@ -56,7 +56,7 @@ impl SceneOptions {
 
     /// The first half of [`Self::open`], which builds no world.
     pub fn read(&self, world: &str) -> Result<Opening, Failure> {
-        let mut opening = Opening::named(world).map_err(Failure::BadInput)?;
+        let mut opening = Opening::named(world).map_err(Failure::bad_input)?;
         match &mut opening {
             Opening::Scene(scene) => {
                 self.apply(scene)?;
@@ -108,7 +108,7 @@ impl SceneOptions {
         let progress =
             if let Opening::Scene(scene) = &opening { scene.progress.clone() } else { Default::default() };
         let (mut timeline, mut world) =
-            while_building(&progress, || opening.open(chronicled, crew)).map_err(Failure::BadInput)?;
+            while_building(&progress, || opening.open(chronicled, crew)).map_err(Failure::bad_input)?;
         if matches!(opening, Opening::Save(_)) && !self.set.is_empty() {
             for (key, value) in self.settings()? {
                 let act = serde_json::json!({ "act": "set", "key": key, "value": value });
@@ -140,7 +140,7 @@ impl SceneOptions {
                 timeline.step(&mut world).map_err(|error| Failure::BadInput(format!("the link: {error}")))?;
             }
             match link.check(&mut world) {
-                Err(problem) if link.warning().is_none() => return Err(Failure::Failed(problem)),
+                Err(problem) if link.warning().is_none() => return Err(Failure::failed(problem)),
                 outcome => outcome.unwrap_or_else(|problem| say(format!("As expected, {problem}."))),
             }
         }

@@ -49,7 +49,7 @@ impl Outputs {
         Err(Failure::BadInput(format!("{} {clash}", path.display())))
     }
 
-    /// The same for an option that may not have been given.
+    /// Like `claim`, for an option that may not have been given.
     pub fn claim_any<'a>(&mut self, path: Option<&'a Path>) -> Result<Option<OutFile<'a>>, Failure> {
         path.map(|path| self.claim(path)).transpose()
     }

@@ -91,10 +91,10 @@ impl Run {
             self.scene.arrive(opening, chronicled, self.crew.crew_or(Crew::on_all_cores))?;
         self.check(&timeline.scene)?;
         let mut logs = Logs::begin(files.lives, files.trace.zip(self.body.map(Id)), &timeline, &mut world)?;
-        let signals = Signals::catch().map_err(Failure::Failed)?;
+        let signals = Signals::catch().map_err(Failure::failed)?;
 
         let reported = self.advance(&mut timeline, &mut world, &mut logs, files.save, &signals);
-        let audit = world.resource::<Ledger>().check().map_err(Failure::Failed);
+        let audit = world.resource::<Ledger>().check().map_err(Failure::failed);
         // A world whose mass is wrong would not open again, so it must not replace one that does.
         files.save = files.save.filter(|_| audit.is_ok());
         // One file that fails does not cost the others.

@@ -19,10 +19,10 @@ impl Scenes {
     pub fn execute(self) -> Result<(), Failure> {
         let mut out = io::stdout().lock();
         if let Some(name) = self.name {
-            let text = match Opening::named(&name).map_err(Failure::BadInput)? {
+            let text = match Opening::named(&name).map_err(Failure::bad_input)? {
                 Opening::Scene(scene) => scene.to_toml(),
                 Opening::Save(save) => save.about.scene,
-                Opening::Link(link) => link.scene(&Scene::default()).map_err(Failure::BadInput)?.to_toml(),
+                Opening::Link(link) => link.scene(&Scene::default()).map_err(Failure::bad_input)?.to_toml(),
             };
             return Ok(write!(out, "{text}")?);
         }

@@ -36,32 +36,34 @@ pub(super) struct Sweep {
 impl Sweep {
     pub fn execute(self) -> Result<(), Failure> {
         let (experiment, crew) = (
-            Experiment::open(&self.experiment).map_err(Failure::BadInput)?,
+            Experiment::open(&self.experiment).map_err(Failure::bad_input)?,
             self.crew.crew_or(Crew::on_all_cores),
         );
         let Some(out) = self.out.as_ref().filter(|_| !self.dry_run) else {
             return dry_run(&experiment, &crew);
         };
-        let (folder, shard) =
-            (Folder::claim(out, &experiment).map_err(Failure::BadInput)?, self.shard.unwrap_or(Shard::WHOLE));
+        let (folder, shard) = (
+            Folder::claim(out, &experiment).map_err(Failure::bad_input)?,
+            self.shard.unwrap_or(Shard::WHOLE),
+        );
         let (runs, missing) = (
             folder.runs(shard).len(),
             folder.runs(shard).filter(|&run| folder.outcome(run).is_none()).count(),
         );
         if !self.merge {
             let (bar, signals) =
-                (progress(missing as u64, "runs"), Signals::catch().map_err(Failure::Failed)?);
+                (progress(missing as u64, "runs"), Signals::catch().map_err(Failure::failed)?);
             bar.tick();
             folder
                 .fill_until(|| signals.caught().is_some(), shard, &crew, || bar.inc(1))
-                .map_err(Failure::Failed)?;
+                .map_err(Failure::failed)?;
             if let Some(signal) = signals.caught() {
                 let words = "the runs that had finished are kept, and the same command does the rest".into();
                 return Err(Failure::Interrupted { signal, words });
             }
         }
         if self.shard.is_none() {
-            folder.merge().map_err(Failure::Failed)?;
+            folder.merge().map_err(Failure::failed)?;
             writeln!(
                 io::stdout(),
                 "{runs} runs, of which {} were there already, are merged in {}",

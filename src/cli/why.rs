@@ -36,7 +36,7 @@ impl Why {
     pub fn execute(self) -> Result<(), Failure> {
         let bad = |problem: String| Failure::BadInput(format!("{}: {problem}", self.chronicle.display()));
         let text = read_text(&self.chronicle).map_err(|error| bad(error.to_string()))?;
-        let chronicle = Chronicle::from_json(&text).map_err(bad)?;
+        let chronicle = Chronicle::from_json(&text).map_err(|error| bad(error.to_string()))?;
         let html = Outputs::apart_from([self.chronicle.clone()]).claim_any(self.html.as_deref())?;
         let mut inquiry =
             Inquiry::open(&chronicle, Staging { seeds: self.seeds, ticks: self.ticks }).map_err(bad)?;

@@ -26,13 +26,13 @@ pub(super) fn submit(world: &mut World, act: Value) -> Result<(), ActError> {
         waiting.push(act);
         return Ok(());
     }
-    holding_acts_back(world, |world| {
+    deferring_acts(world, |world| {
         Registry::scope(world, |registry| &mut registry.acts, |acts, world| acts.submit(act, world))
     })
 }
 
 /// Runs `work`, and only then does the acts that were asked for during it.
-pub(super) fn holding_acts_back<R>(world: &mut World, work: impl FnOnce(&mut World) -> R) -> R {
+pub(super) fn deferring_acts<R>(world: &mut World, work: impl FnOnce(&mut World) -> R) -> R {
     world.resource_mut::<Registry>().waiting_acts = Some(Vec::new());
     let result = work(world);
     let waiting = world.resource_mut::<Registry>().waiting_acts.take();

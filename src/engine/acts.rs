@@ -24,27 +24,34 @@ pub trait Act: DeserializeOwned + Send + Sync + 'static {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Disc {
+    /// The column of its centre.
     pub x: i32,
+    /// The row of its centre.
     pub y: i32,
+    /// In cells. At 0 it is the centre alone.
     #[serde(default)]
     pub radius: u8,
 }
 
 impl Disc {
+    /// The cell in its middle.
     pub fn centre(self) -> Cell {
         Cell::new(self.x, self.y)
     }
 
+    /// Refuses a disc whose centre is outside the world. It is for use in [`Act::check`].
     pub fn check(self, world: &World) -> Result<(), String> {
         let space @ Space { width, height, .. } = *world.resource();
         let outside = || format!("cell ({}, {}) is outside the world of {width} x {height}", self.x, self.y);
         space.contains(self.centre()).then_some(()).ok_or_else(outside)
     }
 
+    /// The cells of the world that it covers.
     pub fn cells(self, world: &World) -> impl Iterator<Item = Cell> + use<> {
         world.resource::<Space>().disc(self.centre(), self.radius.into())
     }
 
+    /// Whether it covers a cell.
     pub fn holds(self, cell: Cell, space: Space) -> bool {
         space.between(Place::centre(self.centre()), Place::centre(cell)).length() <= self.radius.into()
     }
@@ -69,23 +76,36 @@ impl Act for Cull {
 /// An act, and the tick that the world stood at when it was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StampedAct {
+    /// How many ticks had been run.
     pub tick: u64,
+    /// A JSON object whose `act` key names its kind.
     pub act: Value,
 }
 
+/// Why an act was not done.
 #[derive(Debug, thiserror::Error)]
 pub enum ActError {
+    /// It is not an object, or no law of this world has an act of its name.
     #[error("an act is an object whose \"act\" key is one of: {allowed}")]
-    Unknown { allowed: String },
+    Unknown {
+        /// The names of the acts that this world has, with commas between.
+        allowed: String,
+    },
+    /// Its fields are wrong, or it cannot be done now.
     #[error("act \"{name}\": {problem}")]
-    Refused { name: &'static str, problem: String },
+    Refused {
+        /// The kind of act.
+        name: &'static str,
+        /// What is wrong with it.
+        problem: String,
+    },
 }
 
-type Deed = Box<dyn FnOnce(&mut World) + Send + Sync>;
+type PreparedAct = Box<dyn FnOnce(&mut World) + Send + Sync>;
 
 #[derive(Default)]
 pub(super) struct Acts {
-    kinds: BTreeMap<&'static str, Box<dyn Fn(Value, &World) -> Result<Deed, String> + Send + Sync>>,
+    kinds: BTreeMap<&'static str, Box<dyn Fn(Value, &World) -> Result<PreparedAct, String> + Send + Sync>>,
     /// A scene's acts, by the tick that the world stands at when they are made.
     scheduled: BTreeMap<u64, Vec<Value>>,
     pub history: Vec<StampedAct>,
@@ -101,7 +121,7 @@ impl Acts {
         let prepare = move |fields, world: &World| {
             let act: A = super::files::from_json(fields)?;
             check(&act, world)?;
-            Ok(Box::new(move |world: &mut World| apply(act, world)) as Deed)
+            Ok(Box::new(move |world: &mut World| apply(act, world)) as PreparedAct)
         };
         self.kinds.insert(name, Box::new(prepare));
     }
@@ -110,7 +130,7 @@ impl Acts {
         self.kinds.keys().copied()
     }
 
-    pub fn prepare(&self, act: &Value, world: &World) -> Result<Deed, ActError> {
+    pub fn prepare(&self, act: &Value, world: &World) -> Result<PreparedAct, ActError> {
         let mut fields = act.as_object().cloned().unwrap_or_default();
         let kind = fields.shift_remove("act");
         let Some((&name, prepare)) = kind.as_ref().and_then(|kind| self.kinds.get_key_value(kind.as_str()?))
@@ -140,7 +160,7 @@ impl Acts {
     /// An act that the player has since made impossible is left out.
     pub fn apply_due(&mut self, world: &mut World) {
         for act in self.scheduled.remove(&world.resource::<Clock>().tick).unwrap_or_default() {
-            self.prepare(&act, world).into_iter().for_each(|deed| deed(world));
+            self.prepare(&act, world).into_iter().for_each(|apply| apply(world));
         }
     }
 }

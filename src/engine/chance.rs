@@ -17,6 +17,7 @@ impl Seed {
         self.dice(name).stream(Id(u64::MAX))
     }
 
+    /// A source of draws by tick, cell or entity. Those of different names are unrelated.
     pub fn dice(self, name: &str) -> Dice {
         let hash = blake3::Hasher::new().update(&self.0.to_le_bytes()).update(name.as_bytes()).finalize();
         Dice(u64::from_le_bytes(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes")))
@@ -84,17 +85,19 @@ impl Stream {
         self.0.random()
     }
 
-    /// The same with 53 bits.
+    /// From 0 up to but not including 1, with 53 random bits.
     #[inline]
     pub fn fine_unit(&mut self) -> f64 {
         self.0.random()
     }
 
+    /// True with this probability.
     #[inline]
     pub fn chance(&mut self, chance: f32) -> bool {
         self.unit() < chance
     }
 
+    /// A number from `least` up to `most`, all equally likely.
     #[inline]
     pub fn between(&mut self, least: f32, most: f32) -> f32 {
         least + (most - least) * self.unit()
@@ -105,23 +108,28 @@ impl Stream {
         self.0.random_range(0..count as u32) as usize
     }
 
+    /// 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0.random()
     }
 
+    /// One of the options, or `None` if there are none.
     pub fn pick<T: Copy>(&mut self, options: &[T]) -> Option<T> {
         (!options.is_empty()).then(|| options[self.below(options.len())])
     }
 
+    /// Puts the items in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         rand::seq::SliceRandom::shuffle(items, &mut self.0);
     }
 
+    /// From 0 up to a whole turn, in radians.
     pub fn angle(&mut self) -> f32 {
         self.unit() * std::f32::consts::TAU
     }
 
+    /// A unit vector that points any way.
     pub fn direction(&mut self) -> Vec2 {
         maths::direction(self.angle())
     }
@@ -151,6 +159,7 @@ impl Stream {
         point * (-2.0 * libm::logf(square) / square).sqrt()
     }
 
+    /// A draw from the standard normal distribution.
     pub fn normal(&mut self) -> f32 {
         self.normals().x
     }
@@ -163,15 +172,17 @@ impl Stream {
         (libm::logf(1.0 - self.unit()) / libm::log1pf(-chance)) as usize
     }
 
+    /// Any cell of a world.
     pub fn cell(&mut self, space: Space) -> Cell {
         Cell::new(self.0.random_range(0..space.width), self.0.random_range(0..space.height))
     }
 
+    /// Any place inside a cell.
     pub fn within(&mut self, cell: Cell) -> Place {
         Place { cell, offset: Vec2::new(self.unit(), self.unit()) }
     }
 
-    /// A seed for something that this stream sets going.
+    /// A new seed, for something that needs streams of its own.
     pub fn seed(&mut self) -> Seed {
         Seed(self.0.random())
     }

@@ -6,10 +6,12 @@ use bevy::prelude::*;
 use bevy::tasks::{TaskPool, TaskPoolBuilder};
 use fearless_simd::{Level, dispatch};
 
+/// The threads and the SIMD level that a world runs on. Neither changes any result. Clones share the threads.
 #[derive(Resource, Clone)]
 pub struct Crew {
     /// The threads besides the caller's, which always works too.
     helpers: Option<Arc<TaskPool>>,
+    /// The SIMD instructions that kernels use. [`simd_levels`] lists the choices.
     pub level: Level,
 }
 
@@ -27,10 +29,12 @@ impl Crew {
         Self { helpers, level: Level::new() }
     }
 
+    /// A crew with a thread for each core.
     pub fn on_all_cores() -> Self {
         Self::new(bevy::tasks::available_parallelism())
     }
 
+    /// How many threads work, counting the caller's.
     pub fn threads(&self) -> usize {
         1 + self.helpers.as_ref().map_or(0, |pool| pool.thread_num())
     }
@@ -43,12 +47,12 @@ impl Crew {
         let helpers = pool.thread_num().min(jobs.len() - 1);
         let jobs = Mutex::new(jobs);
         let next = || jobs.lock().expect("taking a job does not panic").next();
-        let shift = || std::iter::from_fn(next).for_each(&work);
+        let take_jobs = || std::iter::from_fn(next).for_each(&work);
         pool.scope(|scope| {
             for _ in 0..helpers {
-                scope.spawn(async { shift() });
+                scope.spawn(async { take_jobs() });
             }
-            shift();
+            take_jobs();
         });
     }
 

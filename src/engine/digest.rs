@@ -22,6 +22,7 @@ pub struct Digest {
 }
 
 impl Digest {
+    /// One hash over every law's part. This is what a digest prints.
     pub fn whole(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
         for (law, hash) in &self.parts {
@@ -49,12 +50,12 @@ impl fmt::Display for Digest {
 
 /// Hashes what is serialised into it. BLAKE3 is far quicker on whole powers of two than on what a `BufWriter` gives.
 #[derive(Default)]
-pub(super) struct Sink {
+pub(super) struct BatchHasher {
     hasher: blake3::Hasher,
     waiting: Vec<u8>,
 }
 
-impl Sink {
+impl BatchHasher {
     const BATCH: usize = 1 << 16;
 
     pub fn bytes(&self) -> usize {
@@ -71,7 +72,7 @@ impl Sink {
     }
 }
 
-impl postcard::ser_flavors::Flavor for &mut Sink {
+impl postcard::ser_flavors::Flavor for &mut BatchHasher {
     type Output = ();
 
     #[inline]
@@ -82,7 +83,7 @@ impl postcard::ser_flavors::Flavor for &mut Sink {
     #[inline]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
         self.waiting.extend_from_slice(bytes);
-        if self.waiting.len() >= Sink::BATCH {
+        if self.waiting.len() >= BatchHasher::BATCH {
             self.hash_a_batch();
         }
         Ok(())

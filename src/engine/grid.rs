@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cell, Crew, Edges, Place, STEPS, Space, ensure};
 
+/// One value for each cell of a [`Space`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked<T>")]
 pub struct Grid<T> {
@@ -33,16 +34,19 @@ impl<T> TryFrom<Unchecked<T>> for Grid<T> {
 }
 
 impl<T: Copy> Grid<T> {
+    /// A grid with the same value in every cell.
     pub fn filled(space: Space, value: T) -> Self {
         Self { space, cells: vec![value; space.area() as usize] }
     }
 
+    /// A grid with the value that a function gives for each cell. It is called in row order.
     pub fn from_fn(space: Space, value: impl FnMut(Cell) -> T) -> Self {
         let mut cells = Vec::with_capacity(space.area() as usize);
         cells.extend(space.cells().map(value));
         Self { space, cells }
     }
 
+    /// Its size and edges.
     #[inline]
     pub fn space(&self) -> Space {
         self.space
@@ -59,6 +63,7 @@ impl<T: Copy> Grid<T> {
         self.space.index(cell).map(|index| self.cells[index])
     }
 
+    /// Any cell's value to change, across the seam; `None` past a wall.
     #[inline]
     pub fn at_mut(&mut self, cell: Cell) -> Option<&mut T> {
         self.space.index(cell).map(|index| &mut self.cells[index])
@@ -75,12 +80,14 @@ impl<T: Copy> Grid<T> {
         &self.cells
     }
 
+    /// One row's values, from west to east. Panics if there is no such row.
     #[inline(always)]
     pub fn row(&self, y: i32) -> &[T] {
         let width = self.space.width as usize;
         &self.cells[y as usize * width..][..width]
     }
 
+    /// How many values match.
     pub fn count(&self, matches: impl Fn(T) -> bool) -> usize {
         self.cells.iter().filter(|&&value| matches(value)).count()
     }
@@ -106,6 +113,7 @@ impl<T: Copy> Grid<T> {
         (least.y..=most.y).any(|y| (least.x..=most.x).any(|x| self.at(Cell::new(x, y)).is_some_and(matches)))
     }
 
+    /// The sum of all the values.
     pub fn total(&self, crew: &Crew) -> u64
     where
         T: Into<u64>,

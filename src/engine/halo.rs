@@ -2,6 +2,8 @@
 
 use super::{Crew, Edges, Space};
 
+/// A grid with a margin that repeats what lies past its edges, so that a rule can read neighbours with no bounds
+/// checks.
 pub struct Halo<T> {
     space: Space,
     margin: usize,
@@ -9,6 +11,7 @@ pub struct Halo<T> {
 }
 
 impl<T: Copy + Default + Send + Sync> Halo<T> {
+    /// A grid of default values, with a margin of this many cells on every side.
     pub fn new(space: Space, margin: usize) -> Self {
         let padded = (space.width as usize + 2 * margin) * (space.height as usize + 2 * margin);
         Self { space, margin, cells: vec![T::default(); padded] }

@@ -2,7 +2,8 @@
 
 use super::{Cell, Crew, Grid, Space};
 
-/// Starts each tick at 1 everywhere, and takes no memory until something scales it.
+/// A factor for each cell, by which other laws can scale one that knows nothing of them. It starts each tick at 1
+/// everywhere, and takes no memory until something scales it.
 pub struct Influence {
     space: Space,
     ones: Vec<f32>,
@@ -11,10 +12,12 @@ pub struct Influence {
 }
 
 impl Influence {
+    /// A factor of 1 on every cell.
     pub fn new(space: Space) -> Self {
         Self { space, ones: vec![1.0; space.width as usize], factors: None, scaled: false }
     }
 
+    /// Sets every factor back to 1. The law that owns it does this each tick.
     pub fn reset(&mut self) {
         self.scaled = false;
     }
@@ -32,6 +35,7 @@ impl Influence {
         self.scaled = true;
     }
 
+    /// One row's factors, from west to east.
     #[inline(always)]
     pub fn row(&self, y: i32) -> &[f32] {
         self.factors.as_ref().filter(|_| self.scaled).map_or(&self.ones, |[now, _]| now.row(y))

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::maths::{TANH_REACH, tanh_fraction};
 
+/// How many numbers a kernel works on at once.
 pub const LANES: usize = 16;
 
 /// Sixteen numbers in memory, on one cache line.
@@ -14,17 +15,20 @@ pub const LANES: usize = 16;
 pub struct Lanes(#[serde(with = "super::packed")] pub [f32; LANES]);
 
 impl Lanes {
+    /// The numbers as a SIMD vector.
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
         f32x16::load_array_ref(simd, &self.0)
     }
 
+    /// Replaces the numbers with those of a SIMD vector.
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, value: f32x16<S>) {
         value.store_array(&mut self.0);
     }
 }
 
+/// Zero in every lane.
 #[inline(always)]
 pub fn zero<S: Simd>(simd: S) -> f32x16<S> {
     f32x16::splat(simd, 0.0)
@@ -51,6 +55,7 @@ pub fn sum<S: Simd>(value: f32x16<S>) -> f32 {
     (a + c) + (b + d)
 }
 
+/// The hyperbolic tangent of each lane, as [`maths::tanh`](super::maths::tanh) gives it.
 #[inline(always)]
 pub fn tanh<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     // Neither bound is a zero, so `min` and `max` agree everywhere.
@@ -58,7 +63,7 @@ pub fn tanh<S: Simd>(x: f32x16<S>) -> f32x16<S> {
 }
 
 #[inline(always)]
-pub fn sigmoid<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+pub(crate) fn sigmoid<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     tanh(x * 0.5) * 0.5 + 0.5
 }
 
@@ -74,7 +79,7 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 
 /// Lane `k` of the result is the sum of the lanes of `vector(k)`, folded in neighbouring pairs.
 #[inline(always)]
-pub fn sums<S: Simd>(vector: impl Fn(usize) -> f32x16<S>) -> f32x16<S> {
+pub(crate) fn sums<S: Simd>(vector: impl Fn(usize) -> f32x16<S>) -> f32x16<S> {
     #[inline(always)]
     fn fold<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
         let (even, odd) = a.deinterleave(b);
@@ -90,7 +95,7 @@ pub fn sums<S: Simd>(vector: impl Fn(usize) -> f32x16<S>) -> f32x16<S> {
 /// Asks for memory that will be wanted soon. A world's brains do not fit in the cache, and waiting for
 /// them takes longer than the arithmetic does.
 #[inline(always)]
-pub fn prefetch<S: Simd, T>(simd: S, soon: &[T]) {
+pub(crate) fn prefetch<S: Simd, T>(simd: S, soon: &[T]) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
         fearless_simd::kernel!(

@@ -33,7 +33,7 @@ pub struct LawError {
 
 /// Keeps systems of one phase in the order that they were registered, so laws need not name each other.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-struct Turn(usize);
+struct SystemGroup(usize);
 
 /// What a law registers itself with.
 pub struct Registrar<'a> {
@@ -131,7 +131,7 @@ impl Registrar<'_> {
         &mut self,
         resume: impl Fn(&mut World) -> Result<(), String> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.world.resource_mut::<Registry>().resumptions.push((self.name, Box::new(resume)));
+        self.world.resource_mut::<Registry>().resume_hooks.push((self.name, Box::new(resume)));
         self
     }
 
@@ -166,15 +166,16 @@ impl Registrar<'_> {
         phase: Phase,
         systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
     ) -> &mut Self {
-        let turns = &mut self.world.resource_mut::<Registry>().into_inner().turns;
-        let (turn, earlier) = (Turn(turns.len()), turns.iter().rposition(|&earlier| earlier == phase));
-        turns.push(phase);
+        let system_groups = &mut self.world.resource_mut::<Registry>().into_inner().system_groups;
+        let (group, earlier) =
+            (SystemGroup(system_groups.len()), system_groups.iter().rposition(|&earlier| earlier == phase));
+        system_groups.push(phase);
         let schedule = tick::schedule(self.world);
         match earlier {
-            Some(earlier) => schedule.configure_sets(turn.clone().in_set(phase).after(Turn(earlier))),
-            None => schedule.configure_sets(turn.clone().in_set(phase)),
+            Some(earlier) => schedule.configure_sets(group.clone().in_set(phase).after(SystemGroup(earlier))),
+            None => schedule.configure_sets(group.clone().in_set(phase)),
         };
-        schedule.add_systems(systems.in_set(turn));
+        schedule.add_systems(systems.in_set(group));
         self
     }
 
@@ -184,11 +185,11 @@ impl Registrar<'_> {
         key: &'static str,
         system: impl IntoSystem<(), Out, M>,
     ) -> &mut Self {
-        let gauge = Box::new(IntoSystem::into_system(system.map(Into::into)));
+        let system = Box::new(IntoSystem::into_system(system.map(Into::into)));
         Registry::scope(
             self.world,
-            |registry| &mut registry.gauges,
-            |gauges, world| gauges.add(key, gauge, world),
+            |registry| &mut registry.readings,
+            |readings, world| readings.add(key, system, world),
         );
         self
     }

@@ -3,13 +3,21 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// Where the mass is, and how much there should be.
+/// Counts the world's mass each tick, to catch a law that creates or loses any.
 #[derive(Resource, Default, Serialize, Deserialize)]
 pub struct Ledger {
     #[serde(skip)]
     accounts: Vec<(&'static str, u64)>,
     expected: u64,
     first_breach: Option<u64>,
+}
+
+/// Mass appeared or vanished without being booked in the [`Ledger`].
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("the mass audit failed at tick {tick}, which is a bug in a law")]
+pub struct AuditError {
+    /// The first tick at which the count was wrong.
+    pub tick: u64,
 }
 
 impl Ledger {
@@ -34,9 +42,8 @@ impl Ledger {
     }
 
     /// An error that names the first tick at which the count was wrong, if there is one.
-    pub fn check(&self) -> Result<(), String> {
-        let breach = |tick| Err(format!("the mass audit failed at tick {tick}, which is a bug in a law"));
-        self.first_breach.map_or(Ok(()), breach)
+    pub fn check(&self) -> Result<(), AuditError> {
+        self.first_breach.map_or(Ok(()), |tick| Err(AuditError { tick }))
     }
 
     /// Books mass that comes into a place from outside the world, or leaves it.

@@ -6,7 +6,9 @@ use bevy::math::{IVec2, Vec2};
 
 /// `min` and `max` by compare and select, whose zeros keep the same sign everywhere.
 pub trait Bounded {
+    /// The lesser of the two.
     fn at_most(self, most: Self) -> Self;
+    /// The greater of the two.
     fn at_least(self, least: Self) -> Self;
 }
 
@@ -62,6 +64,7 @@ where
     x * above / below
 }
 
+/// The hyperbolic tangent, to about five decimal places.
 #[inline(always)]
 pub fn tanh(x: f32) -> f32 {
     tanh_fraction(x.clamp(-TANH_REACH, TANH_REACH))

@@ -22,10 +22,13 @@ pub struct Spot(u32, u32);
 pub struct Near<S: Simd> {
     /// The slot of lane 0.
     pub slot: usize,
-    /// From the spot to each candidate, in cells.
+    /// From the spot to each candidate, in cells eastward.
     pub east: f32x16<S>,
+    /// From the spot to each candidate, in cells southward.
     pub south: f32x16<S>,
+    /// The square of each candidate's distance, in cells.
     pub distance_squared: f32x16<S>,
+    /// The tag that each candidate was added with.
     pub tags: i32x16<S>,
     /// The lanes that hold a point within the radius.
     pub within: mask32x16<S>,
@@ -57,6 +60,8 @@ impl Axis {
     }
 }
 
+/// An index for finding the points near a place. [`add`](Self::add) every point, [`sort`](Self::sort), and then
+/// [`scan`](Self::scan).
 pub struct Neighbours {
     /// The cells in one turn of the fixed-point coordinates.
     period: DVec2,
@@ -72,6 +77,7 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
+    /// An empty index for a world.
     pub fn new(space: Space) -> Self {
         // A walled world takes a third of the turn, so nothing is ever nearer the other way round.
         let period = space.size().as_dvec2() * if space.edges == Edges::Walls { 3.0 } else { 1.0 };
@@ -89,6 +95,7 @@ impl Neighbours {
         }
     }
 
+    /// The position at an offset from a cell's corner.
     #[inline]
     pub fn spot(&self, corner: Cell, offset: Vec2) -> Spot {
         let scaled = (corner.as_dvec2() + offset.as_dvec2()) * self.per_cell;
@@ -101,6 +108,7 @@ impl Neighbours {
         self.add_spot(self.spot(corner, offset), tag);
     }
 
+    /// Like [`add`](Self::add), for a position that is already a [`Spot`].
     #[inline]
     pub fn add_spot(&mut self, spot: Spot, tag: u32) {
         self.added.push((spot, tag));
@@ -150,6 +158,7 @@ impl Neighbours {
         &self.tags[..self.tags.len().saturating_sub(LANES)]
     }
 
+    /// Where the point in a slot is. Slots number the points in their sorted order.
     #[inline(always)]
     pub fn spot_of(&self, slot: usize) -> Spot {
         Spot(self.xs[slot] as u32, self.ys[slot] as u32)

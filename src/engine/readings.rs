@@ -7,15 +7,19 @@ use bevy::prelude::*;
 
 use super::Ledger;
 
+/// One figure that a law reports.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reading {
+    /// A whole number of things.
     Count(u64),
+    /// A finite real number.
     Measure(f64),
     /// There is nothing to measure, as for a mean over no bodies.
     Missing,
 }
 
 impl Reading {
+    /// Its value, unless it is missing.
     pub fn number(self) -> Option<f64> {
         match self {
             Self::Count(count) => Some(count as f64),
@@ -74,6 +78,7 @@ impl fmt::Display for Reading {
 pub struct Readings(Vec<(&'static str, Reading)>);
 
 impl Readings {
+    /// Each reading with its key.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, Reading)> + '_ {
         self.0.iter().copied()
     }
@@ -85,20 +90,20 @@ impl Readings {
 }
 
 #[derive(Default)]
-pub(super) struct Gauges(Vec<(&'static str, BoxedSystem<(), Reading>)>);
+pub(super) struct ReadingSystems(Vec<(&'static str, BoxedSystem<(), Reading>)>);
 
-impl Gauges {
-    pub fn add(&mut self, key: &'static str, mut gauge: BoxedSystem<(), Reading>, world: &mut World) {
-        gauge.initialize(world);
-        self.0.push((key, gauge));
+impl ReadingSystems {
+    pub fn add(&mut self, key: &'static str, mut system: BoxedSystem<(), Reading>, world: &mut World) {
+        system.initialize(world);
+        self.0.push((key, system));
     }
 
     pub fn read(&mut self, world: &mut World) -> Readings {
         let ledger = world.resource::<Ledger>();
         let mass = (!ledger.accounts().is_empty()).then(|| ("mass", ledger.counted().into()));
-        let gauges = self.0.iter_mut();
-        let rest = gauges
-            .map(|(key, gauge)| (*key, gauge.run((), world).expect("a gauge reads its own law's state")));
+        let readings = self.0.iter_mut();
+        let rest = readings
+            .map(|(key, system)| (*key, system.run((), world).expect("a reading uses its own law's state")));
         Readings(mass.into_iter().chain(rest).collect())
     }
 }

@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 
 use super::acts::Acts;
-use super::readings::Gauges;
+use super::readings::ReadingSystems;
 use super::state::Parts;
 use super::{LawError, Phase, StampedAct};
 
 /// Checks a loaded state, and renews what is derived from it.
-type Resumption = Box<dyn Fn(&mut World) -> Result<(), String> + Send + Sync>;
+type ResumeHook = Box<dyn Fn(&mut World) -> Result<(), String> + Send + Sync>;
 
 /// Adds one law to a world, with the settings that it was first added with.
 type LawBuilder = Box<dyn Fn(&mut World) -> Result<(), LawError> + Send + Sync>;
@@ -16,15 +16,15 @@ type LawBuilder = Box<dyn Fn(&mut World) -> Result<(), LawError> + Send + Sync>;
 #[derive(Resource, Default)]
 pub(super) struct Registry {
     /// The phase of each group of systems, in the order that they were added.
-    pub turns: Vec<Phase>,
+    pub system_groups: Vec<Phase>,
     pub parts: Parts,
-    pub gauges: Gauges,
+    pub readings: ReadingSystems,
     pub acts: Acts,
     pub notices: Vec<fn(&World) -> Option<String>>,
     /// Whether a saved state is about to be loaded.
     pub resuming: bool,
     /// Each with the name of its law.
-    pub resumptions: Vec<(&'static str, Resumption)>,
+    pub resume_hooks: Vec<(&'static str, ResumeHook)>,
     /// The laws and the scene's own acts, from which the same scene can be built in another world.
     pub laws: Vec<LawBuilder>,
     pub scene_acts: Vec<StampedAct>,

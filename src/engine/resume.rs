@@ -9,18 +9,28 @@ use super::simulation::add_engine;
 use super::tuning::Set;
 use super::{Act, Crew, Ledger, Seed, Simulation, Space, StampedAct, State, Trends, ensure};
 
+/// A saved state that the scene's laws could not have reached. The message names the law or the part at fault.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct StateError(pub(super) String);
+
 impl Simulation {
     /// An empty simulation that is about to load a save. The laws that are added to it skip their set-up, and
     /// [`restore`](Self::restore) then loads the state.
-    pub fn to_resume(space: Space, seed: Seed, crew: Crew) -> Self {
+    pub(crate) fn to_resume(space: Space, seed: Seed, crew: Crew) -> Self {
         let mut simulation = Self::new(space, seed, crew);
         simulation.registry_mut().resuming = true;
         simulation
     }
 
     /// Loads the state that these acts led to at a tick, or says what is impossible about it.
-    pub fn restore(mut self, state: &State, tick: u64, acts: &[StampedAct]) -> Result<Self, String> {
-        self.load(state, tick, acts).map(|()| self)
+    pub(crate) fn restore(
+        mut self,
+        state: &State,
+        tick: u64,
+        acts: &[StampedAct],
+    ) -> Result<Self, StateError> {
+        self.load(state, tick, acts).map(|()| self).map_err(StateError)
     }
 
     /// Moves this simulation into an app's world. Systems cannot pass from one ECS world to another, so the laws are
@@ -50,9 +60,9 @@ impl<W: BorrowMut<World>> Simulation<W> {
         ensure(self.tick() == tick, "its clock disagrees with its tick")?;
         Registry::scope(
             self.world_mut(),
-            |registry| &mut registry.resumptions,
-            |resumptions, world| {
-                resumptions.iter().try_for_each(|(law, resume)| {
+            |registry| &mut registry.resume_hooks,
+            |resume_hooks, world| {
+                resume_hooks.iter().try_for_each(|(law, resume)| {
                     resume(world).map_err(|problem| format!("{law}: {problem}"))
                 })
             },

@@ -105,22 +105,32 @@ pub trait Settings: Entry + Default {
 
 /// One setting, ready to be read, written or described.
 pub struct Field<'a> {
+    /// Its full dotted name, such as `herd.count`.
     pub key: String,
+    /// Its doc comment.
     pub meaning: &'static str,
+    /// The range that it must be in, if it is a number.
     pub limits: Limits,
+    /// The setting itself.
     pub value: &'a mut dyn Value,
 }
 
+/// A value that a setting cannot have. The message names the setting and says what it allows.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct SettingError(String);
+
 impl Field<'_> {
     /// Takes a value, or says what is allowed. Files, `--set`, experiments and acts all come through here.
-    pub fn assign(&mut self, value: &toml::Value) -> Result<(), String> {
+    pub fn assign(&mut self, value: &toml::Value) -> Result<(), SettingError> {
         let written = self.value.write(value, self.limits);
-        written.ok_or_else(|| refusal(&self.key, value, &self.value.allowed(self.limits)))
+        written.ok_or_else(|| SettingError(refusal(&self.key, value, &self.value.allowed(self.limits))))
     }
 }
 
 /// A field of a settings struct: a value, or a nested table of them.
 pub trait Entry {
+    /// Adds this setting, or every setting inside it, to `fields`. `key` is its full dotted name.
     fn list<'a>(
         &'a mut self,
         key: String,
@@ -145,13 +155,17 @@ impl<V: Value> Entry for V {
 /// The least and the most that a number may be.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
+    /// The lowest value allowed.
     pub least: f64,
+    /// The highest value allowed.
     pub most: f64,
 }
 
 impl Limits {
+    /// The limits of a setting that declares none.
     pub const NONE: Self = Self { least: -1e9, most: 1e9 };
 
+    /// The limits that a range gives, in place of these.
     pub fn and<N: Into<f64> + Copy>(self, range: RangeInclusive<N>) -> Self {
         Self { least: (*range.start()).into(), most: (*range.end()).into() }
     }
@@ -164,6 +178,7 @@ impl Limits {
 
 /// A type that a setting can have.
 pub trait Value {
+    /// Its value as a scene file writes it.
     fn read(&self) -> toml::Value;
 
     /// Takes a scene's value, or gives `None` and stays as it was.

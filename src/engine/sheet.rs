@@ -11,7 +11,8 @@ use super::{Cell, Crew, Grid, Space};
 /// The side of the square regions that rest and wake together.
 const REGION: usize = 16;
 
-/// Reads as its front [`Grid`].
+/// A grid with two buffers, so that a sweep reads every cell's old value while it writes the new ones. It reads as the
+/// front [`Grid`], which holds the present values.
 #[derive(Clone)]
 pub struct Sheet<T> {
     front: Grid<T>,
@@ -72,8 +73,8 @@ impl<T: Copy + PartialEq + Send + Sync> Sheet<T> {
         self.swap_all();
     }
 
-    /// The same a row at a time, for rules that vectorise: `beside` gives what each cell of a row needs
-    /// to know, and `rule` makes its next value from that and its own.
+    /// Like [`sweep`](Self::sweep), but a row at a time, for rules that vectorise. `beside` gives what each cell of a
+    /// row needs to know, and `rule` makes its next value from that and its own.
     pub fn sweep_rows<I: Iterator>(
         &mut self,
         crew: &Crew,
@@ -91,8 +92,8 @@ impl<T: Copy + PartialEq + Send + Sync> Sheet<T> {
 
     /// A sweep in row order that skips the regions where nothing is happening.
     ///
-    /// It equals the full sweep for a rule that reads only the eight neighbours, and that leaves a cell
-    /// alone for as long as they and it stay as they were when it last left it alone.
+    /// It gives the same result as a full sweep on two conditions: the rule reads only a cell and its eight neighbours,
+    /// and once it has left a cell unchanged it does so again until one of those nine changes.
     pub fn sweep_stirred(&mut self, mut rule: impl FnMut(&Grid<T>, Cell) -> T) {
         self.sweep_runs(|front, y, columns, next| {
             for (next, x) in next.iter_mut().zip(columns) {
@@ -101,8 +102,8 @@ impl<T: Copy + PartialEq + Send + Sync> Sheet<T> {
         });
     }
 
-    /// The same a run of cells at a time. `rule` is given the front, a row and some of its columns, and a copy of
-    /// those cells to change.
+    /// Like [`sweep_stirred`](Self::sweep_stirred), but a run of cells at a time. `rule` is given the front, a row and
+    /// some of its columns, and a copy of those cells to change.
     #[inline(always)]
     pub fn sweep_runs(&mut self, mut rule: impl FnMut(&Grid<T>, i32, Range<usize>, &mut [T])) {
         if !self.is_stirred() {

@@ -6,7 +6,7 @@ use bevy::ecs::query::ReadOnlyQueryData;
 use bevy::prelude::*;
 
 use super::registry::Registry;
-use super::tuning::{Set, Tuner, Tuners};
+use super::tuning::{LawSettings, LawSettingsList, Set};
 use super::{ActError, Clock, Crew, Digest, Law, LawError, Ledger, Readings, Registrar, Seed, Space};
 use super::{
     Dial, Phase, Place, SimulationTick, StampedAct, State, Trends, Watched, acting, ensure, forces, tick,
@@ -52,7 +52,7 @@ impl<W: BorrowMut<World>> Simulation<W> {
     pub fn add<L: Law>(&mut self, law: L) -> Result<(), LawError> {
         let build = move |world: &mut World| {
             world.insert_resource(law.clone());
-            world.resource_mut::<Tuners>().0.push(Tuner::of::<L>());
+            world.resource_mut::<LawSettingsList>().0.push(LawSettings::of::<L>());
             law.build(&mut Registrar { name: L::NAME, world })
         };
         build(self.world_mut())?;
@@ -61,7 +61,7 @@ impl<W: BorrowMut<World>> Simulation<W> {
     }
 
     /// Puts the systems in order now, which the first tick would otherwise have to.
-    pub fn get_ready(&mut self) {
+    pub(crate) fn get_ready(&mut self) {
         self.world_mut().schedule_scope(SimulationTick, |world, schedule| {
             schedule.initialize(world).expect("the order of a phase's systems is decided");
         });
@@ -141,13 +141,13 @@ impl<W: BorrowMut<World>> Simulation<W> {
 
     /// The laws that are on.
     pub fn laws(&self) -> impl Iterator<Item = &'static str> {
-        self.resource::<Tuners>().0.iter().map(|tuner| tuner.law)
+        self.resource::<LawSettingsList>().0.iter().map(|settings| settings.law)
     }
 
     /// A law's settings as they now stand.
     pub fn dials(&self, law: &str) -> Vec<Dial> {
-        let tuner = self.resource::<Tuners>().0.iter().find(|tuner| tuner.law == law);
-        tuner.map_or_else(Vec::new, |tuner| (tuner.dials)(self.world()))
+        let settings = self.resource::<LawSettingsList>().0.iter().find(|settings| settings.law == law);
+        settings.map_or_else(Vec::new, |settings| (settings.dials)(self.world()))
     }
 
     /// What the laws have to tell the player now.
@@ -157,7 +157,11 @@ impl<W: BorrowMut<World>> Simulation<W> {
 
     /// The figures of every law that is on.
     pub fn readings(&mut self) -> Readings {
-        Registry::scope(self.world_mut(), |registry| &mut registry.gauges, |gauges, world| gauges.read(world))
+        Registry::scope(
+            self.world_mut(),
+            |registry| &mut registry.readings,
+            |readings, world| readings.read(world),
+        )
     }
 
     /// What `run --json` prints: the tick, the digest and the readings.
@@ -192,7 +196,7 @@ impl<W: BorrowMut<World>> Simulation<W> {
         self.world.borrow()
     }
 
-    /// For staging experiments. Changes made here are not acts, so they do not replay.
+    /// The ECS world, to change directly. Such changes are not acts, so links and timelines do not replay them.
     pub fn world_mut(&mut self) -> &mut World {
         self.world.borrow_mut()
     }
@@ -216,7 +220,7 @@ pub(super) fn add_engine(world: &mut World, space: Space, seed: Seed, crew: Crew
     engine.state(space).named("space").state(seed).named("seed").state(Clock::default()).named("clock");
     engine.derived(crew).memory(Ledger::default()).named("ledger");
     engine.systems(Phase::Move, forces::record_unnamed());
-    engine.derived(Tuners::default()).act::<Set>().on_resume(move |world| {
+    engine.derived(LawSettingsList::default()).act::<Set>().on_resume(move |world| {
         ensure(
             (*world.resource::<Space>(), *world.resource::<Seed>()) == (space, seed),
             "its size or seed is not its scene's",

@@ -17,6 +17,7 @@ crate::choice! {
     pub enum Edges {
         /// The other side of the world.
         Torus = "torus",
+        /// Nothing can cross the edges.
         Walls = "walls",
     }
 }
@@ -35,16 +36,20 @@ crate::settings! {
 }
 
 impl Space {
+    /// The largest area that laws with a value for every cell accept.
     pub const MOST_DENSE_CELLS: u64 = 8192 * 8192;
 
+    /// The width and the height, in cells.
     pub fn size(self) -> IVec2 {
         IVec2::new(self.width, self.height)
     }
 
+    /// How many cells there are.
     pub fn area(self) -> u64 {
         self.width as u64 * self.height as u64
     }
 
+    /// Whether a cell is in the world as it stands, without wrapping.
     #[inline]
     pub fn contains(self, cell: Cell) -> bool {
         (cell.x as u32) < self.width as u32 && (cell.y as u32) < self.height as u32
@@ -55,7 +60,7 @@ impl Space {
         self.contains(place.cell) && place.offset.min_element() >= 0.0 && place.offset.max_element() <= 1.0
     }
 
-    /// The cell's name within the world, or `None` past a wall.
+    /// The same cell with its coordinates wrapped into the world, or `None` past a wall.
     #[inline]
     pub fn wrap(self, cell: Cell) -> Option<Cell> {
         if self.contains(cell) { Some(cell) } else { self.across_the_seam(cell) }
@@ -108,6 +113,7 @@ impl Space {
 /// A cell, and a point within it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Place {
+    /// The cell that it is in.
     pub cell: Cell,
     /// From 0 to 1 on each axis.
     pub offset: Vec2,
@@ -121,6 +127,7 @@ impl Place {
         Self { cell: corner + whole, offset: offset - whole.as_vec2() }
     }
 
+    /// The middle of a cell.
     pub fn centre(cell: Cell) -> Self {
         Self { cell, offset: Vec2::splat(0.5) }
     }

@@ -6,14 +6,15 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::digest::Sink;
-use super::{Digest, Id};
+use super::digest::BatchHasher;
+use super::{Digest, Id, StateError};
 
 /// A world's whole state, as one CBOR item for each registered resource or column.
 #[derive(Clone, Default)]
 pub struct State {
     /// Each item's name and length, in order.
     pub parts: Vec<(String, usize)>,
+    /// The items, end to end.
     pub bytes: Vec<u8>,
 }
 
@@ -25,7 +26,11 @@ impl State {
     }
 
     /// Checks what the laws' own types cannot: that the lengths add up, and that every number is finite.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), StateError> {
+        self.check_items().map_err(StateError)
+    }
+
+    fn check_items(&self) -> Result<(), String> {
         let (count, length) =
             self.items().fold((0, 0), |(count, length), (_, item)| (count + 1, length + item.len()));
         if (count, length) != (self.parts.len(), self.bytes.len()) {
@@ -51,21 +56,23 @@ impl State {
 }
 
 enum Out<'a> {
-    Digest(&'a mut Sink),
+    Digest(&'a mut BatchHasher),
     Save(&'a mut Vec<u8>),
 }
 
 impl Out<'_> {
-    fn pour(self, state: &impl Serialize) {
+    fn write(self, state: &impl Serialize) {
         match self {
-            Self::Digest(sink) => postcard::serialize_with_flavor(state, sink).expect("state is plain data"),
+            Self::Digest(hasher) => {
+                postcard::serialize_with_flavor(state, hasher).expect("state is plain data")
+            }
             Self::Save(bytes) => ciborium::into_writer(state, bytes).expect("state is plain data"),
         }
     }
 }
 
 /// The entities made so far by a restore: for each kind, the law that made them, and each with its id in order.
-type Cast = BTreeMap<TypeId, (&'static str, Vec<(Id, Entity)>)>;
+type Spawned = BTreeMap<TypeId, (&'static str, Vec<(Id, Entity)>)>;
 
 struct Part {
     law: &'static str,
@@ -74,7 +81,7 @@ struct Part {
     declared_name: Option<String>,
     digested: bool,
     write: fn(&mut World, Out),
-    read: fn(&mut World, &[u8], &'static str, &mut Cast) -> Result<(), String>,
+    read: fn(&mut World, &[u8], &'static str, &mut Spawned) -> Result<(), String>,
 }
 
 impl Part {
@@ -105,7 +112,7 @@ impl Parts {
             number: self.next_number(law),
             declared_name: None,
             digested,
-            write: |world, out| out.pour(world.resource::<R>()),
+            write: |world, out| out.write(world.resource::<R>()),
             read: |world, bytes, _, _| decode::<R>(bytes).map(|state| world.insert_resource(state)),
         });
     }
@@ -123,7 +130,7 @@ impl Parts {
                 let mut query = world.query_filtered::<(&Id, &C), With<Kind>>();
                 let mut rows: Vec<_> = query.iter(world).collect();
                 rows.sort_unstable_by_key(|&(id, _)| id);
-                out.pour(&rows);
+                out.write(&rows);
             },
             read: read_column::<Kind, C>,
         });
@@ -145,10 +152,10 @@ impl Parts {
         let digested: Vec<_> = self.all.iter().filter(|part| part.digested).collect();
         let mut hashed = 0;
         let parts = digested.chunk_by(|a, b| a.law == b.law).map(|pieces| {
-            let mut sink = Sink::default();
-            pieces.iter().for_each(|part| (part.write)(world, Out::Digest(&mut sink)));
-            hashed += sink.bytes();
-            (pieces[0].law, sink.finish())
+            let mut hasher = BatchHasher::default();
+            pieces.iter().for_each(|part| (part.write)(world, Out::Digest(&mut hasher)));
+            hashed += hasher.bytes();
+            (pieces[0].law, hasher.finish())
         });
         let parts = parts.collect();
         self.likely_bytes = self.likely_bytes.max(hashed);
@@ -170,11 +177,11 @@ impl Parts {
     /// A part that the state lacks stays as its law built it, so that a law can gain state. One that was saved
     /// before it had a name is found by its number.
     pub fn restore(&self, world: &mut World, state: &State) -> Result<(), String> {
-        let (mut items, mut cast): (BTreeMap<_, _>, _) = (state.items().collect(), Cast::new());
+        let (mut items, mut spawned): (BTreeMap<_, _>, _) = (state.items().collect(), Spawned::new());
         for part in &self.all {
             if let Some(bytes) = items.remove(&*part.name()).or_else(|| items.remove(&*part.numbered_name()))
             {
-                (part.read)(world, bytes, part.law, &mut cast)
+                (part.read)(world, bytes, part.law, &mut spawned)
                     .map_err(|problem| format!("{}: {problem}", part.name()))?;
             }
         }
@@ -194,13 +201,13 @@ fn read_column<Kind: Component, C: Component + DeserializeOwned>(
     world: &mut World,
     bytes: &[u8],
     law: &'static str,
-    cast: &mut Cast,
+    spawned: &mut Spawned,
 ) -> Result<(), String> {
     let rows: Vec<(Id, C)> = decode(bytes)?;
     if !rows.is_sorted_by(|a, b| a.0 < b.0) || rows.last().is_some_and(|row| row.0.0 >= 1 << 53) {
         return Err("its ids are out of order or out of range".into());
     }
-    let (owner, entities) = cast.entry(TypeId::of::<Kind>()).or_insert_with(|| {
+    let (owner, entities) = spawned.entry(TypeId::of::<Kind>()).or_insert_with(|| {
         let stale: Vec<_> = world.query_filtered::<Entity, With<Kind>>().iter(world).collect();
         stale.into_iter().for_each(|entity| _ = world.despawn(entity));
         (law, rows.iter().map(|&(id, _)| (id, world.spawn(id).id())).collect())
@@ -217,7 +224,8 @@ fn read_column<Kind: Component, C: Component + DeserializeOwned>(
     Ok(())
 }
 
-/// For the checks that laws make of a restored state.
+/// `Ok` if `sound` is true, and otherwise `problem` as the error. It is for the checks in
+/// [`Act::check`](super::Act::check) and [`Registrar::on_resume`](super::Registrar::on_resume).
 pub fn ensure(sound: bool, problem: &str) -> Result<(), String> {
     if sound { Ok(()) } else { Err(problem.into()) }
 }

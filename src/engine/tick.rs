@@ -4,7 +4,7 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, Single
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::acting::holding_acts_back;
+use super::acting::deferring_acts;
 use super::forces::Recording;
 use super::registry::Registry;
 use super::{Ledger, Simulation, Trends, Watched};
@@ -71,7 +71,7 @@ pub(super) fn refuse_ambiguity(world: &mut World) {
 
 /// One whole tick.
 pub(super) fn run(world: &mut World) {
-    holding_acts_back(world, |world| {
+    deferring_acts(world, |world| {
         Registry::scope(world, |registry| &mut registry.acts, |acts, world| acts.apply_due(world));
         if let Some(mut watched) = world.get_resource_mut::<Watched>() {
             *watched = Watched::new(watched.entity);

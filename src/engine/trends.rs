@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Readings;
 
+/// The readings over a whole run, for charts. They are sampled less often as the run grows, so their memory is bounded.
 #[derive(Resource, Default, Serialize, Deserialize)]
 pub struct Trends {
     keys: Vec<String>,

@@ -10,9 +10,13 @@ pub struct Retuned;
 
 /// One setting of a running world.
 pub struct Dial {
+    /// Its full dotted name, such as `herd.speed`.
     pub key: String,
+    /// What it does, in a sentence or two.
     pub meaning: &'static str,
+    /// The range that it must be in, if it is a number.
     pub limits: Limits,
+    /// What it is now.
     pub value: toml::Value,
     /// The words that it can be, if it is a choice.
     pub words: &'static [&'static str],
@@ -21,7 +25,7 @@ pub struct Dial {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Tuner {
+pub(super) struct LawSettings {
     pub law: &'static str,
     pub dials: fn(&World) -> Vec<Dial>,
     check: fn(&World, &Set) -> Result<(), String>,
@@ -29,9 +33,9 @@ pub(super) struct Tuner {
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Tuners(pub Vec<Tuner>);
+pub(super) struct LawSettingsList(pub Vec<LawSettings>);
 
-impl Tuner {
+impl LawSettings {
     pub fn of<L: Law>() -> Self {
         Self {
             law: L::NAME,
@@ -72,7 +76,7 @@ impl Set {
         if !is_live::<L>(key) {
             return Err(format!("{key} is used only when a world starts"));
         }
-        field.assign(value)?;
+        field.assign(value).map_err(|error| error.to_string())?;
         Ok(law)
     }
 
@@ -80,9 +84,9 @@ impl Set {
         format!("`{}` is not a setting that this world can change as it runs", self.key)
     }
 
-    fn tuner(&self, world: &World) -> Option<Tuner> {
+    fn settings(&self, world: &World) -> Option<LawSettings> {
         let law = self.key.split('.').next()?;
-        world.resource::<Tuners>().0.iter().find(|tuner| tuner.law == law).copied()
+        world.resource::<LawSettingsList>().0.iter().find(|settings| settings.law == law).copied()
     }
 }
 
@@ -90,11 +94,11 @@ impl Act for Set {
     const NAME: &'static str = "set";
 
     fn check(&self, world: &World) -> Result<(), String> {
-        (self.tuner(world).ok_or_else(|| self.unknown())?.check)(world, self)
+        (self.settings(world).ok_or_else(|| self.unknown())?.check)(world, self)
     }
 
     fn apply(self, world: &mut World) {
-        (self.tuner(world).expect("the act was checked").apply)(world, &self);
+        (self.settings(world).expect("the act was checked").apply)(world, &self);
         announce(world, &Retuned);
     }
 }

@@ -23,8 +23,10 @@ crate::settings! {
     }
 }
 
+/// Where the grass is.
 #[derive(Resource, Serialize, Deserialize)]
 pub struct Grass {
+    /// A bit for each tile, set where it is grassy. A cell has [`TILES`](Self::TILES) tiles each way.
     pub tiles: Bitfield,
     stream: Stream,
 }
@@ -72,6 +74,7 @@ impl Grass {
     /// The tiles along a cell, which is one leaf of the field.
     pub const TILES: i32 = 8;
 
+    /// The tile under a place.
     pub fn tile_at(place: Place) -> IVec2 {
         place.cell * Self::TILES + (place.offset * Self::TILES as f32).as_ivec2()
     }

@@ -6,7 +6,7 @@ mod grass;
 mod landforms;
 mod map;
 mod moisture;
-mod progress;
+
 mod scent;
 mod shaping;
 mod sun;
@@ -19,7 +19,7 @@ pub use fire::{Burn, Conditions, Fire, FireLaw, FireModel, FuelLaw, Fuels, Messa
 pub use food::{Fertility, Food, FoodLaw, Soil, drop_food};
 pub use grass::{Grass, GrassLaw};
 pub use moisture::{Moisture, MoistureLaw};
-pub use progress::BuildProgress;
+
 pub use scent::{Scent, ScentLaw};
 pub use shaping::Reshaped;
 pub use sun::{Light, SunLaw};

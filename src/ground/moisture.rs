@@ -17,6 +17,7 @@ crate::settings! {
     }
 }
 
+/// How wet each cell is, from 0 to 1.
 #[derive(Resource, Deref, DerefMut, Serialize, Deserialize)]
 pub struct Moisture(pub Sheet<f32>);
 
@@ -32,6 +33,7 @@ impl Law for MoistureLaw {
 }
 
 impl Moisture {
+    /// Adds moisture to a cell, up to 1.
     pub fn wet(&mut self, cell: Cell, amount: f32) {
         if let Some(moisture) = self.touch(cell) {
             *moisture = (*moisture + amount).at_most(1.0);

@@ -31,7 +31,7 @@ fn renew(mut scent: ResMut<Scent>, law: Res<ScentLaw>, food: Res<Food>, crew: Re
     scent.renew(&law, &food, &crew);
 }
 
-/// Reads as a grid, in units of food.
+/// The smell of food on each cell, in units of food. It reads as a [`Grid`].
 #[derive(Resource, Deref)]
 pub struct Scent {
     #[deref]
@@ -41,6 +41,7 @@ pub struct Scent {
 }
 
 impl Scent {
+    /// The scent that this food gives off.
     pub fn new(law: &ScentLaw, food: &Grid<u8>, crew: &Crew) -> Self {
         let space = food.space();
         let mut scent = Self {
@@ -52,7 +53,7 @@ impl Scent {
         scent
     }
 
-    pub fn renew(&mut self, law: &ScentLaw, food: &Grid<u8>, crew: &Crew) {
+    pub(crate) fn renew(&mut self, law: &ScentLaw, food: &Grid<u8>, crew: &Crew) {
         let Self { strength, blurred, blurred_across } = self;
         blurred.fill(crew, |y| food.row(y).iter().map(|&units| f32::from(units)));
         for _ in 0..law.passes {

@@ -53,7 +53,7 @@ impl Light {
         light
     }
 
-    /// Ticks before 0 are those in which the ground settles.
+    /// Moves the sun to where it stands at a tick. Ticks before 0 are those in which the ground settles.
     pub fn set(&mut self, law: &SunLaw, tick: i64) {
         self.night = law.night;
         let through = |period: u32| tick.rem_euclid(period.into()) as f32 / period as f32;
@@ -65,6 +65,7 @@ impl Light {
         }
     }
 
+    /// The light on each column, from west to east.
     pub fn columns(&self) -> &[f32] {
         &self.columns
     }
@@ -75,6 +76,7 @@ impl Light {
         self.columns[cell.x as usize]
     }
 
+    /// Whether the light on a cell of the world is below [`SunLaw::night`].
     pub fn is_night(&self, cell: Cell) -> bool {
         self.at(cell) < self.night
     }

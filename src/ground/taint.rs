@@ -35,12 +35,14 @@ impl Law for TaintLaw {
 }
 
 impl Taint {
+    /// Fouls a cell for [`TaintLaw::count`] ticks.
     pub fn foul(&mut self, cell: Cell, law: &TaintLaw) {
         if let Some(ticks) = self.touch(cell) {
             *ticks = law.count;
         }
     }
 
+    /// Whether a cell is fouled now.
     pub fn is_fouled(&self, cell: Cell) -> bool {
         self.at(cell).is_some_and(|ticks| ticks > 0)
     }

@@ -102,15 +102,21 @@ impl TerrainLaw {
     }
 }
 
+/// What a cell is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ground {
+    /// Firm land.
     Soil,
+    /// Land that slows bodies.
     Mud,
+    /// Nothing can enter it.
     Rock,
+    /// Water that never drains.
     Pond,
 }
 
 impl Ground {
+    /// Every kind of ground.
     pub const ALL: [Self; 4] = [Self::Soil, Self::Mud, Self::Rock, Self::Pond];
 }
 
@@ -118,6 +124,7 @@ impl Ground {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "u16", from = "u16")]
 pub struct Tile {
+    /// What it is made of.
     pub ground: Ground,
     /// Above 0 while water stands on this soil or mud. It counts down once nothing feeds it.
     pub flood: u8,
@@ -138,6 +145,7 @@ impl From<u16> for Tile {
 impl Tile {
     const WALL: Self = Self { ground: Ground::Rock, flood: 0 };
 
+    /// Whether water stands on this soil or mud.
     #[inline]
     pub fn is_flooded(self) -> bool {
         self.flood > 0
@@ -149,11 +157,13 @@ impl Tile {
         matches!(self.ground, Ground::Soil | Ground::Mud)
     }
 
+    /// Whether it is rock.
     #[inline]
     pub fn is_rock(self) -> bool {
         self.ground == Ground::Rock
     }
 
+    /// Whether it is a pond, or is flooded.
     #[inline]
     pub fn is_water(self) -> bool {
         self.ground == Ground::Pond || self.is_flooded()
@@ -166,6 +176,7 @@ impl Tile {
     }
 }
 
+/// What each cell is made of, how high it stands, and where water wells up.
 #[derive(Resource, Clone, Serialize, Deserialize)]
 pub struct Terrain {
     pub(super) tiles: Sheet<Tile>,
@@ -175,7 +186,7 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    /// No pond may stand higher than the land beside it.
+    /// Terrain with no floods or springs. No pond may stand higher than the land beside it.
     pub fn new(ground: &Grid<Ground>, heights: Grid<f32>, mud_footing: f32) -> Self {
         let tile = |cell| ground.at(cell).map_or(Tile::WALL, |ground| Tile { ground, flood: 0 });
         Self {
@@ -204,14 +215,17 @@ impl Terrain {
         self.tiles.stir();
     }
 
+    /// The springs that are running.
     pub fn springs(&self) -> &[water::Spring] {
         &self.springs
     }
 
+    /// Each cell's ground and flood.
     pub fn tiles(&self) -> &Grid<Tile> {
         &self.tiles
     }
 
+    /// Each cell's height, in the same units as its width.
     pub fn heights(&self) -> &Grid<f32> {
         &self.heights
     }

@@ -9,6 +9,7 @@ use crate::engine::{Cell, Clock, Disc};
 /// A cell that water wells up in.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Spring {
+    /// Where it is.
     pub cell: Cell,
     /// The last tick that it runs on.
     pub until: u64,

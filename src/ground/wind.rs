@@ -33,11 +33,13 @@ impl Law for WindLaw {
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<TerrainLaw>()?;
-        survey(law.world());
-        law.systems(Phase::Act, blow).upon(|world, Retuned| survey(world)).upon(reshape).on_resume(|world| {
-            survey(world);
-            Ok(())
-        });
+        rebuild(law.world());
+        law.systems(Phase::Act, blow).upon(|world, Retuned| rebuild(world)).upon(reshape).on_resume(
+            |world| {
+                rebuild(world);
+                Ok(())
+            },
+        );
         Ok(())
     }
 }
@@ -55,7 +57,7 @@ impl WindLaw {
         turned * (1.0 + self.gust * wander(spell / 4, 1))
     }
 
-    fn lie(&self, terrain: &Terrain, cell: Cell) -> Vec4 {
+    fn shelter(&self, terrain: &Terrain, cell: Cell) -> Vec4 {
         let rocks = STEPS
             .into_iter()
             .filter(|&step| terrain.tiles().at(cell + step).is_some_and(|tile| tile.is_rock()));
@@ -69,43 +71,45 @@ impl WindLaw {
     }
 }
 
-fn survey(world: &mut World) {
+fn rebuild(world: &mut World) {
     let (law, terrain) = (world.resource::<WindLaw>(), world.resource::<Terrain>());
     let (dice, tick) = (world.resource::<Seed>().dice(WindLaw::NAME), world.resource::<Clock>().tick);
-    let lie = Grid::from_fn(terrain.tiles().space(), |cell| law.lie(terrain, cell));
-    world.insert_resource(Wind { prevailing: law.prevailing(dice, tick), lie, dice });
+    let shelter = Grid::from_fn(terrain.tiles().space(), |cell| law.shelter(terrain, cell));
+    world.insert_resource(Wind { prevailing: law.prevailing(dice, tick), shelter, dice });
 }
 
 fn reshape(world: &mut World, reshaped: &Reshaped) {
     for cell in reshaped.and_neighbours(*world.resource()) {
-        let lie = world.resource::<WindLaw>().lie(world.resource(), cell);
-        world.resource_mut::<Wind>().lie.at_mut(cell).into_iter().for_each(|now| *now = lie);
+        let shelter = world.resource::<WindLaw>().shelter(world.resource(), cell);
+        world.resource_mut::<Wind>().shelter.at_mut(cell).into_iter().for_each(|now| *now = shelter);
     }
 }
 
+/// The wind over every cell.
 #[derive(Resource)]
 pub struct Wind {
+    /// This tick's wind over open water, before the ground slows or turns it.
     pub prevailing: Vec2,
     /// Each cell's spill in x and y, and in z the share of the prevailing wind that it lets past.
-    lie: Grid<Vec4>,
+    shelter: Grid<Vec4>,
     dice: Dice,
 }
 
 impl Wind {
     /// The wind of one cell, whole.
     pub fn in_cell(&self, cell: Cell) -> Vec2 {
-        self.over(self.lie.at(cell).unwrap_or_default())
+        self.over(self.shelter.at(cell).unwrap_or_default())
     }
 
     /// The wind at a place, blended from four cells.
     #[inline(always)]
     pub fn at(&self, place: Place) -> Vec2 {
-        self.over(self.lie.blend(place))
+        self.over(self.shelter.blend(place))
     }
 
     #[inline]
-    fn over(&self, lie: Vec4) -> Vec2 {
-        self.prevailing * lie.z + lie.xy()
+    fn over(&self, shelter: Vec4) -> Vec2 {
+        self.prevailing * shelter.z + shelter.xy()
     }
 }
 

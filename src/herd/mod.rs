@@ -1,14 +1,14 @@
 //! Walkers: grazing animals moved by forces that know nothing of each other.
 
-mod comings;
-mod company;
+mod flocking;
 mod motion;
+mod spawning;
 mod steering;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use company::Company;
+pub use flocking::Flockmates;
 
 use crate::engine::{
     Cull, Force, Id, Law, LawError, Mass, Phase, Place, Registrar, Stream, Velocity, ensure,
@@ -51,8 +51,9 @@ crate::settings! {
     }
 }
 
+/// A grazing animal of the herd. Its entity also has a [`Place`], a [`Velocity`], a [`Mass`] and a [`Force`].
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
-#[require(Force, Company)]
+#[require(Force, Flockmates)]
 pub struct Walker {
     /// Where it would go if it were alone.
     pub whim: Vec2,
@@ -68,13 +69,13 @@ impl Law for HerdLaw {
         if !law.is_resuming() {
             self.spawn(law)?;
         }
-        let index = company::Index::new(law.space());
-        law.derived(index).brush("startle", steering::startle).brush("walkers", comings::add).act::<Cull>();
-        law.upon(comings::leave_new_ground).upon(comings::cull).on_resume(check);
+        let index = flocking::Index::new(law.space());
+        law.derived(index).brush("startle", steering::startle).brush("walkers", spawning::add).act::<Cull>();
+        law.upon(spawning::leave_new_ground).upon(spawning::cull).on_resume(check);
         law.column::<Walker, Walker>().named("walkers").column::<Walker, Place>().named("places");
         law.column::<Walker, Velocity>().named("velocities").column::<Walker, Mass>().named("masses");
         law.column::<Walker, Stream>().named("streams");
-        law.systems(Phase::Think, company::look_around);
+        law.systems(Phase::Think, flocking::look_around);
         use steering::*;
         law.force("separation", separate)
             .force("alignment", align)

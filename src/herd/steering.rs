@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::motion::can_walk;
-use super::{Company, HerdLaw, Walker};
+use super::{Flockmates, HerdLaw, Walker};
 use crate::engine::maths::{Bounded, capped, direction};
 use crate::engine::{Cell, Disc, Edges, Force, Place, STEPS, Space, Stream, Velocity};
 use crate::ground::Terrain;
@@ -16,24 +16,26 @@ impl HerdLaw {
     }
 }
 
-pub(super) fn separate(mut walkers: Query<(&Company, &mut Force)>, law: Res<HerdLaw>) {
-    walkers.iter_mut().for_each(|(company, mut force)| force.add(law.urge(law.separation, company.crowding)));
+pub(super) fn separate(mut walkers: Query<(&Flockmates, &mut Force)>, law: Res<HerdLaw>) {
+    walkers
+        .iter_mut()
+        .for_each(|(flockmates, mut force)| force.add(law.urge(law.separation, flockmates.crowding)));
 }
 
-pub(super) fn align(mut walkers: Query<(&Company, &Velocity, &mut Force)>, law: Res<HerdLaw>) {
+pub(super) fn align(mut walkers: Query<(&Flockmates, &Velocity, &mut Force)>, law: Res<HerdLaw>) {
     let per_speed = 2.0 / law.speed.at_least(1e-6);
-    walkers.iter_mut().for_each(|(company, velocity, mut force)| {
-        if company.count > 0 {
-            force.add(law.urge(law.alignment, (company.pace - velocity.0) * per_speed));
+    walkers.iter_mut().for_each(|(flockmates, velocity, mut force)| {
+        if flockmates.count > 0 {
+            force.add(law.urge(law.alignment, (flockmates.pace - velocity.0) * per_speed));
         }
     });
 }
 
-pub(super) fn cohere(mut walkers: Query<(&Company, &mut Force)>, law: Res<HerdLaw>) {
+pub(super) fn cohere(mut walkers: Query<(&Flockmates, &mut Force)>, law: Res<HerdLaw>) {
     let per_cell = 2.0 / law.radius;
     walkers
         .iter_mut()
-        .for_each(|(company, mut force)| force.add(law.urge(law.cohesion, company.middle * per_cell)));
+        .for_each(|(flockmates, mut force)| force.add(law.urge(law.cohesion, flockmates.middle * per_cell)));
 }
 
 pub(super) fn wander(mut walkers: Query<(&mut Walker, &mut Stream, &mut Force)>, law: Res<HerdLaw>) {

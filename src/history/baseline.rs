@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 
 use super::difference;
+use crate::engine::files::FormatError;
 
-fn parse(toml: &str) -> Result<Value, String> {
-    toml::from_str(toml).map_err(|error| error.to_string())
+fn parse(toml: &str) -> Result<Value, FormatError> {
+    toml::from_str(toml).map_err(|error| FormatError::Damaged(error.to_string()))
 }
 
 static DEFAULTS: LazyLock<Value> =
@@ -22,10 +23,17 @@ fn frozen(toml: &str) -> Value {
     parse(toml).expect("the baseline is sound")
 }
 
-const DAMAGED: &str = "it is cut short or altered";
+fn altered() -> FormatError {
+    FormatError::Damaged("it is cut short or altered".into())
+}
+
+/// The error for a link that cannot be decoded, with the decoder's reason.
+pub(super) fn undecodable(reason: impl std::fmt::Display) -> FormatError {
+    FormatError::Damaged(format!("{} ({reason})", altered()))
+}
 
 /// The name of the baseline's scene that is nearest to a scene with every setting, and the difference from it.
-pub(super) fn shorten_scene(toml: &str) -> Result<(String, Value), String> {
+pub(super) fn shorten_scene(toml: &str) -> Result<(String, Value), FormatError> {
     let mut scene = parse(toml)?;
     for (law, settings) in scene.as_object_mut().into_iter().flatten() {
         drop_defaults(settings, &DEFAULTS[law]);
@@ -40,12 +48,12 @@ pub(super) fn shorten_scene(toml: &str) -> Result<(String, Value), String> {
 }
 
 /// The scene as TOML, with every setting that the baseline knows.
-pub(super) fn restore_scene(base: &str, difference: &Value) -> Result<String, String> {
-    let mut scene = difference::apply(&SCENES[base], difference).ok_or(DAMAGED)?;
+pub(super) fn restore_scene(base: &str, difference: &Value) -> Result<String, FormatError> {
+    let mut scene = difference::apply(&SCENES[base], difference).ok_or_else(altered)?;
     for (law, settings) in scene.as_object_mut().into_iter().flatten() {
         add_defaults(settings, &DEFAULTS[law]);
     }
-    toml::to_string(&scene).map_err(|error| format!("{DAMAGED} ({error})"))
+    toml::to_string(&scene).map_err(undecodable)
 }
 
 fn drop_defaults(settings: &mut Value, defaults: &Value) {
@@ -81,12 +89,14 @@ pub(super) fn shorten_genomes(document: &mut Value) {
 }
 
 /// `allowance` is how many more bytes of text the genomes may come to.
-pub(super) fn restore_genomes(document: &mut Value, allowance: &mut u64) -> Result<(), String> {
+pub(super) fn restore_genomes(document: &mut Value, allowance: &mut u64) -> Result<(), FormatError> {
     match document {
         Value::Object(fields) if let Some(difference) = fields.get(GENOME) => {
-            let genome = difference::apply(&FOUNDER, difference).ok_or(DAMAGED)?;
-            let text = toml::to_string(&genome).map_err(|error| format!("{DAMAGED} ({error})"))?;
-            *allowance = allowance.checked_sub(text.len() as u64).ok_or("its genomes are over the limit")?;
+            let genome = difference::apply(&FOUNDER, difference).ok_or_else(altered)?;
+            let text = toml::to_string(&genome).map_err(undecodable)?;
+            *allowance = allowance
+                .checked_sub(text.len() as u64)
+                .ok_or_else(|| FormatError::TooLarge("its genomes are over the limit".into()))?;
             *document = text.into();
             Ok(())
         }

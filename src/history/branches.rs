@@ -8,12 +8,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::strokes::{PackedActs, PlayedAct};
-use crate::engine::ensure;
+use crate::engine::files::FormatError;
 
 /// A tick on a branch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Position {
+    /// The number of the branch's last act, or 0 for the branch with no acts.
     pub branch: usize,
+    /// How many ticks have been run.
     pub tick: u64,
 }
 
@@ -58,6 +60,9 @@ impl StoredBranches {
     }
 }
 
+/// Every act that was ever made in one world, as a tree, and the player's place in it.
+///
+/// Acts are numbered from 1 in the order that they were made. A branch is known by the number of its last act.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Branches {
     acts: Vec<PlayedAct>,
@@ -84,11 +89,11 @@ impl Branches {
         StoredBranches { outline, acts: vec![PackedActs::of(&self.acts)] }
     }
 
-    pub(crate) fn unpack(stored: &StoredBranches) -> Result<Self, String> {
+    pub(crate) fn unpack(stored: &StoredBranches) -> Result<Self, FormatError> {
         let (mut acts, mut allowance) = (Vec::new(), Self::MOST_BYTES);
         stored.acts.iter().try_for_each(|packed| packed.unpack_into(&mut acts, &mut allowance))?;
         let branches = Self { acts, outline: stored.outline.clone() };
-        ensure(branches.is_sound(), "its branches are out of order").map(|()| branches)
+        FormatError::damaged_unless(branches.is_sound(), "its branches are out of order").map(|()| branches)
     }
 
     fn is_sound(&self) -> bool {
@@ -115,6 +120,7 @@ impl Branches {
         &self.acts[number - 1]
     }
 
+    /// Where the player is.
     pub fn here(&self) -> Position {
         self.outline.here
     }
@@ -188,6 +194,7 @@ impl Branches {
         self.visit(Position { branch: self.fork(act).made_on, tick: self.tick_of(act) });
     }
 
+    /// Whether there is an undo to reverse.
     pub fn can_redo(&self) -> bool {
         !self.outline.undone.is_empty()
     }

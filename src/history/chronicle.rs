@@ -7,28 +7,39 @@ use serde::{Deserialize, Serialize};
 use super::migrations::CHRONICLE;
 use super::{Event, FamilyTree, Gathering, Recorder, Sample};
 use crate::body::{Genome, Heredity, Life, Lineage};
+use crate::engine::files::FormatError;
 use crate::engine::{Id, LAWS_VERSION, Simulation};
 use crate::scene::Scene;
 
 /// A genome that came from outside, and the lineages that it started.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Founders {
+    /// The lineages whose founders had it.
     pub lineages: Vec<Lineage>,
+    /// The genome that they shared.
     pub genome: Arc<Genome>,
 }
 
+/// The story of a run's lineages, as `patchvale run --chronicle` writes it and `patchvale why` reads it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Chronicle {
     format: String,
     version: u32,
+    /// The [`LAWS_VERSION`] that the run had.
     pub laws_version: u32,
+    /// The name of its scene.
     pub name: String,
     /// The scene as TOML, with every setting.
     pub scene: String,
+    /// What each lineage did in each stretch of ticks, in order.
     pub samples: Vec<Sample>,
+    /// The notable things that happened, in order.
     pub events: Vec<Event>,
+    /// The genomes that the lineages began with.
     pub founders: Vec<Founders>,
+    /// The genomes of the leading lineages at intervals, in order.
     pub gatherings: Vec<Gathering>,
+    /// The living and their ancestors.
     pub tree: FamilyTree,
 }
 
@@ -52,14 +63,16 @@ impl Chronicle {
         })
     }
 
+    /// The text of a chronicle file.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a chronicle is plain data")
     }
 
-    pub fn from_json(text: &str) -> Result<Self, String> {
-        let damaged = |error| format!("it is damaged, or is not a chronicle: {error}");
+    /// Reads the text of a chronicle file, and checks it.
+    pub fn from_json(text: &str) -> Result<Self, FormatError> {
+        let damaged = |error| FormatError::Damaged(format!("it is damaged, or is not a chronicle: {error}"));
         let chronicle: Self = CHRONICLE.read(serde_json::from_str(text).map_err(damaged)?)?;
-        chronicle.check().map(|()| chronicle)
+        chronicle.check().map(|()| chronicle).map_err(FormatError::Damaged)
     }
 
     fn check(&self) -> Result<(), String> {

@@ -11,44 +11,63 @@ use crate::engine::{Cell, Id};
 
 const MOST_EVENTS: usize = 1000;
 
+/// A notable thing that happened, and when.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
+    /// When it happened, or when a sample first showed it.
     pub tick: u64,
+    /// What happened.
     #[serde(flatten)]
     pub what: Happening,
 }
 
+/// The kinds of [`Event`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
 pub enum Happening {
+    /// A lineage became the largest, by a margin.
     TookTheLead {
+        /// The lineage.
         lineage: Lineage,
     },
+    /// A lineage came to be over half of the living.
     PassedHalf {
+        /// The lineage.
         lineage: Lineage,
     },
+    /// A lineage became the only one alive.
     StoodAlone {
+        /// The lineage.
         lineage: Lineage,
     },
-    /// Only of a lineage that once held a tenth of the world.
+    /// A lineage that once held a tenth of the living died out.
     DiedOut {
+        /// The lineage.
         lineage: Lineage,
     },
+    /// A body killed another for the first time in this world.
     FirstKill {
+        /// The body that bit.
         killer: Id,
+        /// The body that died.
         victim: Id,
     },
+    /// The last body died.
     LifeEnded,
-    /// Of a lineage that a player released.
+    /// A player released a new lineage.
     Began {
+        /// The lineage.
         lineage: Lineage,
     },
+    /// Several cells were alight, after a time with none.
     FireBrokeOut {
+        /// One of those cells.
         cell: Cell,
     },
 }
 
 impl Happening {
+    /// The lineage that it tells of, if there is one.
     pub fn lineage(self) -> Option<Lineage> {
         use Happening::*;
         match self {
@@ -79,9 +98,9 @@ impl fmt::Display for Happening {
     }
 }
 
-/// Watches the samples for events.
+/// The events so far, and what it takes to spot the next one in a sample.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Herald {
+pub(super) struct EventLog {
     pub events: Vec<Event>,
     leader: Option<Lineage>,
     holder_of_half: Option<Lineage>,
@@ -91,8 +110,8 @@ pub(super) struct Herald {
     pub burning: bool,
 }
 
-impl Herald {
-    pub fn announce(&mut self, tick: u64, what: Happening) {
+impl EventLog {
+    pub fn push(&mut self, tick: u64, what: Happening) {
         if self.events.len() == MOST_EVENTS {
             let minor = self.events.iter().position(|event| {
                 matches!(
@@ -108,28 +127,28 @@ impl Herald {
     pub fn watch(&mut self, sample: &Sample) {
         let (tick, ranking) = (sample.tick, sample.ranking());
         let gone: Vec<_> = self.notable.extract_if(.., |&lineage| sample.bodies(lineage) == 0).collect();
-        gone.into_iter().for_each(|lineage| self.announce(tick, Happening::DiedOut { lineage }));
+        gone.into_iter().for_each(|lineage| self.push(tick, Happening::DiedOut { lineage }));
         self.notable.extend(ranking.iter().take_while(|&&lineage| sample.share(lineage) >= 0.1));
 
         let lineages_before = std::mem::replace(&mut self.lineages, ranking.len());
         let Some(&lineage) = ranking.first() else {
             return if lineages_before > 0 {
-                self.announce(tick, Happening::LifeEnded)
+                self.push(tick, Happening::LifeEnded)
             };
         };
         // By a margin, so that two lineages neck and neck do not fill the chronicle.
         if sample.share(lineage) >= self.leader.map_or(0.1, |leader| (1.2 * sample.share(leader)).max(0.1)) {
             self.leader = Some(lineage);
-            self.announce(tick, Happening::TookTheLead { lineage });
+            self.push(tick, Happening::TookTheLead { lineage });
         }
         if sample.share(lineage) > 0.5
             && self.leader == Some(lineage)
             && self.holder_of_half.replace(lineage) != Some(lineage)
         {
-            self.announce(tick, Happening::PassedHalf { lineage });
+            self.push(tick, Happening::PassedHalf { lineage });
         }
         if ranking.len() == 1 && lineages_before > 1 {
-            self.announce(tick, Happening::StoodAlone { lineage });
+            self.push(tick, Happening::StoodAlone { lineage });
         }
     }
 }

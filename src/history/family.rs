@@ -8,16 +8,22 @@ use serde::{Deserialize, Serialize};
 use crate::body::{Genome, Life, Lineage, Spring};
 use crate::engine::Id;
 
+/// One body in a [`FamilyTree`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Relative {
     /// Its parent, or its nearest ancestor that is kept where the line has been thinned.
     pub ancestor: Option<Id>,
+    /// The founder that it descends from.
     pub lineage: Lineage,
+    /// 0 for a founder.
     pub generation: u32,
+    /// The tick of its birth.
     pub born: u64,
+    /// The tick of its death, or `None` while it lives.
     pub died: Option<u64>,
-    /// Its adult shape.
+    /// The nodes of its adult shape.
     pub nodes: Vec<Vec2>,
+    /// The springs of that shape.
     pub springs: Vec<Spring>,
     /// How many in the tree have it as their `ancestor`.
     pub branches: u32,
@@ -25,16 +31,18 @@ pub struct Relative {
 
 impl Relative {
     /// Whether it is dead, is no founder, and leads to one branch alone.
-    pub fn only_passes_on(&self) -> bool {
+    pub(crate) fn only_passes_on(&self) -> bool {
         self.died.is_some() && self.branches == 1 && self.ancestor.is_some()
     }
 }
 
+/// The living bodies and their ancestors, by id. It reads as a map.
 #[derive(Clone, Debug, Default, Deref, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct FamilyTree(BTreeMap<Id, Relative>);
 
 impl FamilyTree {
+    /// Adds a body under its parent, unless it is there already.
     pub fn enrol(&mut self, id: Id, life: &Life, genome: &Genome) {
         if self.0.contains_key(&id) {
             return;
@@ -83,7 +91,7 @@ impl FamilyTree {
         std::iter::successors(Some(id), |id| self.0.get(id)?.ancestor).skip(1)
     }
 
-    /// The living body that descends from the earliest in this list, and is the fewest steps from it.
+    /// The living body that is most closely related to `line`, which lists a body and then its ancestors.
     pub fn nearest_kin(&self, line: &[Id]) -> Option<Id> {
         let mut nearness: BTreeMap<_, _> = line.iter().zip(0..).map(|(&id, rank)| (id, (rank, 0))).collect();
         nearness.retain(|id, _| self.0.contains_key(id));

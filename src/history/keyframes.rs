@@ -35,7 +35,7 @@ impl Keyframes {
     }
 
     /// Call when the player has moved to another branch.
-    pub fn sort_out(&mut self, is_on_branch: impl Fn(&Keyframe) -> bool) {
+    pub fn partition(&mut self, is_on_branch: impl Fn(&Keyframe) -> bool) {
         let all = self.elsewhere.drain(..).chain(self.on_branch.drain(..));
         (self.on_branch, self.elsewhere) = all.partition(is_on_branch);
         self.on_branch.sort_by_key(|keyframe| (keyframe.at.tick, keyframe.at.acts));

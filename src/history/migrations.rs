@@ -5,22 +5,48 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::baseline::undecodable;
 use super::strokes::{PackedActs, guess_strokes};
 use crate::engine::StampedAct;
-use crate::engine::files::Format;
+use crate::engine::files::{Format, FormatError};
 
 /// The document is a save's heading.
 pub(super) const SAVE: Format<Value> =
-    Format { kind: "save", hint: "`patchvale run --save FILE` writes one", migrations: &[name_the_parts] };
+    Format { kind: "save", hint: "`patchvale run --save FILE` writes one", migrations: &[save_1_to_2] };
 
 pub(super) const LINK: Format<Value> =
-    Format { kind: "link", hint: "`patchvale link` makes one", migrations: &[pack_the_link] };
+    Format { kind: "link", hint: "`patchvale link` makes one", migrations: &[link_1_to_2] };
 
 pub(super) const CHRONICLE: Format<Value> =
     Format { kind: "chronicle", hint: "`patchvale run --chronicle FILE` writes one", migrations: &[] };
 
+fn save_1_to_2(heading: &mut Value) -> Result<(), FormatError> {
+    name_the_parts(heading);
+    // A scene that cannot be parsed is left as it is, and reported when the save is resumed.
+    if let Some(Value::String(text)) = heading.pointer_mut("/about/scene")
+        && let Ok(mut scene) = toml::from_str(text)
+        && keep_self_matches(&mut scene)
+        && let Ok(changed) = toml::to_string(&scene)
+    {
+        *text = changed;
+    }
+    Ok(())
+}
+
+/// Version 1 came before `rewrite.self_match`, and always let a rule match a cell with itself. That can happen only on
+/// a torus narrower than the largest rule, so only such a scene gains the setting. Says whether this one is such.
+fn keep_self_matches(scene: &mut Value) -> bool {
+    const LARGEST_RULE: i64 = 9;
+    let world = &scene["world"];
+    let is_narrow =
+        ["width", "height"].iter().any(|side| world[side].as_i64().is_some_and(|cells| cells < LARGEST_RULE));
+    let is_narrow_torus = is_narrow && world["edges"] != "walls";
+    let rewrite = scene.get_mut("rewrite").and_then(Value::as_object_mut).filter(|_| is_narrow_torus);
+    rewrite.map(|rewrite| rewrite.entry("self_match").or_insert(true.into())).is_some()
+}
+
 /// Version 1 named parts after Rust types. Those of laws from other crates now go by their numbers.
-fn name_the_parts(heading: &mut Value) -> Result<(), String> {
+fn name_the_parts(heading: &mut Value) {
     const NAMES: [(&str, &str); 34] = [
         ("world.Space", "space"),
         ("world.Seed", "seed"),
@@ -68,17 +94,14 @@ fn name_the_parts(heading: &mut Value) -> Result<(), String> {
             None => format!("{law}.{count}"),
         };
     }
-    Ok(())
 }
 
 /// Version 1 had the scene as TOML without the defaults that are now the baseline's, and listed every dab in full.
-fn pack_the_link(link: &mut Value) -> Result<(), String> {
-    let damaged = |error: &dyn std::fmt::Display| format!("it is cut short or altered ({error})");
-    let acts: Vec<StampedAct> =
-        serde_json::from_value(link["acts"].take()).map_err(|error| damaged(&error))?;
+fn link_1_to_2(link: &mut Value) -> Result<(), FormatError> {
+    let acts: Vec<StampedAct> = serde_json::from_value(link["acts"].take()).map_err(undecodable)?;
     link["acts"] = serde_json::json!(PackedActs::of(&guess_strokes(&acts)));
-    link["scene"] =
-        toml::from_str(link["scene"].as_str().unwrap_or_default()).map_err(|error| damaged(&error))?;
+    link["scene"] = toml::from_str(link["scene"].as_str().unwrap_or_default()).map_err(undecodable)?;
+    keep_self_matches(&mut link["scene"]);
     link["base"] = "".into();
     Ok(())
 }

@@ -2,47 +2,53 @@
 
 use std::path::Path;
 
-use super::resuming::{needs_a_chronicle, start};
-use super::{Branches, Link, Save, Timeline};
+use super::resuming::{needs_chronicle, start};
+use super::{Branches, Link, OpenError, ResumeError, Save, Timeline};
 use crate::engine::files::{read_bytes, text_of};
 use crate::engine::{Crew, Simulation};
 use crate::scene::{Scene, built_in_scene};
 
+/// Something that has been read, and that a world can be built from with [`open`](Self::open).
 pub enum Opening {
+    /// A new world. A rule set is read as a scene too.
     Scene(Scene),
+    /// A world that goes on from its saved state.
     Save(Box<Save>),
+    /// A world that is replayed from its start.
     Link(Link),
 }
 
 impl Opening {
-    /// A built-in scene's name, a link, or the path of a file.
-    pub fn named(world: &str) -> Result<Self, String> {
+    /// Reads a built-in scene by name, a link, or a file by its path.
+    pub fn named(world: &str) -> Result<Self, OpenError> {
         if Link::is_meant(world) {
-            return Link::read(world).map(Self::Link).map_err(|problem| format!("the link: {problem}"));
+            return Link::read(world)
+                .map(Self::Link)
+                .map_err(|error| OpenError::Format { name: "the link".into(), error });
         }
         if built_in_scene(world).is_some() || !Save::is_at(Path::new(world)) {
-            return Scene::open(world).map(Self::Scene).map_err(|error| error.to_string());
+            return Ok(Self::Scene(Scene::open(world)?));
         }
-        Self::of_file(
-            world,
-            &read_bytes(Path::new(world), Save::MOST_BYTES).map_err(|error| format!("{world}: {error}"))?,
-        )
+        let file = read_bytes(Path::new(world), Save::MOST_BYTES);
+        Self::of_file(world, &file.map_err(|error| OpenError::Io { name: world.into(), error })?)
     }
 
-    /// A file that comes alone, so that a scene in it can name no other.
-    pub fn of_file(name: &str, file: &[u8]) -> Result<Self, String> {
+    /// Reads the bytes of a save, a scene or a rule set. A scene read this way cannot name other files.
+    pub fn of_file(name: &str, file: &[u8]) -> Result<Self, OpenError> {
         if Save::is_meant(file) {
             return Save::from_bytes(file)
                 .map(|save| Self::Save(save.into()))
-                .map_err(|problem| format!("{name}: {problem}"));
+                .map_err(|error| OpenError::Format { name: name.into(), error });
         }
-        let (text, mut scene) =
-            (text_of(file).map_err(|error| format!("{name} is not a save, and {error}"))?, Scene::default());
-        scene.read_alone(name, text).map(|()| Self::Scene(scene)).map_err(|error| error.to_string())
+        let text = text_of(file).map_err(|error| OpenError::NotText { name: name.into(), error })?;
+        let mut scene = Scene::default();
+        scene.read_alone(name, text)?;
+        Ok(Self::Scene(scene))
     }
 
-    /// The world and its timeline. A link's world stands at tick 0, and its timeline ends at the link's tick.
-    pub fn open(&self, chronicled: bool, crew: Crew) -> Result<(Timeline, Simulation), String> {
+    /// Builds the world and its timeline. With `chronicled`, the world keeps trends and a chronicle. A link's world
+    /// stands at tick 0, and its timeline ends at the link's tick.
+    pub fn open(&self, chronicled: bool, crew: Crew) -> Result<(Timeline, Simulation), OpenError> {
         match self {
             Self::Scene(scene) => {
                 let timeline = Timeline::new(scene.clone(), Branches::straight(Vec::new(), 0, 0), true);
@@ -53,19 +59,16 @@ impl Opening {
                     let (mut timeline, mut world) = save.resume_within(save.branches()?, chronicled, crew)?;
                     timeline.jump(&mut world, timeline.branches().here().tick).map(|()| (timeline, world))
                 };
-                open().map_err(|problem| format!("the save: {problem}"))
+                open().map_err(OpenError::Save)
             }
             Self::Link(link) => {
                 let open = || {
                     let (scene, acts) = (link.scene(&Scene::default())?, link.played());
-                    let mut world = start(&scene, chronicled || needs_a_chronicle(&acts), crew)?;
+                    let mut world = start(&scene, chronicled || needs_chronicle(&acts), crew)?;
                     let mut timeline = Timeline::new(scene, Branches::straight(acts, 0, link.tick), true);
-                    timeline
-                        .catch_up(&mut world)
-                        .map(|()| (timeline, world))
-                        .map_err(|error| error.to_string())
+                    timeline.catch_up(&mut world).map(|()| (timeline, world)).map_err(ResumeError::Act)
                 };
-                open().map_err(|problem| format!("the link: {problem}"))
+                open().map_err(OpenError::Link)
             }
         }
     }

@@ -8,9 +8,11 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::chronicle::{Founders, check_genomes};
-use super::events::Herald;
+use super::events::EventLog;
 use super::{Event, FamilyTree, Gathering, Happening, Sample, Tally, sample, specimens};
-use crate::body::{BodyLaw, Census, Death, Fate, Frame, Heredity, Life, Lineage, Mind, Passages, Removed};
+use crate::body::{
+    BirthsAndDeaths, BodyLaw, Census, Death, Fate, Frame, Heredity, Life, Lineage, Mind, Removed,
+};
 use crate::engine::{Clock, Id, Law, LawError, Phase, Registrar, ensure};
 use crate::ground::{Burn, Fire};
 
@@ -44,21 +46,29 @@ impl Law for ChronicleLaw {
     }
 }
 
+/// The chronicle of a running world, as [`ChronicleLaw`] keeps it. [`Chronicle::of`](super::Chronicle::of) copies it
+/// out.
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub struct Recorder {
+    /// The genomes that the lineages began with.
     pub founders: Vec<Founders>,
+    /// What each lineage did in each finished stretch of ticks, in order.
     pub samples: Vec<Sample>,
+    /// The genomes of the leading lineages at intervals, in order.
     pub gatherings: Vec<Gathering>,
+    /// The living and their ancestors.
     pub tree: FamilyTree,
-    herald: Herald,
+    #[serde(rename = "herald")]
+    log: EventLog,
     /// The tallies since the tick last sampled.
     open: BTreeMap<Lineage, Tally>,
     sampled: u64,
 }
 
 impl Recorder {
+    /// The notable things that have happened, in order.
     pub fn events(&self) -> &[Event] {
-        &self.herald.events
+        &self.log.events
     }
 
     fn tally(&mut self, lineage: Lineage) -> &mut Tally {
@@ -85,7 +95,7 @@ impl Recorder {
                 tick - std::mem::replace(&mut self.sampled, tick),
                 std::mem::take(&mut self.open),
             );
-            self.herald.watch(&sample);
+            self.log.watch(&sample);
             self.tree.thin(sample.living());
             sample::append(&mut self.samples, sample);
         }
@@ -115,7 +125,7 @@ fn enrol(mut recorder: ResMut<Recorder>, newcomers: Query<(&Id, &Life, &Heredity
                 && life.descent.lineage.0 == id.0
                 && !std::mem::replace(&mut announced, true)
             {
-                recorder.herald.announce(life.born, Happening::Began { lineage: life.descent.lineage });
+                recorder.log.push(life.born, Happening::Began { lineage: life.descent.lineage });
             }
             let founders = &mut recorder.founders;
             match founders
@@ -135,7 +145,7 @@ fn enrol(mut recorder: ResMut<Recorder>, newcomers: Query<(&Id, &Life, &Heredity
 fn count(
     mut recorder: ResMut<Recorder>,
     bodies: Query<(&Life, &Frame, &Mind)>,
-    passages: Res<Passages>,
+    births_and_deaths: Res<BirthsAndDeaths>,
     census: Res<Census>,
     clock: Res<Clock>,
 ) {
@@ -148,9 +158,9 @@ fn count(
             tally.count_form(frame, mind);
         }
     }
-    let kills = || passages.deaths.iter().filter_map(|death| Some((death.fate.killer()?, death.id)));
+    let kills = || births_and_deaths.deaths.iter().filter_map(|death| Some((death.fate.killer()?, death.id)));
     if let Some((killer, victim)) = kills().next().filter(|_| kills().count() as u64 == census.kills) {
-        recorder.herald.announce(clock.tick, Happening::FirstKill { killer, victim });
+        recorder.log.push(clock.tick, Happening::FirstKill { killer, victim });
     }
     // Before any burial, since a killer may have died in the same tick.
     for (killer, _) in kills() {
@@ -158,7 +168,7 @@ fn count(
             recorder.tally(lineage).kills += 1;
         }
     }
-    for death in &passages.deaths {
+    for death in &births_and_deaths.deaths {
         recorder.tally(death.life.descent.lineage).count_deeds(&death.life);
         recorder.bury(death);
     }
@@ -168,10 +178,10 @@ fn watch_for_fire(mut recorder: ResMut<Recorder>, fire: If<Res<Fire>>, clock: Re
     const NOTABLE_CELLS: usize = 6;
     if clock.tick.is_multiple_of(20) {
         let alight: Vec<_> = fire.states().find(Burn::is_alight).take(NOTABLE_CELLS).collect();
-        if alight.len() == NOTABLE_CELLS && !std::mem::replace(&mut recorder.herald.burning, true) {
-            recorder.herald.announce(clock.tick, Happening::FireBrokeOut { cell: alight[NOTABLE_CELLS / 2] });
+        if alight.len() == NOTABLE_CELLS && !std::mem::replace(&mut recorder.log.burning, true) {
+            recorder.log.push(clock.tick, Happening::FireBrokeOut { cell: alight[NOTABLE_CELLS / 2] });
         }
-        recorder.herald.burning &= !alight.is_empty();
+        recorder.log.burning &= !alight.is_empty();
     }
 }
 

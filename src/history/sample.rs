@@ -11,6 +11,7 @@ pub const OTHER_LINEAGES: Lineage = Lineage(0);
 
 macro_rules! tally {
     ($($(#[$meaning:meta])* $sum:ident,)+) => {
+        /// What one lineage did in a stretch of ticks, as sums.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default)]
         pub struct Tally {
@@ -29,26 +30,37 @@ macro_rules! tally {
 }
 
 tally! {
+    /// Children born.
     births,
+    /// Deaths by hunger.
     starved,
+    /// Deaths by fire.
     burnt,
+    /// Deaths by another body's bite.
     killed,
     /// Culled or buried by an act, between two ticks.
     removed,
+    /// Units of food eaten.
     meals,
     /// Bites that landed.
     bites,
+    /// Bites that killed.
     kills,
     /// Living bodies, summed over the ticks. The rest are summed over the ticks that bodies survived.
     body_ticks,
     /// The head's speed along its heading, either way, in millionths of a cell a tick.
     speed,
+    /// Grown nodes.
     nodes,
+    /// Grown muscles.
     muscles,
+    /// The channels of both patches.
     channels,
+    /// Rows of records.
     record_cells,
     /// Forward passes of the planner, and dreams.
     passes,
+    /// Ticks spent asleep.
     asleep,
     /// The model's squared error, in millionths. A sleeper has none.
     error,
@@ -59,7 +71,7 @@ fn is_zero(sum: &u64) -> bool {
 }
 
 impl Tally {
-    /// What a sum is divided by to give a mean.
+    /// The ticks that bodies lived through. Divide a sum such as `speed` by this for its mean.
     pub fn ticks_survived(&self) -> u64 {
         self.body_ticks.saturating_sub(self.starved).saturating_sub(self.burnt).saturating_sub(self.killed)
     }
@@ -84,11 +96,14 @@ impl Tally {
     }
 }
 
+/// What each lineage did in one stretch of ticks.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sample {
-    /// The stretch is the `span` ticks up to this one.
+    /// The last tick of the stretch.
     pub tick: u64,
+    /// How many ticks the stretch covers.
     pub span: u64,
+    /// Each lineage's sums. In a crowded world the smallest are added up under [`OTHER_LINEAGES`].
     pub lineages: BTreeMap<Lineage, Tally>,
     /// How much of the population has changed lineage since the sample before.
     #[serde(default)]
@@ -102,10 +117,12 @@ impl Sample {
         Self { tick, span, lineages, turnover: 0.0 }
     }
 
+    /// How many bodies were alive at its end.
     pub fn living(&self) -> u64 {
         self.lineages.values().fold(0, |living, tally| living.saturating_add(tally.bodies))
     }
 
+    /// How many of one lineage were alive at its end.
     pub fn bodies(&self, lineage: Lineage) -> u64 {
         self.lineages.get(&lineage).map_or(0, |tally| tally.bodies)
     }

@@ -10,30 +10,36 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
 use super::migrations::SAVE;
-use super::resuming::{keep_a_chronicle, restore, stored_scene};
+use super::resuming::{restore, start_chronicle, stored_scene};
 use super::strokes::guess_strokes;
-use super::{Branches, Position, StoredBranches, Timeline};
-use crate::engine::files::{Heading, check_laws_version};
-use crate::engine::{Crew, LAWS_VERSION, Simulation, StampedAct, State, Trends, decode, ensure};
+use super::{Branches, Position, ResumeError, StoredBranches, Timeline};
+use crate::engine::files::{FormatError, Heading, check_laws_version};
+use crate::engine::{Crew, LAWS_VERSION, Simulation, StampedAct, State, Trends, decode};
 use crate::scene::Scene;
 
 const MOST_HEADING_BYTES: u64 = 128 << 20;
 
+/// A whole world at one tick, which can be written to a file and resumed.
 #[derive(Clone)]
 pub struct Save {
+    /// Its scene, its history and its digest.
     pub about: About,
+    /// What the laws registered as state.
     pub state: State,
 }
 
 /// Everything in a save but the state.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct About {
+    /// The [`LAWS_VERSION`] that it was made under.
     pub laws_version: u32,
+    /// The title of its scene.
     pub name: String,
-    /// As TOML, with every setting.
+    /// Its scene as TOML, with every setting.
     pub scene: String,
+    /// The tick of the state.
     pub tick: u64,
-    /// Those that led to the state.
+    /// The acts that led to the state.
     pub acts: Vec<StampedAct>,
     /// All that was played, on every branch. Without it, the acts above are the whole history.
     #[serde(default)]
@@ -45,6 +51,7 @@ pub struct About {
     pub replays: bool,
     /// Whether the state holds trends and, if there are bodies, a chronicle.
     pub chronicled: bool,
+    /// The state's digest in hex, which resuming checks.
     pub digest: String,
 }
 
@@ -84,21 +91,21 @@ impl Save {
         save
     }
 
-    /// Whether a file is meant as a save, sound or not.
+    /// Whether a file's bytes look like a save. It may still be damaged.
     pub fn is_meant(file: &[u8]) -> bool {
         file.starts_with(&[0x1f, 0x8b])
     }
 
-    /// The same for a file on disk. A pipe is not looked into, because it can be read only once.
-    pub fn is_at(path: &Path) -> bool {
+    /// Whether a file on disk looks like a save. A pipe is not looked into, because it can be read only once.
+    pub(crate) fn is_at(path: &Path) -> bool {
         let mut start = [0; 2];
         path.is_file()
             && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
             && Self::is_meant(&start)
     }
 
-    /// What the file unpacks to, in two pieces.
-    pub fn unpacked(&self) -> Result<(Vec<u8>, &[u8]), String> {
+    /// The file's contents before compression: the heading, and then the state.
+    pub fn unpacked(&self) -> Result<(Vec<u8>, &[u8]), FormatError> {
         let mut contents = Vec::new();
         ciborium::into_writer(&Contents { about: &self.about, parts: &self.state.parts }, &mut contents)
             .expect("it is plain data");
@@ -108,7 +115,8 @@ impl Save {
         Ok(([line.into_bytes(), contents].concat(), &self.state.bytes))
     }
 
-    pub fn to_bytes(&self) -> Result<Vec<u8>, String> {
+    /// The bytes of a save file. It fails only if the save is over the format's limits.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, FormatError> {
         let ((heading, state), mut file) =
             (self.unpacked()?, GzEncoder::new(Vec::new(), Compression::fast()));
         Ok(file
@@ -118,15 +126,16 @@ impl Save {
             .expect("memory takes any write"))
     }
 
-    pub fn from_bytes(file: &[u8]) -> Result<Self, String> {
+    /// Reads a save file of this release or an earlier one. No world is built yet.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, FormatError> {
         let mut stream = GzDecoder::new(file);
         let mut take = |length: u64| {
             let mut bytes = Vec::new();
             (&mut stream).take(length).read_to_end(&mut bytes).map(|_| bytes).map_err(|error| {
-                match error.kind() {
+                FormatError::Damaged(match error.kind() {
                     std::io::ErrorKind::UnexpectedEof => "it is cut short".to_owned(),
                     _ => format!("it is damaged: {error}"),
-                }
+                })
             })
         };
         let mut line = Vec::new();
@@ -143,11 +152,11 @@ impl Save {
         };
         let version = SAVE.version_of(&heading)?;
         let [Some(contents), Some(state)] = [0, 1].map(|_| words.next()?.parse().ok()) else {
-            return Err("its first line is damaged".into());
+            return Err(FormatError::Damaged("its first line is damaged".into()));
         };
         check_sizes(contents, state)?;
 
-        let damaged = |problem| format!("its heading is damaged: {problem}");
+        let damaged = |problem| FormatError::Damaged(format!("its heading is damaged: {problem}"));
         let mut contents = take(contents)?;
         if version < SAVE.version() {
             let mut heading: serde_json::Value = decode(&std::mem::take(&mut contents)).map_err(damaged)?;
@@ -158,8 +167,11 @@ impl Save {
         check_laws_version(about.laws_version)?;
         let state = State { parts, bytes: take(state)? };
         // Reading on to the end is what checks the CRC.
-        ensure(take(1)?.is_empty() && stream.get_ref().is_empty(), "it is longer than it says")?;
-        state.check()?;
+        FormatError::damaged_unless(
+            take(1)?.is_empty() && stream.get_ref().is_empty(),
+            "it is longer than it says",
+        )?;
+        state.check().map_err(|error| FormatError::Damaged(error.to_string()))?;
         Ok(Self { about, state })
     }
 
@@ -169,10 +181,10 @@ impl Save {
     }
 
     /// The scene, and the world as it was saved. `known` is any scene that knows the laws of other crates.
-    pub fn resume(&self, known: &Scene, crew: Crew) -> Result<(Scene, Simulation), String> {
+    pub fn resume(&self, known: &Scene, crew: Crew) -> Result<(Scene, Simulation), ResumeError> {
         let About { name, tick, acts, digest, .. } = &self.about;
         let scene = stored_scene(known, name, &self.about.scene)?;
-        ensure(
+        FormatError::damaged_unless(
             acts.is_sorted_by_key(|act| act.tick) && acts.last().is_none_or(|act| act.tick <= *tick),
             "its acts are out of order",
         )?;
@@ -181,16 +193,19 @@ impl Save {
         let is_dense = scene.law::<crate::ground::TerrainLaw>().is_some()
             || scene.law::<crate::rewrite::RewriteLaw>().is_some();
         least_bytes += if is_dense { scene.space.area() } else { 0 };
-        ensure(least_bytes <= self.state.bytes.len() as u64, "its state is too small for its scene")?;
+        FormatError::damaged_unless(
+            least_bytes <= self.state.bytes.len() as u64,
+            "its state is too small for its scene",
+        )?;
 
         let mut world = restore(&scene, self.about.chronicled, &self.state, *tick, acts, crew)?;
         let is_intact = self.about.laws_version < LAWS_VERSION || world.digest().to_string() == *digest;
-        ensure(is_intact, "it has been altered: its state does not give its digest")?;
+        FormatError::damaged_unless(is_intact, "it has been altered: its state does not give its digest")?;
         Ok((scene, world))
     }
 
     /// The tree that it holds.
-    pub(crate) fn branches(&self) -> Result<Branches, String> {
+    pub(crate) fn branches(&self) -> Result<Branches, FormatError> {
         let About { acts, tick, branches, .. } = &self.about;
         branches
             .as_ref()
@@ -204,22 +219,22 @@ impl Save {
         branches: Branches,
         chronicled: bool,
         crew: Crew,
-    ) -> Result<(Timeline, Simulation), String> {
+    ) -> Result<(Timeline, Simulation), ResumeError> {
         let (scene, mut world) = self.resume(&Scene::default(), crew)?;
-        keep_a_chronicle(&mut world, chronicled);
+        start_chronicle(&mut world, chronicled);
         let saved = self.about.branches.as_ref().map_or(self.about.acts.len(), StoredBranches::branch);
-        ensure(saved <= branches.acts().len(), "its state is not part of its history")?;
+        FormatError::damaged_unless(saved <= branches.acts().len(), "its state is not part of its history")?;
         let mut timeline = Timeline::new(scene, branches, self.replays());
         timeline.adopt(&mut world, Position { branch: saved, tick: self.about.tick })?;
         Ok((timeline, world))
     }
 }
 
-fn check_sizes(contents: u64, state: u64) -> Result<(), String> {
+fn check_sizes(contents: u64, state: u64) -> Result<(), FormatError> {
     let problem = format!(
         "it is over the limit of {} MiB unpacked, or {} MiB for its scene and acts",
         Save::MOST_BYTES >> 20,
         MOST_HEADING_BYTES >> 20
     );
-    ensure(contents <= MOST_HEADING_BYTES && state <= Save::MOST_BYTES, &problem)
+    FormatError::too_large_unless(contents <= MOST_HEADING_BYTES && state <= Save::MOST_BYTES, &problem)
 }

@@ -14,18 +14,24 @@ const MOST_GATHERINGS: usize = 24;
 /// The most typical living body of a lineage.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Specimen {
+    /// The lineage that it stands for.
     pub lineage: Lineage,
+    /// Which body it was.
     pub id: Id,
+    /// 0 for a founder.
     pub generation: u32,
     /// Its lineage's share of the living.
     pub share: f64,
+    /// The genome that it was born with.
     pub genome: Arc<Genome>,
 }
 
 /// The specimens of one tick, the largest lineage's first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Gathering {
+    /// When they were taken.
     pub tick: u64,
+    /// One for each of the leading lineages.
     pub specimens: Vec<Specimen>,
 }
 
@@ -60,6 +66,7 @@ impl Gathering {
         }
     }
 
+    /// A lineage's specimen, if it was among the leaders.
     pub fn of(&self, lineage: Lineage) -> Option<&Specimen> {
         self.specimens.iter().find(|specimen| specimen.lineage == lineage)
     }

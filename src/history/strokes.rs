@@ -7,11 +7,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::engine::StampedAct;
+use crate::engine::files::FormatError;
 
 /// An act, and whether it only carries on the stroke of the one before. Undo takes back a whole stroke.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlayedAct {
+    /// The act and its tick.
     pub stamped: StampedAct,
+    /// Whether it belongs to the same stroke as the act before.
     pub continues: bool,
 }
 
@@ -97,19 +100,19 @@ impl PackedActs {
     }
 
     /// `allowance` is how many more bytes of JSON the acts may come to.
-    pub fn unpack_into(&self, acts: &mut Vec<PlayedAct>, allowance: &mut u64) -> Result<(), String> {
-        const DAMAGED: &str = "its acts are damaged";
+    pub fn unpack_into(&self, acts: &mut Vec<PlayedAct>, allowance: &mut u64) -> Result<(), FormatError> {
         /// About what an act's tick and cell add to its JSON.
         const STAMP_BYTES: u64 = 30;
+        let damaged = || FormatError::Damaged("its acts are damaged".into());
+        let too_large = || FormatError::TooLarge("its acts are over the limit".into());
         let sizes: Vec<_> =
             self.kinds.iter().map(|kind| kind.to_string().len() as u64 + STAMP_BYTES).collect();
         let mut tick = 0u64;
         for Run(number, wait, x, y, path) in &self.runs {
-            let kind = self.kinds.get(*number).filter(|kind| kind.is_object()).ok_or(DAMAGED)?;
+            let kind = self.kinds.get(*number).filter(|kind| kind.is_object()).ok_or_else(damaged)?;
             // Before any is made, so that a refusal is quick.
             let dabs = 1 + path.bytes().filter(|letter| (FIRST_STEP..=LAST_STEP).contains(letter)).count();
-            *allowance =
-                allowance.checked_sub(dabs as u64 * sizes[*number]).ok_or("its acts are over the limit")?;
+            *allowance = allowance.checked_sub(dabs as u64 * sizes[*number]).ok_or_else(too_large)?;
             let mut add = |tick, cell: Option<I64Vec2>, continues| {
                 let mut act = kind.clone();
                 cell.into_iter().for_each(|cell| (act["x"], act["y"]) = (cell.x.into(), cell.y.into()));
@@ -117,7 +120,7 @@ impl PackedActs {
             };
             let mut cell = x.zip(*y).map(|(x, y)| I64Vec2::new(x.into(), y.into()));
             let (steps, mut lifted) = (path.strip_prefix(char::from(CONTINUES)), false);
-            tick = tick.checked_add_signed(*wait).filter(|&tick| tick < 1 << 53).ok_or(DAMAGED)?;
+            tick = tick.checked_add_signed(*wait).filter(|&tick| tick < 1 << 53).ok_or_else(damaged)?;
             add(tick, cell, steps.is_some());
             for letter in steps.unwrap_or(path).bytes() {
                 match letter {
@@ -125,13 +128,13 @@ impl PackedActs {
                     LIFT => lifted = true,
                     FIRST_STEP..=LAST_STEP => {
                         let step = i64::from(letter - FIRST_STEP);
-                        *cell.as_mut().ok_or(DAMAGED)? +=
+                        *cell.as_mut().ok_or_else(damaged)? +=
                             I64Vec2::new(step % STEPS_A_ROW, step / STEPS_A_ROW) - STEP;
                         if !std::mem::take(&mut lifted) {
                             add(tick, cell, true);
                         }
                     }
-                    _ => return Err(DAMAGED.into()),
+                    _ => return Err(damaged()),
                 }
             }
         }

@@ -5,12 +5,15 @@ use serde_json::Value;
 use super::keyframes::{Checkpoint, KEYFRAME_EVERY, Keyframe, Keyframes};
 use super::resuming::{restore, start};
 use super::strokes::guess_strokes;
-use super::{Branches, PlayedAct, Position, StoredBranches};
-use crate::engine::{ActError, Crew, Simulation, StampedAct, Trends, ensure};
+use super::{Branches, PlayedAct, Position, ResumeError, StoredBranches};
+use crate::engine::files::FormatError;
+use crate::engine::{ActError, Crew, Simulation, StampedAct, Trends};
 use crate::scene::Scene;
 
-/// Every branch of one world's history, and the one that the player is on. The world's acts are the first of that one's.
+/// One world's history: every branch of acts, the branch that the player is on, and states kept along the way. Step the
+/// world and act on it through its timeline, so that both stay in step.
 pub struct Timeline {
+    /// The scene that the world started from.
     pub scene: Scene,
     /// The most bytes that keyframes may take.
     pub budget: usize,
@@ -34,10 +37,12 @@ impl Timeline {
         timeline
     }
 
+    /// Whether the scene and the acts lead to this world. They do not if it began under older laws.
     pub fn replays(&self) -> bool {
         self.replays
     }
 
+    /// The tree of every act, and the player's place in it.
     pub fn branches(&self) -> &Branches {
         &self.branches
     }
@@ -70,6 +75,12 @@ impl Timeline {
         self.numbers.iter().take(world.acts().len()).map(|&act| self.branches.act(act).clone()).collect()
     }
 
+    /// A timeline of only the acts that led to a world, standing at tick 0. It takes no keyframes.
+    pub(crate) fn leading_to(&self, world: &Simulation) -> Self {
+        let branches = Branches::straight(self.played(world), 0, world.tick());
+        Self { budget: 0, ..Self::new(self.scene.clone(), branches, self.replays) }
+    }
+
     /// False if a program has acted on the world directly, and not through the timeline.
     pub(crate) fn knows_the_acts_of(&self, world: &Simulation) -> bool {
         self.acts.starts_with(world.acts()) && self.passes(world.acts().len(), world.tick())
@@ -80,6 +91,7 @@ impl Timeline {
         self.knows_the_acts_of(world).then(|| self.branches.pack_at(self.goal(world)))
     }
 
+    /// The memory that keyframes take now. A keyframe is a state that is kept so that a jump has less to replay.
     pub fn keyframe_bytes(&self) -> usize {
         self.keyframes.bytes()
     }
@@ -133,17 +145,17 @@ impl Timeline {
     }
 
     /// Takes in a world that was resumed at some place in the tree. It becomes a keyframe, if it will be needed as one.
-    pub(super) fn adopt(&mut self, world: &mut Simulation, at: Position) -> Result<(), String> {
+    pub(super) fn adopt(&mut self, world: &mut Simulation, at: Position) -> Result<(), FormatError> {
         let (acts, mut line) = (world.acts().len(), self.branches.line(at.branch));
         line.truncate(acts);
         let is_on_line = line.iter().map(|&act| &self.branches.act(act).stamped).eq(world.acts());
-        ensure(is_on_line, "its state is not part of its history")?;
+        FormatError::damaged_unless(is_on_line, "its state is not part of its history")?;
         if !self.replays || at != self.branches.here() {
             let last_act = line.last().copied().unwrap_or(0);
             self.keyframes
                 .on_branch
                 .push(Keyframe { at: Checkpoint { tick: at.tick, acts, last_act }, state: world.state() });
-            self.sort_out_keyframes();
+            self.partition_keyframes();
         }
         Ok(())
     }
@@ -159,7 +171,7 @@ impl Timeline {
         self.numbers.truncate(done);
         self.acts.push(stamped);
         self.numbers.push(number);
-        self.sort_out_keyframes();
+        self.partition_keyframes();
         Ok(())
     }
 
@@ -170,12 +182,12 @@ impl Timeline {
         self.acts.truncate(shared);
         self.acts.extend(numbers[shared..].iter().map(|&act| self.branches.act(act).stamped.clone()));
         self.numbers = numbers;
-        self.sort_out_keyframes();
+        self.partition_keyframes();
     }
 
-    fn sort_out_keyframes(&mut self) {
+    fn partition_keyframes(&mut self) {
         let mut keyframes = std::mem::take(&mut self.keyframes);
-        keyframes.sort_out(|keyframe| self.is_on_branch(keyframe.at));
+        keyframes.partition(|keyframe| self.is_on_branch(keyframe.at));
         self.keyframes = keyframes;
     }
 
@@ -205,10 +217,12 @@ impl Timeline {
         done.iter().copied().rfind(|&act| !self.branches.act(act).continues)
     }
 
+    /// Whether there is a stroke to take back.
     pub fn can_undo(&self, world: &Simulation) -> bool {
         self.last_stroke(world).is_some()
     }
 
+    /// Whether there is an undo to reverse.
     pub fn can_redo(&self) -> bool {
         self.branches.can_redo()
     }
@@ -241,8 +255,9 @@ impl Timeline {
         self.change_branch();
     }
 
-    /// Puts the world at the latest moment that can be had at once, no later than `tick`. Step on from there.
-    pub fn approach(&mut self, world: &mut Simulation, tick: u64) -> Result<(), String> {
+    /// Moves the world to the nearest kept state at or before `tick`, unless it is nearer already. [`step`](Self::step)
+    /// it from there to reach the tick.
+    pub fn approach(&mut self, world: &mut Simulation, tick: u64) -> Result<(), ResumeError> {
         let tick = tick.max(self.start());
         self.branches.move_to(tick.min(self.end()));
         let keyframe = self.keyframes.on_branch.iter().rfind(|keyframe| keyframe.at.tick <= tick);
@@ -251,17 +266,17 @@ impl Timeline {
         {
             *world = self.world_at(keyframe, world)?;
         }
-        self.catch_up(world).map_err(|error| error.to_string())
+        self.catch_up(world).map_err(ResumeError::Act)
     }
 
     /// The world at a keyframe or else at its start, with the threads and the chronicle that `like` has.
-    fn world_at(&self, keyframe: Option<&Keyframe>, like: &Simulation) -> Result<Simulation, String> {
+    fn world_at(&self, keyframe: Option<&Keyframe>, like: &Simulation) -> Result<Simulation, ResumeError> {
         let (crew, chronicled) = (like.resource::<Crew>().clone(), like.get::<Trends>().is_some());
         match keyframe {
             Some(Keyframe { at, state }) => {
                 restore(&self.scene, chronicled, state, at.tick, &self.acts[..at.acts], crew)
             }
-            None => start(&self.scene, chronicled, crew),
+            None => Ok(start(&self.scene, chronicled, crew)?),
         }
     }
 
@@ -272,8 +287,8 @@ impl Timeline {
     }
 
     /// Goes all the way to a tick.
-    pub fn jump(&mut self, world: &mut Simulation, tick: u64) -> Result<(), String> {
+    pub fn jump(&mut self, world: &mut Simulation, tick: u64) -> Result<(), ResumeError> {
         self.approach(world, tick)?;
-        (world.tick()..tick).try_for_each(|_| self.step(world)).map_err(|error| error.to_string())
+        (world.tick()..tick).try_for_each(|_| self.step(world)).map_err(ResumeError::Act)
     }
 }

@@ -4,8 +4,8 @@ use bevy::platform::time::Instant;
 
 use crate::engine::{Cell, Crew, Id, Ledger, Place, Seed, Shape, Simulation, Space, ensure};
 use crate::ground::{Burn, Fire, Grass};
-use crate::herd::{Company, HerdLaw};
-use crate::scene::Scene;
+use crate::herd::{Flockmates, HerdLaw};
+use crate::scene::{Scene, SceneError};
 
 pub struct Benchmark {
     pub name: &'static str,
@@ -18,6 +18,17 @@ pub struct Benchmark {
     prepare: fn(&mut Simulation),
     /// Checks the finished world, and says how many units of work were done.
     verify: fn(&mut Simulation) -> Result<f64, String>,
+}
+
+/// Why a benchmark gave no figure.
+#[derive(Debug, thiserror::Error)]
+pub enum BenchmarkError {
+    /// Its world cannot be built, as when there is too little memory.
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    /// The finished world is not what the workload should give.
+    #[error("{0}")]
+    WrongResult(String),
 }
 
 const SPECKLED_FUEL: &str = "world = { width = 4096, height = 4096 }\nterrain = { shape = 'speckle', rock = 0.1, ponds = 0.1, mud = 0 }\nfire = {}";
@@ -150,18 +161,18 @@ pub const BENCHMARKS: &[Benchmark] = &[
 
 impl Benchmark {
     /// Units of work a second, by the wall clock. Building the world is not timed.
-    pub fn run(&self, crew: Crew) -> Result<f64, String> {
+    pub fn run(&self, crew: Crew) -> Result<f64, BenchmarkError> {
         let mut scene = Scene::default();
-        scene.read(self.name, self.scene).map_err(|error| error.to_string())?;
+        scene.read(self.name, self.scene)?;
         let (mut work, mut seconds) = (0.0, 0.0);
         for seed in 1..=self.worlds {
             scene.seed = Seed(seed);
-            let mut world = scene.start(crew.clone()).map_err(|error| error.to_string())?;
+            let mut world = scene.start(crew.clone())?;
             (self.prepare)(&mut world);
             let start = Instant::now();
             world.run(self.ticks);
             seconds += start.elapsed().as_secs_f64();
-            work += (self.verify)(&mut world)?;
+            work += (self.verify)(&mut world).map_err(BenchmarkError::WrongResult)?;
         }
         Ok(work / seconds)
     }
@@ -172,7 +183,7 @@ fn reading(world: &mut Simulation, key: &str) -> f64 {
 }
 
 fn body_ticks(world: &mut Simulation) -> Result<f64, String> {
-    world.resource::<Ledger>().check()?;
+    world.resource::<Ledger>().check().map_err(|error| error.to_string())?;
     if reading(world, "bodies") < 100.0 || reading(world, "births") < 100.0 {
         return Err("life did not thrive".into());
     }
@@ -196,14 +207,14 @@ fn cells_swept(world: &mut Simulation, least_ash: f64) -> Result<f64, String> {
     Ok((world.resource::<Space>().area() * world.tick()) as f64)
 }
 
-/// Runs one more tick, and compares the company that a hundred walkers saw with a search of the whole herd.
+/// Runs one more tick, and compares the flockmates that a hundred walkers saw with a search of the whole herd.
 fn walker_ticks(world: &mut Simulation) -> Result<f64, String> {
     let (space, radius, ticks) =
         (*world.resource::<Space>(), world.resource::<HerdLaw>().radius, world.tick());
     let (mut places, mut seen) = (Vec::new(), Vec::new());
     world.each::<(&Id, &Place)>(|(&id, &place)| places.push((id, place)));
     world.step();
-    world.each::<(&Id, &Company)>(|(&id, company)| seen.push((id, company.count as usize)));
+    world.each::<(&Id, &Flockmates)>(|(&id, flockmates)| seen.push((id, flockmates.count as usize)));
     places.sort_by_key(|&(id, _)| id);
     seen.sort();
     for (&(id, place), &(_, seen)) in places.iter().zip(&seen).step_by(places.len() / 100) {

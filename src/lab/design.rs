@@ -3,14 +3,27 @@
 use bevy::prelude::*;
 
 use super::published::untaught;
-use crate::body::{Genome, Grip, Node, Spring, founder_in};
+use crate::body::{Genome, GenomeError, Grip, Node, Spring, founder_in};
 use crate::brain::layout::{CLOCK_COS, CLOCK_SIN, Group, MOTORS, MUSCLES};
 use crate::brain::{Channel, Cortex};
 use crate::engine::Seed;
 use crate::history::WEIGHT_STEP;
 
+/// A genome that is being edited, and is always valid. It reads as a [`Genome`].
 #[derive(Clone, PartialEq, Deref)]
 pub struct Design(Genome);
+
+/// Why a change to a [`Design`] was refused.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DesignError {
+    /// No body could be made from the changed genome.
+    #[error(transparent)]
+    Genome(#[from] GenomeError),
+    /// Every port has a muscle already.
+    #[error("a body has at most {MUSCLES} muscles")]
+    TooManyMuscles,
+}
 
 impl Default for Design {
     /// The least body that crawls: a head, a tail, and one muscle that follows the clock.
@@ -41,18 +54,21 @@ pub(super) fn make_shareable(genome: &mut Genome) {
 }
 
 impl Design {
-    pub fn of(genome: Genome) -> Result<Self, String> {
-        genome.check().map(|()| Self(genome))
+    /// Starts from a genome, if it is valid.
+    pub fn of(genome: Genome) -> Result<Self, DesignError> {
+        genome.check()?;
+        Ok(Self(genome))
     }
 
-    pub fn change(&mut self, change: impl FnOnce(&mut Genome)) -> Result<(), String> {
+    /// Makes any change. If the result is not valid, the design stays as it was.
+    pub fn change(&mut self, change: impl FnOnce(&mut Genome)) -> Result<(), DesignError> {
         let mut changed = self.0.clone();
         change(&mut changed);
         Self::of(changed).map(|changed| *self = changed)
     }
 
     /// Adds a node, on a spring from another.
-    pub fn add_node(&mut self, root: usize, at: Vec2) -> Result<(), String> {
+    pub fn add_node(&mut self, root: usize, at: Vec2) -> Result<(), DesignError> {
         self.change(|genome| {
             genome.springs.push(Spring { a: root as u8, b: genome.nodes.len() as u8, port: None });
             genome.nodes.push(Node { at, ..genome.nodes[root] });
@@ -60,7 +76,7 @@ impl Design {
     }
 
     /// Joins two nodes, or parts them if they are joined.
-    pub fn toggle_spring(&mut self, a: usize, b: usize) -> Result<(), String> {
+    pub fn toggle_spring(&mut self, a: usize, b: usize) -> Result<(), DesignError> {
         self.change(|genome| match genome.springs.iter().position(|spring| spring.other_end(a) == Some(b)) {
             Some(spring) => _ = genome.springs.remove(spring),
             None => genome.springs.push(Spring { a: a as u8, b: b as u8, port: None }),
@@ -68,11 +84,11 @@ impl Design {
     }
 
     /// Makes a spring a muscle, with a rhythm if its port has none; or makes a muscle a spring.
-    pub fn toggle_muscle(&mut self, spring: usize) -> Result<(), String> {
+    pub fn toggle_muscle(&mut self, spring: usize) -> Result<(), DesignError> {
         if self.springs[spring].port.is_some() {
             return self.change(|genome| genome.springs[spring].port = None);
         }
-        let port = self.free_port().ok_or(format!("a body has at most {MUSCLES} muscles"))?;
+        let port = self.free_port().ok_or(DesignError::TooManyMuscles)?;
         self.change(|genome| genome.springs[spring].port = Some(port))?;
         if self.rhythm(port) == Vec2::ZERO { self.set_rhythm(port, Vec2::new(2.0, 0.0)) } else { Ok(()) }
     }
@@ -103,7 +119,8 @@ impl Design {
         })
     }
 
-    pub fn set_rhythm(&mut self, port: u8, rhythm: Vec2) -> Result<(), String> {
+    /// Sets what [`rhythm`](Self::rhythm) gives, and adds a channel to drive the port if it has none.
+    pub fn set_rhythm(&mut self, port: u8, rhythm: Vec2) -> Result<(), DesignError> {
         let driver = self.driver(port);
         self.change(|genome| {
             let cortices = &mut genome.policy.cortices;

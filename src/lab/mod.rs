@@ -11,14 +11,17 @@ mod statistics;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod sweep;
 pub mod tables;
+#[allow(missing_docs)]
 mod teaching;
+#[allow(missing_docs)]
 pub mod why;
 
-pub use bench::{BENCHMARKS, Benchmark};
-pub use design::Design;
+pub(crate) use bench::BENCHMARKS;
+pub use design::{Design, DesignError};
 pub use pen::Pen;
 pub use published::published_founder;
 pub use score::{Bearings, score};
 pub use search::{Search, train_gait};
-pub use statistics::{Estimate, Margins, Moments};
+pub use statistics::Estimate;
+pub(crate) use statistics::{Margins, Moments};
 pub use teaching::{Exam, examine, teach};

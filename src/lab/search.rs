@@ -65,13 +65,18 @@ impl Candidate {
 /// An evolution strategy: each generation keeps its best, and fills up with their children.
 #[derive(Clone, Copy)]
 pub struct Search {
+    /// Decides every draw of the search.
     pub seed: Seed,
+    /// How many rounds of selection there are.
     pub generations: u32,
+    /// How many candidates each round has.
     pub population: u32,
 }
 
 impl Search {
+    /// The default number of generations.
     pub const GENERATIONS: u32 = 200;
+    /// The default number of candidates.
     pub const POPULATION: u32 = 96;
 
     /// The best genome found, with its model taught. `progress` is given each generation's best score.

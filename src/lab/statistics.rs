@@ -5,8 +5,11 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 /// The mean of some independent measures.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
+    /// The mean of the values.
     pub mean: f64,
+    /// The standard error of that mean.
     pub standard_error: f64,
+    /// How many values there were.
     pub count: usize,
 }
 
@@ -48,7 +51,7 @@ impl Margins {
 }
 
 impl Estimate {
-    /// There are at least two values.
+    /// The estimate from some values, of which there must be at least two.
     pub fn of(values: &[f64]) -> Self {
         let mut tally = Moments::default();
         values.iter().for_each(|&value| tally.add(value));

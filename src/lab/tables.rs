@@ -9,7 +9,7 @@ use crate::engine::Id;
 use crate::history::FamilyTree;
 
 /// A user's text as a cell that no spreadsheet takes for a formula.
-pub fn text_cell(text: &str) -> String {
+pub(crate) fn text_cell(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
 }
 
@@ -17,14 +17,14 @@ fn column(name: &str) -> String {
     name.replace(' ', "_")
 }
 
-pub fn life_heading() -> Vec<String> {
+pub(crate) fn life_heading() -> Vec<String> {
     let fixed = "id parent lineage lineage_name generation born died cause killer offspring meals bites kills model_error \
                  error_if_no_change nodes springs muscles policy_channels model_channels";
     fixed.split(' ').chain(Gene::ALL.map(Gene::name)).map(column).collect()
 }
 
 /// `end` is the tick and the fate of a body that has died.
-pub fn life_row(
+pub(crate) fn life_row(
     id: Id,
     life: &Life,
     genome: &Genome,
@@ -65,7 +65,7 @@ pub fn life_row(
 }
 
 /// Each column's name and value, for one brain on one tick.
-pub fn trace_row(tick: u64, life: &Life, mind: &Mind) -> Vec<(String, String)> {
+pub(crate) fn trace_row(tick: u64, life: &Life, mind: &Mind) -> Vec<(String, String)> {
     let fixed = [("tick", tick), ("energy", life.energy.into()), ("asleep", mind.asleep.into())];
     let mut row: Vec<_> =
         fixed.into_iter().map(|(name, value)| (name.to_owned(), value.to_string())).collect();
@@ -94,9 +94,10 @@ pub fn trace_row(tick: u64, life: &Life, mind: &Mind) -> Vec<(String, String)> {
     row
 }
 
-/// The living are the tips, named by their ids. An ancestor is named by `a` and its id, since readers take a bare
-/// number there for a support value, and a living parent is both. Each branch is the ticks since its ancestor's
-/// birth, and the founders hang from one root at tick 0. With nobody alive, there is only a root named `extinct`.
+/// The family tree in Newick format. The living are the tips, named by their ids. An ancestor is named by `a` and its
+/// id, since readers take a bare number there for a support value, and a living parent is both. Each branch is the
+/// ticks since its ancestor's birth, and the founders hang from one root at tick 0. With nobody alive, there is only a
+/// root named `extinct`.
 pub fn newick(tree: &FamilyTree) -> String {
     if tree.is_empty() {
         return "extinct;\n".into();

@@ -17,10 +17,12 @@ crate::settings! {
     }
 }
 
+/// The strikes so far.
 #[derive(Resource, Serialize, Deserialize)]
 pub struct Lightning {
     /// The last strike, and its tick.
     pub latest: Option<(Place, u64)>,
+    /// How many there have been.
     pub strikes: u64,
     stream: Stream,
 }

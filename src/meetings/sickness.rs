@@ -29,14 +29,25 @@ crate::settings! {
     }
 }
 
+/// Where a walker or a body is in the course of the sickness.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Health {
+    /// It can fall sick.
     Well,
-    Sick { until: u64 },
-    Over { since: u64 },
+    /// It fouls the ground that it stands on.
+    Sick {
+        /// The tick at which it recovers.
+        until: u64,
+    },
+    /// It has recovered, and is immune.
+    Over {
+        /// The tick at which it recovered.
+        since: u64,
+    },
 }
 
 impl Health {
+    /// Whether it is sick now.
     pub fn is_sick(self) -> bool {
         matches!(self, Self::Sick { .. })
     }
@@ -71,7 +82,7 @@ impl Law for SicknessLaw {
         };
         law.derived(dice).column::<Walker, Health>().named("walkers");
         law.column::<Life, Health>().named("bodies").brush("sickness", infect);
-        law.systems(Phase::Act, tax_the_sick)
+        law.systems(Phase::Act, add_surcharge)
             .systems(Phase::Touch, foul)
             .systems(Phase::Feel, (start_well, sicken).chain());
         law.reading("well", count(|health| **health == Health::Well));
@@ -93,7 +104,7 @@ struct SicknessDice {
 }
 
 /// A walker's place, or a body's frame.
-type Whereabouts = AnyOf<(&'static Place, &'static Frame)>;
+type PlaceOrFrame = AnyOf<(&'static Place, &'static Frame)>;
 
 fn place_of((place, frame): (Option<&Place>, Option<&Frame>)) -> Place {
     place.copied().or(frame.map(Frame::head)).expect("a creature is somewhere")
@@ -106,21 +117,21 @@ fn start_well(
     newcomers.iter().for_each(|creature| _ = commands.entity(creature).insert(Health::Well));
 }
 
-fn tax_the_sick(mut bodies: Query<(&Health, &mut Exposure)>, law: Res<SicknessLaw>) {
+fn add_surcharge(mut bodies: Query<(&Health, &mut Exposure)>, law: Res<SicknessLaw>) {
     bodies
         .iter_mut()
         .filter(|(health, _)| health.is_sick())
         .for_each(|(_, mut exposure)| exposure.surcharge += law.price);
 }
 
-fn foul(creatures: Query<(&Health, Whereabouts)>, mut taint: ResMut<Taint>, law: Res<TaintLaw>) {
-    for (_, whereabouts) in creatures.iter().filter(|(health, _)| health.is_sick()) {
-        taint.foul(place_of(whereabouts).cell, &law);
+fn foul(creatures: Query<(&Health, PlaceOrFrame)>, mut taint: ResMut<Taint>, law: Res<TaintLaw>) {
+    for (_, location) in creatures.iter().filter(|(health, _)| health.is_sick()) {
+        taint.foul(place_of(location).cell, &law);
     }
 }
 
 fn sicken(
-    mut creatures: Query<(&Id, Whereabouts, &mut Health)>,
+    mut creatures: Query<(&Id, PlaceOrFrame, &mut Health)>,
     taint: Res<Taint>,
     law: Res<SicknessLaw>,
     dice: Res<SicknessDice>,
@@ -128,9 +139,9 @@ fn sicken(
 ) {
     let now = clock.tick;
     let (walkers, bodies) = ((dice.walkers.roll(now), law.catch), (dice.bodies.roll(now), law.body_catch));
-    for (id, whereabouts, mut health) in &mut creatures {
-        let (roll, catch) = if whereabouts.1.is_some() { bodies } else { walkers };
-        let risk = if taint.is_fouled(place_of(whereabouts).cell) { catch } else { law.new_cases };
+    for (id, location, mut health) in &mut creatures {
+        let (roll, catch) = if location.1.is_some() { bodies } else { walkers };
+        let risk = if taint.is_fouled(place_of(location).cell) { catch } else { law.new_cases };
         *health = match *health {
             Health::Well if roll.unit(id.0 as u32) < risk => law.sick_from(now),
             Health::Sick { until } if now >= until => Health::Over { since: now },
@@ -147,8 +158,8 @@ fn infect(disc: Disc, world: &mut World) {
     world.run_system_once(start_well).expect("it needs only the world");
     let (space, taint_law) = (*world.resource::<Space>(), world.resource::<TaintLaw>().clone());
     let sick = world.resource::<SicknessLaw>().sick_from(world.resource::<Clock>().tick);
-    for (whereabouts, mut health) in world.query::<(Whereabouts, &mut Health)>().iter_mut(world) {
-        if disc.holds(place_of(whereabouts).cell, space) {
+    for (location, mut health) in world.query::<(PlaceOrFrame, &mut Health)>().iter_mut(world) {
+        if disc.holds(place_of(location).cell, space) {
             *health = sick;
         }
     }

@@ -13,6 +13,7 @@ use crate::ground::Moisture;
 pub struct Raindrop {
     /// False while it waits in the pool, where it last landed.
     pub falling: bool,
+    /// How far above the ground it is, in cells.
     pub height: f32,
     /// Its speed downward.
     pub descent: f32,

@@ -8,10 +8,14 @@ use super::{RainLaw, Raindrop};
 use crate::engine::maths::{Bounded, direction};
 use crate::engine::{Act, Disc, Place, Space, Stream, Velocity};
 
+/// One drifting patch of rain.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Storm {
+    /// Its middle.
     pub centre: Place,
+    /// How far from the middle it rains, in cells.
     pub radius: f32,
+    /// Its drift, in cells a tick.
     pub velocity: Vec2,
     /// Ticks since it broke; below zero while it is still to come.
     age: i64,
@@ -19,7 +23,7 @@ pub struct Storm {
 }
 
 impl Storm {
-    fn brew(law: &RainLaw, space: Space, stream: &mut Stream) -> Self {
+    fn random(law: &RainLaw, space: Space, stream: &mut Stream) -> Self {
         Self {
             centre: Place::centre(stream.cell(space)),
             radius: law.radius * stream.between(0.7, 1.3),
@@ -43,6 +47,7 @@ impl Storm {
     }
 }
 
+/// The storms that are raining, and those that are still to come.
 #[derive(Resource, Serialize, Deserialize)]
 pub struct Weather {
     storms: Vec<Storm>,
@@ -53,7 +58,7 @@ pub struct Weather {
 
 impl Weather {
     pub(super) fn new(law: &RainLaw, space: Space, mut stream: Stream) -> Self {
-        let mut storms: Vec<_> = (0..law.storms).map(|_| Storm::brew(law, space, &mut stream)).collect();
+        let mut storms: Vec<_> = (0..law.storms).map(|_| Storm::random(law, space, &mut stream)).collect();
         if let Some(first) = storms.first_mut() {
             first.age = first.duration / 8;
         }
@@ -83,7 +88,7 @@ pub(super) fn drift(weather: ResMut<Weather>, law: Res<RainLaw>, space: Res<Spac
         storm.age += 1;
         storm.centre = space.moved(storm.centre, storm.velocity).unwrap_or(storm.centre);
         if storm.age >= storm.duration {
-            *storm = Storm::brew(&law, *space, stream);
+            *storm = Storm::random(&law, *space, stream);
         }
     }
 }
@@ -134,10 +139,10 @@ impl Act for CallRain {
     fn apply(self, world: &mut World) {
         let (law, space) = (world.resource::<RainLaw>().clone(), *world.resource::<Space>());
         let Weather { storms, stream, .. } = world.resource_mut::<Weather>().into_inner();
-        let brewed = Storm::brew(&law, space, stream);
-        let radius = if self.0.radius == 0 { brewed.radius } else { self.0.radius.into() };
+        let fresh = Storm::random(&law, space, stream);
+        let radius = if self.0.radius == 0 { fresh.radius } else { self.0.radius.into() };
         let called =
-            Storm { centre: Place::centre(self.0.centre()), radius, age: brewed.duration / 6, ..brewed };
+            Storm { centre: Place::centre(self.0.centre()), radius, age: fresh.duration / 6, ..fresh };
         // Among those at full strength, the oldest.
         let weakest =
             storms.iter_mut().min_by(|a, b| a.strength().total_cmp(&b.strength()).then(b.age.cmp(&a.age)));

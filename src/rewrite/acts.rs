@@ -86,7 +86,8 @@ impl Act for Edit {
     const NAME: &'static str = "rules";
 
     fn check(&self, world: &World) -> Result<(), String> {
-        let (rules, present) = (rules_in(&self.rules, None)?, world.resource::<Board>().rules().types.len());
+        let rules = rules_in(&self.rules, None).map_err(|error| error.to_string())?;
+        let present = world.resource::<Board>().rules().types.len();
         let fits = |from: &Vec<Option<usize>>| {
             from.len() == rules.types.len() && from.iter().flatten().all(|&old| old < present)
         };
@@ -103,6 +104,6 @@ impl Act for Edit {
             self.types_from,
             self.restart,
         );
-        super::obey_the_settings(world);
+        super::apply_settings(world);
     }
 }

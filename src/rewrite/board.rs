@@ -17,6 +17,7 @@ const RATE_UNIT: f64 = 1.0 / (1 << 26) as f64;
 /// The most cells times variants, each of which has four bytes in the index.
 const MOST_SLOTS: u64 = 1 << 28;
 
+/// The type of every cell, the rules that rewrite them, and an index of where each rule matches.
 #[derive(Resource, Deserialize)]
 #[serde(try_from = "Saved")]
 pub struct Board {
@@ -85,7 +86,7 @@ impl Board {
     }
 
     /// Takes on the settings that decide what matches. They are no part of its state.
-    pub(super) fn obey(&mut self, law: &RewriteLaw) {
+    pub(super) fn apply_settings(&mut self, law: &RewriteLaw) {
         let saved_order = self.saved_order.take();
         if law.self_match != self.self_match {
             *self = Self { rewrites: self.rewrites, ..self.rescanned(law.self_match) };
@@ -179,10 +180,12 @@ impl Board {
         ensure(self.space == *world.resource::<Space>(), "it is not the size of the world")
     }
 
+    /// The rules as they now stand.
     pub fn rules(&self) -> &RuleSet {
         &self.rules
     }
 
+    /// How many matches have fired so far.
     pub fn rewrites(&self) -> u64 {
         self.rewrites
     }
@@ -218,6 +221,7 @@ impl Board {
         self.cells[self.place(cell) as usize].into()
     }
 
+    /// A copy of every cell's type, as an index into [`RuleSet::types`].
     pub fn grid(&self) -> Grid<u8> {
         Grid::from_fn(self.space, |cell| self.at(cell) as u8)
     }
@@ -339,7 +343,7 @@ impl TryFrom<Saved> for Board {
     type Error = String;
 
     fn try_from(saved: Saved) -> Result<Self, String> {
-        let rules = RuleSet::read(&saved.rules)?;
+        let rules = RuleSet::read(&saved.rules).map_err(|error| error.to_string())?;
         Self::check_size(&rules, saved.cells.space())?;
         ensure(
             saved.cells.count(|kind| usize::from(kind) >= rules.types.len()) == 0,

@@ -17,10 +17,9 @@ use std::path::Path;
 use bevy::prelude::*;
 
 pub use board::Board;
-pub use rules::{After, Before, CellType, Group, Rule, RuleSet, Scatter};
-pub(crate) use variants::can_match_itself;
+pub use rules::{After, Before, CellType, Group, Rule, RuleSet, RuleSetError, Scatter};
 
-use crate::engine::files::parse_named;
+use crate::engine::files::{LoadError, parse_named};
 use crate::engine::{Law, LawError, Phase, Registrar, Space};
 
 /// The rule sets that a scene can name.
@@ -34,7 +33,7 @@ pub const BUILT_IN_RULES: [(&str, &str); 6] = [
 ];
 
 /// A built-in rule set by name, a rule set's own text, or a file in a folder if one is given.
-pub fn rules_in(name: &str, folder: Option<&Path>) -> Result<RuleSet, String> {
+pub fn rules_in(name: &str, folder: Option<&Path>) -> Result<RuleSet, LoadError<RuleSetError>> {
     parse_named("rule set", name, &BUILT_IN_RULES, folder, RuleSet::read)
 }
 
@@ -63,12 +62,12 @@ impl Law for RewriteLaw {
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         let (space, stream) = (law.dense_space()?, law.stream());
-        let board = rules_in(&self.rules, None).and_then(|rules| Board::start(rules, space, stream));
-        let mut board = board.map_err(|problem| law.refuse("rules", problem))?;
-        board.obey(self);
+        let rules = rules_in(&self.rules, None).map_err(|error| law.refuse("rules", error.to_string()))?;
+        let mut board = Board::start(rules, space, stream).map_err(|problem| law.refuse("rules", problem))?;
+        board.apply_settings(self);
         law.state(board).named("board").on_resume(|world| world.resource::<Board>().fits(world));
         law.on_resume(|world| {
-            obey_the_settings(world);
+            apply_settings(world);
             Ok(())
         });
         law.systems(Phase::Sweep, |mut board: ResMut<Board>, law: Res<Self>| {
@@ -86,6 +85,6 @@ impl Law for RewriteLaw {
 }
 
 /// For a board that has just been loaded, or given new rules.
-fn obey_the_settings(world: &mut World) {
-    world.resource_scope(|world, mut board: Mut<Board>| board.obey(world.resource()));
+fn apply_settings(world: &mut World) {
+    world.resource_scope(|world, mut board: Mut<Board>| board.apply_settings(world.resource()));
 }

@@ -3,59 +3,83 @@
 use serde::{Deserialize, Serialize};
 
 use crate::engine::ensure;
+use crate::engine::files::FormatError;
 
+/// The types of cell, and the rules that rewrite them. Types and groups are known by their indices here.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RuleSet {
-    /// A new world is all of the first.
+    /// What a cell can be. A new world is filled with the first.
     pub types: Vec<CellType>,
+    /// Named sets of types, for rules to match or to draw from.
     pub groups: Vec<Group>,
+    /// The rules, whether they are on or not.
     pub rules: Vec<Rule>,
     /// What is laid over a new world, in order.
     pub start: Vec<Scatter<usize>>,
 }
 
+/// One thing that a cell can be.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CellType {
+    /// One word, which no other type or group has.
     pub name: String,
+    /// Red, green and blue, in sRGB.
     pub colour: [u8; 3],
 }
 
+/// A named set of types.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
+    /// One word, which no other group or type has.
     pub name: String,
+    /// Indices into [`RuleSet::types`].
     pub types: Vec<usize>,
     /// Whether it also matches past a wall.
     pub outside: bool,
 }
 
+/// What one cell of a rule must be for the rule to match.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Before {
+    /// It always matches.
     Anything,
+    /// The type with this index.
     Type(usize),
+    /// Any type of the group with this index.
     Group(usize),
 }
 
+/// What one cell of a rule becomes when the rule fires.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum After {
+    /// It stays as it is.
     Keep,
+    /// The type with this index.
     Type(usize),
-    /// Any one of its types.
+    /// A random type of the group with this index.
     Group(usize),
     /// What was in this column and row before.
     Copy(usize, usize),
 }
 
+/// A small picture to look for, and what it becomes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
+    /// A label for people. It may be empty.
     pub name: String,
+    /// Whether it fires at all.
     pub on: bool,
     /// How often each match fires, on average, in a tick.
     pub rate: f64,
+    /// Whether it also applies with east and west swapped.
     pub mirror_x: bool,
+    /// Whether it also applies with north and south swapped.
     pub mirror_y: bool,
+    /// Whether it also applies at each quarter turn.
     pub rotate: bool,
+    /// The columns in its picture.
     pub width: usize,
-    /// Row by row.
+    /// What each cell of its picture must be and what it becomes, row by row.
     pub cells: Vec<(Before, After)>,
 }
 
@@ -63,6 +87,7 @@ pub struct Rule {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scatter<Type> {
+    /// The type to lay down.
     #[serde(rename = "type")]
     pub kind: Type,
     /// West, north, east and south, from 0 to 1. It is always at least one cell.
@@ -82,14 +107,18 @@ pub(super) fn one() -> f64 {
 }
 
 impl Rule {
+    /// The most columns or rows that a rule can have.
     pub const LARGEST_SIDE: usize = 9;
+    /// The highest [`rate`](Self::rate).
     pub const MOST_RATE: f64 = 100.0;
 
+    /// A rule of this size that matches anything and changes nothing.
     pub fn blank(name: String, width: usize, height: usize) -> Self {
         let cells = vec![(Before::Anything, After::Keep); width * height];
         Self { name, on: true, rate: 1.0, mirror_x: false, mirror_y: false, rotate: false, width, cells }
     }
 
+    /// The rows in its picture.
     pub fn height(&self) -> usize {
         self.cells.len() / self.width
     }
@@ -105,14 +134,29 @@ impl Rule {
     }
 }
 
+/// Why a text is not a rule set, or why its rules cannot run.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RuleSetError {
+    /// The text is neither a rule set's TOML that this release can read, nor snad's JSON.
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    /// A type, group or rule is malformed, or there are too many. The message says which.
+    #[error("{0}")]
+    Invalid(String),
+}
+
 /// How errors name a rule.
 pub(super) fn rule_label(index: usize, name: &str) -> String {
     if name.is_empty() { format!("rule {}", index + 1) } else { format!("rule {} ({name})", index + 1) }
 }
 
 impl RuleSet {
+    /// The most types that a rule set can have.
     pub const MOST_TYPES: usize = 63;
+    /// The most groups that a rule set can have.
     pub const MOST_GROUPS: usize = 64;
+    /// The most rules that a rule set can have.
     pub const MOST_RULES: usize = 128;
 
     pub(super) fn check_counts(types: usize, groups: usize, rules: usize) -> Result<(), String> {
@@ -128,7 +172,11 @@ impl RuleSet {
     }
 
     /// Says what is wrong, if these rules cannot run.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), RuleSetError> {
+        self.check_parts().map_err(RuleSetError::Invalid)
+    }
+
+    fn check_parts(&self) -> Result<(), String> {
         Self::check_counts(self.types.len(), self.groups.len(), self.rules.len())?;
         for (index, name) in self.names().enumerate() {
             let is_word = (1..=40).contains(&name.chars().count()) && word(name) == name;
@@ -206,6 +254,7 @@ impl RuleSet {
         self.types.iter().map(|kind| &kind.name[..]).chain(self.groups.iter().map(|group| &group.name[..]))
     }
 
+    /// The index of the type with this name, in any letter case.
     pub fn type_named(&self, name: &str) -> Option<usize> {
         self.types.iter().position(|kind| same_name(&kind.name, name))
     }

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::rules::rule_label;
-use super::{After, Before, CellType, Group, Rule, RuleSet};
-use crate::engine::files::from_json;
+use super::{After, Before, CellType, Group, Rule, RuleSet, RuleSetError};
+use crate::engine::files::{FormatError, from_json};
 
 #[derive(Deserialize)]
 struct File {
@@ -66,11 +66,15 @@ pub(super) fn is_meant(text: &str) -> bool {
     text.trim_start().starts_with('{')
 }
 
-pub(super) fn read(text: &str) -> Result<RuleSet, String> {
+pub(super) fn read(text: &str) -> Result<RuleSet, RuleSetError> {
     let file: File = serde_json::from_str(text)
         .map_err(|error| error.to_string())
         .and_then(from_json)
-        .map_err(|error| format!("it is not a rule set in snad's JSON: {error}"))?;
+        .map_err(|error| FormatError::Damaged(format!("it is not a rule set in snad's JSON: {error}")))?;
+    convert(file).map_err(RuleSetError::Invalid)
+}
+
+fn convert(file: File) -> Result<RuleSet, String> {
     RuleSet::check_counts(file.types.len(), file.groups.len(), file.rules.len())?;
     let mut set = RuleSet::default();
     for SnadType { name, color } in file.types {

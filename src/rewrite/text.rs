@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::rules::{one, rule_label, same_name};
-use super::{After, Before, CellType, Group, Rule, RuleSet, Scatter, snad};
+use super::{After, Before, CellType, Group, Rule, RuleSet, RuleSetError, Scatter, snad};
 use crate::engine::ensure;
 use crate::engine::files::Format;
 
@@ -64,19 +64,22 @@ struct RuleText {
 }
 
 impl RuleSet {
-    /// Whether a text is meant as a rule set, sound or not.
+    /// Whether a text looks like a rule set. It may still be invalid.
     pub fn is_meant(text: &str) -> bool {
         snad::is_meant(text) || FORMAT.is_meant(text)
     }
 
     /// Reads TOML, or snad's JSON.
-    pub fn read(text: &str) -> Result<Self, String> {
-        let rules = if snad::is_meant(text) { snad::read(text)? } else { Self::from_toml(text)? };
+    pub fn read(text: &str) -> Result<Self, RuleSetError> {
+        let rules = if snad::is_meant(text) {
+            snad::read(text)?
+        } else {
+            Self::from_file(FORMAT.read(text)?).map_err(RuleSetError::Invalid)?
+        };
         rules.check().map(|()| rules)
     }
 
-    fn from_toml(text: &str) -> Result<Self, String> {
-        let file: File = FORMAT.read(text)?;
+    fn from_file(file: File) -> Result<Self, String> {
         Self::check_counts(file.types.len(), file.groups.len(), file.rules.len())?;
 
         let mut set = Self::default();
@@ -154,7 +157,7 @@ impl RuleSet {
         })
     }
 
-    /// How a cell of a picture before is written.
+    /// How a cell of a rule's first picture is written in a file.
     pub fn word_before(&self, cell: Before) -> String {
         match cell {
             Before::Anything => BLANK.into(),
@@ -163,6 +166,7 @@ impl RuleSet {
         }
     }
 
+    /// How a cell of a rule's second picture is written in a file.
     pub fn word_after(&self, cell: After) -> String {
         match cell {
             After::Keep => BLANK.into(),
@@ -172,6 +176,7 @@ impl RuleSet {
         }
     }
 
+    /// The text of a rule set's file.
     pub fn to_toml(&self) -> String {
         let name = |&kind: &usize| self.types[kind].name.clone();
         let kind = |CellType { name, colour: [r, g, b] }: &CellType| TypeText {

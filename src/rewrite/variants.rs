@@ -66,7 +66,7 @@ impl Variant<IVec2> {
 }
 
 /// Whether a world is a torus so small that some rule could reach all the way round it.
-pub(crate) fn can_match_itself(space: Space) -> bool {
+fn can_match_itself(space: Space) -> bool {
     space.edges == Edges::Torus && space.size().min_element() < Rule::LARGEST_SIDE as i32
 }
 

@@ -1,7 +1,7 @@
 //! Giving one key of a scene its value, or saying what it may be.
 
 use super::Scene;
-use super::error::unknown;
+use super::error::{KeyError, unknown};
 use crate::body::{BUILT_IN_FOUNDERS, founder_in};
 use crate::engine::files::{built_in_text, refusal, whole_number};
 use crate::engine::{Seed, StampedAct};
@@ -11,9 +11,9 @@ use std::path::Path;
 use toml::{Table, Value};
 
 impl Scene {
-    pub(super) fn assign(&mut self, key: &str, value: &Value, folder: Option<&Path>) -> Result<(), String> {
+    pub(super) fn assign(&mut self, key: &str, value: &Value, folder: Option<&Path>) -> Result<(), KeyError> {
         let refuse = |allowed: &str| refusal(key, value, allowed);
-        let at_fault = |problem| format!("{key}: {problem}");
+
         let file = |built_in: &[(&str, &str)]| {
             value.as_str().filter(|name| !name.contains('\n') && built_in_text(name, built_in).is_none())
         };
@@ -37,17 +37,20 @@ impl Scene {
                     ["world.width", "world.height"].into_iter().zip(size.into_iter().flatten())
                 {
                     if !self.given.contains(side) {
-                        self.assign_setting(side, &(cells as i64).into()).map_err(at_fault)?;
+                        self.assign_setting(side, &(cells as i64).into())
+                            .map_err(|error| error.within(key))?;
                     }
                 }
             }
             // A file's text is taken into the scene, so that saves, links and chronicles need no other file.
             "bodies.genome" | "bodies.guest" if let Some(file) = file(&BUILT_IN_FOUNDERS) => {
-                self.assign_setting(key, &founder_in(file, folder).map_err(at_fault)?.to_toml().into())?;
+                let genome = founder_in(file, folder).map_err(|error| format!("{key}: {error}"))?;
+                self.assign_setting(key, &genome.to_toml().into())?;
                 self.files.extend(folder.map(|folder| folder.join(file)));
             }
             "rewrite.rules" if let Some(file) = file(&BUILT_IN_RULES) => {
-                self.assign_setting(key, &rules_in(file, folder).map_err(at_fault)?.to_toml().into())?;
+                let rules = rules_in(file, folder).map_err(|error| format!("{key}: {error}"))?;
+                self.assign_setting(key, &rules.to_toml().into())?;
                 self.files.extend(folder.map(|folder| folder.join(file)));
             }
             _ => self.assign_setting(key, value)?,
@@ -57,7 +60,7 @@ impl Scene {
     }
 
     /// Naming a law's table, or any key in it, switches the law on, unless its `on` is given beside that.
-    fn assign_setting(&mut self, key: &str, value: &Value) -> Result<(), String> {
+    fn assign_setting(&mut self, key: &str, value: &Value) -> Result<(), KeyError> {
         let refuse = |allowed: &str| refusal(key, value, allowed);
         let (table, rest) = key.split_once('.').unwrap_or((key, ""));
         let slot = self.laws.iter_mut().find(|slot| slot.name == table);
@@ -73,9 +76,11 @@ impl Scene {
             .into_iter()
             .chain(self.laws.iter().map(|slot| slot.name));
         let tables: Vec<_> = names.map(String::from).collect();
-        let mut fields = self.fields(table).ok_or_else(|| unknown("table or key", table, &tables))?;
+        let mut fields = self
+            .fields(table)
+            .ok_or_else(|| KeyError::unknown_name(unknown("table or key", table, &tables)))?;
         if let Some(field) = fields.iter_mut().find(|field| field.key == key) {
-            return field.assign(value);
+            return field.assign(value).map_err(|error| error.to_string().into());
         }
 
         let keys_under = |parent: &str| {
@@ -91,13 +96,17 @@ impl Scene {
             return if is_heading {
                 Ok(())
             } else {
-                Err(refuse(&format!("a table with keys among {}", keys_under(key).join(", "))))
+                Err(refuse(&format!("a table with keys among {}", keys_under(key).join(", "))).into())
             };
         }
         let mut splits = key.rmatch_indices('.').map(|(at, _)| (&key[..at], &key[at + 1..]));
         let (parent, stray) =
             splits.find(|(parent, _)| !keys_under(parent).is_empty()).unwrap_or((table, rest));
-        Err(format!("{key}: [{parent}] has an {}", unknown("key", stray, &keys_under(parent))))
+        Err(KeyError::unknown_name(format!(
+            "[{parent}] has an {}",
+            unknown("key", stray, &keys_under(parent))
+        ))
+        .within(key))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::{Scene, SceneError};
+use super::{Scene, SceneError, SceneErrorKind};
 use crate::body::BodyLaw;
 use crate::engine::{LawError, Space};
 use crate::ground::{FireLaw, FireModel, TerrainLaw};
@@ -51,7 +51,7 @@ impl Scene {
     }
 
     /// Refuses a world that needs more `bytes` than this process can have.
-    pub fn check_memory(&self, bytes: u64) -> Result<(), SceneError> {
+    pub(crate) fn check_memory(&self, bytes: u64) -> Result<(), SceneError> {
         // Asking the system takes longer than building a world that small.
         let free = if bytes < 8 << 20 { u64::MAX } else { super::free_memory() };
         if bytes <= free {
@@ -62,7 +62,7 @@ impl Scene {
             bytes >> 20,
             free >> 20
         );
-        Err(SceneError::new(&self.name, problem))
+        Err(SceneError::new(&self.name, problem).with_kind(SceneErrorKind::TooLarge))
     }
 
     /// Refuses walkers or founders that would be so crowded that a tick stalls.
@@ -100,6 +100,6 @@ impl Scene {
             count * share,
             (MOST_PAIRS / share).sqrt().floor()
         );
-        Err(self.blame(LawError { key: key.into(), problem }))
+        Err(self.with_origin(LawError { key: key.into(), problem }).with_kind(SceneErrorKind::TooLarge))
     }
 }

@@ -14,23 +14,30 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub use catalogue::{BUILT_IN_SCENES, built_in_scene};
-pub use error::SceneError;
-pub use memory::free_memory;
-pub use read::{dotted_settings, split_assignment};
+pub use error::{SceneError, SceneErrorKind};
+pub(crate) use memory::free_memory;
+pub(crate) use read::{dotted_settings, split_assignment};
 
 use crate::body::BodyLaw;
-use crate::engine::{Crew, Field, Law, LawError, Seed, Settings, Simulation, Space, StampedAct};
-use crate::ground::BuildProgress;
+use crate::engine::{
+    BuildProgress, Crew, Field, Law, LawError, Seed, Settings, Simulation, Space, StampedAct,
+};
+
 use catalogue::Slot;
 
+/// The recipe for a world: which laws are on and with what settings, its size, and its seed. [`start`](Self::start)
+/// builds the world.
 #[derive(Clone)]
 pub struct Scene {
     /// A built-in scene's name, or a file's.
     pub name: String,
+    /// A line that describes it.
     pub about: String,
+    /// The number that all of the world's chance comes from.
     pub seed: Seed,
+    /// The world's size and edges.
     pub space: Space,
-    /// Each is made when the world stands at its tick.
+    /// The scene's own acts. Each is done when the world stands at its tick.
     pub acts: Vec<StampedAct>,
     /// Told what is being built, each time that a world of this scene starts.
     pub progress: BuildProgress,
@@ -89,7 +96,7 @@ impl Scene {
         self.laws.iter().filter(|slot| slot.on).find_map(|slot| (&*slot.settings as &dyn Any).downcast_ref())
     }
 
-    /// The same to change. Unlike [`Scene::set`], this does not check limits.
+    /// A law's settings to change, if it is on. Unlike [`Scene::set`], this does not check limits.
     pub fn law_mut<L: Law>(&mut self) -> Option<&mut L> {
         self.laws
             .iter_mut()
@@ -123,7 +130,7 @@ impl Scene {
 
     /// The world at tick 0.
     pub fn start(&self, crew: Crew) -> Result<Simulation, SceneError> {
-        self.law().map_or(Ok(()), BodyLaw::check_founders).map_err(|error| self.blame(error))?;
+        self.law().map_or(Ok(()), BodyLaw::check_founders).map_err(|error| self.with_origin(error))?;
         self.check_map()?;
         if !self.is_stored {
             self.check_crowding()?;
@@ -132,8 +139,8 @@ impl Scene {
         self.build(Simulation::new(self.space, self.seed, crew))
     }
 
-    /// The laws and no more, for a saved state to be restored into.
-    pub fn prepare_to_resume(&self, crew: Crew) -> Result<Simulation, SceneError> {
+    /// A simulation that is about to load a save. Its laws skip their set-up.
+    pub(crate) fn prepare_to_resume(&self, crew: Crew) -> Result<Simulation, SceneError> {
         self.check_memory(self.memory_with_no_creatures())?;
         self.build(Simulation::to_resume(self.space, self.seed, crew))
     }
@@ -154,7 +161,7 @@ impl Scene {
     }
 
     /// A law's error, with the place where the setting at fault was given.
-    fn blame(&self, error: LawError) -> SceneError {
+    fn with_origin(&self, error: LawError) -> SceneError {
         let law = error.key.split('.').next().unwrap_or_default();
         let origin = self.origins.get(&error.key).or(self.origins.get(law));
         SceneError::new(origin.unwrap_or(&self.name), error.to_string())
@@ -164,7 +171,7 @@ impl Scene {
         simulation.world_mut().insert_resource(self.progress.clone());
         for slot in self.laws.iter().filter(|slot| slot.on) {
             self.progress.report(slot.name.into());
-            slot.settings.add_to(&mut simulation).map_err(|error| self.blame(error))?;
+            slot.settings.add_to(&mut simulation).map_err(|error| self.with_origin(error))?;
         }
         for (act, number) in self.acts.iter().zip(1..) {
             let origin = self.origins.get("acts").unwrap_or(&self.name);

@@ -10,7 +10,7 @@ impl Scene {
         self.print(false)
     }
 
-    /// The same with no comments, and only the settings that differ from their defaults.
+    /// Like [`to_toml`](Self::to_toml), but with no comments, and only the settings that differ from their defaults.
     pub fn to_brief_toml(&self) -> String {
         self.print(true)
     }

@@ -7,9 +7,9 @@ use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use super::error::unknown;
-use super::{BUILT_IN_SCENES, Scene, SceneError, built_in_scene};
+use super::{BUILT_IN_SCENES, Scene, SceneError, SceneErrorKind, built_in_scene};
 use crate::engine::files::{read_text, toml_problem};
-use crate::rewrite::{RewriteLaw, RuleSet, can_match_itself};
+use crate::rewrite::RuleSet;
 
 const MOST_EXTENSIONS: usize = 16;
 
@@ -21,7 +21,7 @@ struct Line {
 }
 
 impl Scene {
-    /// A built-in scene, where there are no files to look in.
+    /// A built-in scene by name. Unlike [`open`](Self::open), it never reads a file.
     pub fn built_in(name: &str) -> Result<Self, SceneError> {
         let mut scene = Self::default();
         scene.load_from(name, None, "scene", 0).map(|()| scene)
@@ -37,18 +37,16 @@ impl Scene {
         self.read_from(name, text, Some(Path::new("")), 0)
     }
 
-    /// The same for a file that comes alone, and so may name no other.
+    /// Like [`read`](Self::read), but the text cannot name other files. Use it for a file that a user supplies.
     pub fn read_alone(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
         self.read_from(name, text, None, 0)
     }
 
-    /// The same for the scene of a save, a link or a chronicle, which goes on as it did when it was stored.
-    pub fn read_sealed(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
+    /// Like [`read_alone`](Self::read_alone), for the scene of a save, a link or a chronicle. That world has run
+    /// before, so it is never refused as too crowded.
+    pub(crate) fn read_sealed(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
         self.read_alone(name, text)?;
-        // A scene that was stored without this setting ran before there was one.
-        if !self.origins.contains_key("rewrite.self_match") && can_match_itself(self.space) {
-            self.law_mut::<RewriteLaw>().into_iter().for_each(|rewrite| rewrite.self_match = true);
-        }
+
         self.is_stored = true;
         Ok(())
     }
@@ -86,14 +84,17 @@ impl Scene {
             return self.read_from(name, text, folder, depth);
         }
         let names: Vec<_> = BUILT_IN_SCENES.iter().map(|&(name, _)| name.to_owned()).collect();
-        let path =
-            folder.ok_or_else(|| SceneError::new(origin, unknown("scene", world, &names)))?.join(world);
+        let not_built_in = || {
+            SceneError::new(origin, unknown("scene", world, &names)).with_kind(SceneErrorKind::UnknownName)
+        };
+        let path = folder.ok_or_else(not_built_in)?.join(world);
         let text = read_text(&path).map_err(|error| {
             let (names, path) = (names.join(", "), path.display());
             SceneError::new(
                 origin,
                 format!("`{path}` is not a built-in scene ({names}), and cannot be read as a file: {error}"),
             )
+            .with_kind(SceneErrorKind::Io)
         })?;
         self.files.push(path.clone());
         self.read_from(&path.display().to_string(), &text, path.parent(), depth)
@@ -107,7 +108,7 @@ impl Scene {
         depth: usize,
     ) -> Result<(), SceneError> {
         if RuleSet::is_meant(text) {
-            let rules = RuleSet::read(text).map_err(|problem| SceneError::new(name, problem))?;
+            let rules = RuleSet::read(text).map_err(|error| SceneError::new(name, error.to_string()))?;
             self.load_from("sandbox", None, name, depth)?;
             name.clone_into(&mut self.name);
             return self.put("rewrite.rules", rules.to_toml().into(), name, None);
@@ -157,7 +158,7 @@ impl Scene {
             if !value.is_table() && !seen.insert(key.clone()) {
                 return Err(SceneError::new(&origin, format!("{key} is given twice")));
             }
-            self.assign(&key, &value, folder).map_err(|problem| SceneError::new(&origin, problem))?;
+            self.assign(&key, &value, folder).map_err(|error| error.at(&origin))?;
             self.origins.insert(key, origin);
         }
         Ok(())

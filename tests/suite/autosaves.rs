@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Key;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use patchvale::autosave::{Contents, StorageEvent, StorageRequest};
+use patchvale::autosave::{Contents, StorageError, StorageEvent, StorageRequest};
 use patchvale::engine::{Seed, StampedAct};
 use patchvale::history::{Opening, Position};
 use patchvale::view::Stage;
@@ -28,11 +28,11 @@ impl Storage {
         let event = match request {
             StorageRequest::List => None,
             StorageRequest::Read(name) => {
-                let file = self.files.get(&name).cloned().ok_or("it is gone".into());
+                let file = self.files.get(&name).cloned().ok_or(StorageError::other("it is gone"));
                 return vec![StorageEvent::Read(name, file)];
             }
             StorageRequest::Write { name, .. } if self.is_failing => {
-                Some(StorageEvent::Written(name, Err("the disk is full".into())))
+                Some(StorageEvent::Written(name, Err(StorageError::other("the disk is full"))))
             }
             StorageRequest::Write { name, contents, replaces } => {
                 remove(&replaces);
@@ -118,7 +118,7 @@ impl Storage {
                 && !requests.is_empty()
             {
                 let events = requests.into_iter().flat_map(|request| self.answer(request));
-                events.for_each(|event| stage.autosaves.hear(event).unwrap());
+                events.for_each(|event| stage.autosaves.handle(event).unwrap());
             }
             let timeline = stage.autosaves.take_fetched().unwrap().open(default()).unwrap().timeline;
             let tree = timeline.branches();

@@ -173,7 +173,7 @@ fn a_bite_takes_energy_hurts_and_can_kill() {
     assert_eq!((biter.energy, biter.gain, victim.energy, victim.pain), (19, 1, 13, 3));
     assert_eq!((mind.input[PAIN], mind.input[BODY_AHEAD]), (1.0, 1.0));
     world.run(13);
-    assert_eq!(world.resource::<Passages>().deaths[0].fate, Fate::KilledBy(Id(1)));
+    assert_eq!(world.resource::<BirthsAndDeaths>().deaths[0].fate, Fate::KilledBy(Id(1)));
     assert_eq!((reading(&mut world, "kills"), world.resource::<Ledger>().first_breach()), (1.0, None));
     assert_eq!(body(&duel(&["bodies.biting=false"]), Id(2)).1.energy, 16);
 }

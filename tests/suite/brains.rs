@@ -126,7 +126,8 @@ fn check_planner_gradient<S: Simd>(simd: S, horizon: usize) {
         drives,
         horizon,
     };
-    let commands: Commands = std::array::from_fn(|_| std::array::from_fn(|_| stream.between(-1.0, 1.0)));
+    let commands: MuscleCommands =
+        std::array::from_fn(|_| std::array::from_fn(|_| stream.between(-1.0, 1.0)));
     let mut planner = Planner::default();
     planner.imagine(simd, &aim, &commands, None);
     let slopes = planner.slopes(simd, &aim, &mut Learner::default());

@@ -1,5 +1,6 @@
 //! Files and links that are damaged, foreign or impossible; and fuzzing of every loader.
 
+use std::error::Error;
 use std::io::{Read, Write};
 use std::time::{Duration, Instant};
 
@@ -8,8 +9,8 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use ciborium::Value;
 use flate2::{Compression, read::GzDecoder, read::ZlibDecoder, write::GzEncoder, write::ZlibEncoder};
 use patchvale::body::{Genome, founder};
-use patchvale::engine::{Crew, LAWS_VERSION, Ledger, Seed, State, Stream};
-use patchvale::history::{Link, Opening, Save};
+use patchvale::engine::{Crew, LAWS_VERSION, Ledger, Seed, State, StateError, Stream};
+use patchvale::history::{Link, OpenError, Opening, Save};
 use patchvale::rewrite::BUILT_IN_RULES;
 use patchvale::scene::Scene;
 
@@ -75,7 +76,7 @@ fn json_of(link: &str) -> String {
 }
 
 /// Opens a world and runs it for a while, or says why it was refused.
-fn try_out(opening: Result<Opening, String>) -> Result<(), String> {
+fn try_out(opening: Result<Opening, impl Error + 'static>) -> Result<(), Box<dyn Error>> {
     let opening = opening?;
     let scene = match &opening {
         Opening::Scene(scene) => Some(scene.clone()),
@@ -103,7 +104,7 @@ fn try_out(opening: Result<Opening, String>) -> Result<(), String> {
         return Ok(());
     }
     let (mut timeline, mut world) = opening.open(true, Crew::new(1))?;
-    (0..30).try_for_each(|_| timeline.step(&mut world)).map_err(|error| error.to_string())?;
+    (0..30).try_for_each(|_| timeline.step(&mut world))?;
     world.report();
     assert_eq!(
         world.resource::<Ledger>().first_breach().filter(|_| !matches!(opening, Opening::Save(_))),
@@ -113,7 +114,7 @@ fn try_out(opening: Result<Opening, String>) -> Result<(), String> {
 }
 
 #[track_caller]
-fn assert_refused(open: impl FnOnce() -> Result<Opening, String>, cause: &str) {
+fn assert_refused<E: Error + 'static>(open: impl FnOnce() -> Result<Opening, E>, cause: &str) {
     let peak = peak_bytes_in(|| assert_says(try_out(open()).unwrap_err(), &[cause]));
     assert!(peak < 40 << 20, "{peak} bytes for {cause}");
 }
@@ -187,7 +188,7 @@ fn a_truncated_altered_foreign_newer_or_oversized_link_is_refused_with_the_cause
 }
 
 /// The save with one part changed, as older laws' so that no digest stands in the way.
-fn with_part(save: &Save, part: &str, change: impl FnOnce(&mut Value)) -> Result<Opening, String> {
+fn with_part(save: &Save, part: &str, change: impl FnOnce(&mut Value)) -> Result<Opening, StateError> {
     let (mut state, mut change) = (State::default(), Some(change));
     for (name, item) in save.state.items() {
         let start = state.bytes.len();
@@ -238,7 +239,7 @@ fn a_well_formed_save_with_impossible_contents_is_refused() {
         (&meadow, "grass.tiles", "tiles root mixed", 0.into(), "malformed"),
     ];
     for (save, part, path, value, cause) in cases {
-        assert_eq!(try_out(with_part(save, part, |_| {})), Ok(()));
+        try_out(with_part(save, part, |_| {})).unwrap();
         assert_refused(|| with_part(save, part, |item| *at(item, path) = value), cause);
     }
 }
@@ -338,7 +339,7 @@ fn mangle_text(text: &str, stream: &mut Stream) -> String {
 }
 
 /// Nothing may panic. It makes 300 tries, or goes on for `PATCHVALE_FUZZ_SECONDS`; a failure names the try to repeat.
-fn fuzz(try_one: impl Fn(&mut Stream) -> Result<(), String>) {
+fn fuzz(try_one: impl Fn(&mut Stream) -> Result<(), Box<dyn Error>>) {
     let setting = |name| std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(0);
     let (start, time, mut outcomes) =
         (Instant::now(), Duration::from_secs(setting("PATCHVALE_FUZZ_SECONDS")), [0, 0]);
@@ -403,7 +404,7 @@ fn fuzzed_genomes_open_or_are_refused() {
         let mut scene = scene.clone();
         Genome::from_toml(&text)?;
         scene.put("bodies.genome", text.into(), "it", None).unwrap();
-        try_out(Ok(Opening::Scene(scene)))
+        try_out(Ok::<_, OpenError>(Opening::Scene(scene)))
     });
 }
 
@@ -432,6 +433,6 @@ fn fuzzed_rule_sets_open_or_are_refused() {
                 None,
             )
             .unwrap();
-        try_out(Ok(Opening::Scene(scene)))
+        try_out(Ok::<_, OpenError>(Opening::Scene(scene)))
     });
 }

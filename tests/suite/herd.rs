@@ -1,15 +1,15 @@
 use bevy::prelude::*;
 use patchvale::engine::{Cell, Id, Place, Simulation, Space, Velocity};
 use patchvale::ground::{Ground, Terrain};
-use patchvale::herd::{Company, HerdLaw, Walker};
+use patchvale::herd::{Flockmates, HerdLaw, Walker};
 use serde_json::json;
 
 use crate::support::*;
 
-fn walkers(world: &Simulation) -> Vec<(Place, Vec2, Company)> {
+fn walkers(world: &Simulation) -> Vec<(Place, Vec2, Flockmates)> {
     let mut walkers = Vec::new();
-    world.each::<(&Id, &Place, &Velocity, &Company)>(|(&id, &place, velocity, &company)| {
-        walkers.push((id, (place, velocity.0, company)))
+    world.each::<(&Id, &Place, &Velocity, &Flockmates)>(|(&id, &place, velocity, &flockmates)| {
+        walkers.push((id, (place, velocity.0, flockmates)))
     });
     walkers.sort_by_key(|&(id, _)| id);
     walkers.into_iter().map(|(_, walker)| walker).collect()
@@ -52,13 +52,13 @@ fn the_neighbour_pass_is_exact_across_the_seam() {
     world.run(20);
     let (before, space) = (walkers(&world), *world.resource::<Space>());
     world.step();
-    for (index, (_, _, company)) in walkers(&world).into_iter().enumerate() {
+    for (index, (_, _, flockmates)) in walkers(&world).into_iter().enumerate() {
         let others = before.iter().enumerate().filter(|&(other, _)| other != index);
         let near = others.map(|(_, &(place, velocity, _))| (space.between(before[index].0, place), velocity));
         let (ways, paces): (Vec<Vec2>, Vec<Vec2>) = near.filter(|(way, _)| way.length() < 4.0).unzip();
-        assert_eq!(company.count as usize, ways.len());
-        assert!(company.middle.distance(ways.iter().sum::<Vec2>() / ways.len() as f32) < 1e-4);
-        assert!(company.pace.distance(paces.iter().sum::<Vec2>() / ways.len() as f32) < 1e-5);
+        assert_eq!(flockmates.count as usize, ways.len());
+        assert!(flockmates.middle.distance(ways.iter().sum::<Vec2>() / ways.len() as f32) < 1e-4);
+        assert!(flockmates.pace.distance(paces.iter().sum::<Vec2>() / ways.len() as f32) < 1e-5);
     }
 }
 

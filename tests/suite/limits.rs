@@ -99,6 +99,6 @@ fn a_huge_file_of_nonsense_gets_one_short_line() {
                 "{line}: {said:.2000}"
             );
         }
-        assert!(Genome::from_toml(&nonsense).unwrap_err().len() < 600);
+        assert!(Genome::from_toml(&nonsense).unwrap_err().to_string().len() < 600);
     }
 }

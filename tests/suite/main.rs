@@ -11,6 +11,7 @@ mod damage;
 #[cfg(feature = "view")]
 mod editors;
 mod engine;
+mod errors;
 mod extremes;
 mod fire;
 mod founders;

@@ -1,7 +1,7 @@
 //! Each row of how the laws meet, alone on plain ground; and then the whole valley.
 
 use bevy::prelude::*;
-use patchvale::body::{Fate, Life, Passages};
+use patchvale::body::{BirthsAndDeaths, Fate, Life};
 use patchvale::brain::layout::{BODY_AHEAD, PAIN};
 use patchvale::engine::{Cell, Crew, Id, Ledger, Place, Simulation, Space};
 use patchvale::ground::*;
@@ -152,7 +152,7 @@ fn a_body_in_flames_feels_pain_and_loses_energy_to_the_soil() {
     );
     world.run(12);
     assert_eq!(
-        (world.resource::<Passages>().deaths[0].fate, world.resource::<Ledger>().first_breach()),
+        (world.resource::<BirthsAndDeaths>().deaths[0].fate, world.resource::<Ledger>().first_breach()),
         (Fate::Burnt, None)
     );
 }

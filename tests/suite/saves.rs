@@ -2,15 +2,16 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use bevy::prelude::*;
+use patchvale::autosave::{Autosaves, StorageRequest};
 use patchvale::engine::{Crew, LAWS_VERSION, Law, LawError, Phase, Registrar, Seed, Simulation};
-use patchvale::history::{Chronicle, Link, Opening, Save};
+use patchvale::history::{Chronicle, Link, Opening, ResumeError, Save};
 use patchvale::scene::Scene;
 use serde_json::json;
 
 use crate::command_line::{json_lines, patchvale, stdout};
 use crate::support::*;
 
-pub fn reopened(save: &Save) -> Result<(Scene, Simulation), String> {
+pub fn reopened(save: &Save) -> Result<(Scene, Simulation), ResumeError> {
     Save::from_bytes(&save.to_bytes()?)?.resume(&Scene::default(), Crew::new(1))
 }
 
@@ -208,4 +209,20 @@ mod stopping {
         );
         assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
     }
+}
+
+#[test]
+fn a_flush_with_a_save_writes_one_journal_and_then_the_save() {
+    let opening = Opening::named("hollow").unwrap();
+    let (mut timeline, mut world) = opening.open(false, Crew::new(1)).unwrap();
+    let mut autosaves = Autosaves::default();
+    autosaves.start(1);
+    autosaves.begin(&opening, &timeline);
+    timeline.act(&mut world, serde_json::json!({ "act": "spring", "x": 10, "y": 1 }), false).unwrap();
+    autosaves.flush(&timeline, &mut world, false, true);
+    let written = autosaves.take_requests().into_iter().filter_map(|request| match request {
+        StorageRequest::Write { name, .. } => name.rsplit('.').next().map(String::from),
+        _ => None,
+    });
+    assert_eq!(written.collect::<Vec<_>>(), ["journal", "save"]);
 }

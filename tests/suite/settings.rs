@@ -3,7 +3,7 @@
 use patchvale::body::{Genome, founder};
 use patchvale::engine::{Seed, Stream};
 use patchvale::herd::HerdLaw;
-use patchvale::lab::sweep::Experiment;
+use patchvale::lab::sweep::{Experiment, ExperimentError};
 use patchvale::rewrite::RuleSet;
 use patchvale::scene::Scene;
 use serde_json::json;
@@ -13,7 +13,7 @@ use crate::rewrite::rule_text;
 use crate::support::*;
 use crate::sweeps::{column, swept, with_experiment};
 
-fn open(experiment: &str) -> Result<Experiment, String> {
+fn open(experiment: &str) -> Result<Experiment, ExperimentError> {
     Experiment::open(&with_experiment(experiment).path().join("it.toml"))
 }
 

@@ -23,7 +23,7 @@ impl Bitfield {
         self.grow_within(&Self::full(self.size, self.edges), crew);
     }
 
-    /// The same, but only onto tiles that are set in another field of this size.
+    /// Like [`grow`](Self::grow), but only onto tiles that are set in `open`, which must be the same size.
     pub fn grow_within(&mut self, open: &Self, crew: &Crew) {
         assert_eq!(self.size, open.size, "growth needs fields of one size");
         let mut arrivals = Vec::new();

@@ -15,6 +15,7 @@ pub use shape::Shape;
 use super::{Edges, ensure};
 use node::{Below, Node, Square};
 
+/// One bit for each tile of a large field. Uniform areas take no memory, so its size follows the length of their edges.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct Bitfield {
@@ -26,24 +27,30 @@ pub struct Bitfield {
 /// A square of a field with something set in it.
 #[derive(Clone, Copy)]
 pub struct Block {
+    /// Its north-west tile.
     pub corner: IVec2,
+    /// Its width and height, in tiles.
     pub side: i32,
+    /// How many of its tiles are set.
     pub count: u64,
     /// Its tiles, row by row from the lowest bit, if it is a leaf that is partly set.
     pub leaf: Option<u64>,
 }
 
 impl Block {
+    /// Whether all of its tiles are set.
     pub fn is_full(&self) -> bool {
         self.count == (self.side as u64).pow(2)
     }
 
+    /// The tiles that it spans.
     pub fn rect(&self) -> IRect {
         IRect { min: self.corner, max: self.corner + self.side }
     }
 }
 
 impl Bitfield {
+    /// The most tiles along either side.
     pub const LARGEST_SIDE: i32 = 1 << 20;
 
     /// A bare field. Each side is from 1 to [`Self::LARGEST_SIDE`].
@@ -65,15 +72,17 @@ impl Bitfield {
         Self { root: Node::of_leaves(IVec2::ZERO, empty.side(), leaves, &chosen), ..empty }
     }
 
+    /// Its width and height, in tiles.
     pub fn size(&self) -> IVec2 {
         self.size
     }
 
+    /// Whether it wraps round or has walls.
     pub fn edges(&self) -> Edges {
         self.edges
     }
 
-    /// A tile, and on a torus the eight others that stand for it a turn away.
+    /// A tile and, on a torus, its eight copies one field's width or height away.
     pub fn images_of(&self, tile: IVec2) -> impl Iterator<Item = IVec2> + use<> {
         let (turns, size) = (if self.edges == Edges::Torus { -1..=1 } else { 0..=0 }, self.size);
         turns.clone().flat_map(move |y| turns.clone().map(move |x| tile + IVec2::new(x, y) * size))
@@ -131,6 +140,7 @@ impl Bitfield {
         }
     }
 
+    /// Sets or clears one tile.
     pub fn set(&mut self, tile: IVec2, value: bool) {
         self.fill(Shape::rect(tile, IVec2::ONE), value);
     }

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 
 use crate::engine::Edges;
 
+/// A rectangle or a disc of tiles, to fill in a [`Bitfield`](super::Bitfield).
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     pub(super) bounds: IRect,
@@ -16,6 +17,7 @@ pub struct Shape {
 const FAR: i32 = 1 << 28;
 
 impl Shape {
+    /// The rectangle of this size that has this north-west tile.
     pub fn rect(corner: IVec2, size: IVec2) -> Self {
         let size = size.clamp(IVec2::ZERO, IVec2::splat(FAR));
         Self { bounds: IRect { min: corner, max: corner.saturating_add(size) }, disc: None }

@@ -3,7 +3,9 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::engine::{LAWS_VERSION, ensure};
+use super::FormatError;
+use super::values::{deserialize_toml, with_toml};
+use crate::engine::LAWS_VERSION;
 
 /// The `format` and `version` that each of Patchvale's files begins with.
 #[derive(Deserialize)]
@@ -19,7 +21,7 @@ pub struct Format<Document: 'static> {
     /// Says how to get a real one.
     pub hint: &'static str,
     /// The first turns version 1 into version 2, and so on.
-    pub migrations: &'static [fn(&mut Document) -> Result<(), String>],
+    pub migrations: &'static [fn(&mut Document) -> Result<(), FormatError>],
 }
 
 impl<Document> Format<Document> {
@@ -33,34 +35,39 @@ impl<Document> Format<Document> {
     }
 
     /// A file's version, unless it is of another format or from a newer release.
-    pub fn version_of(&self, heading: &Heading) -> Result<u32, String> {
+    pub fn version_of(&self, heading: &Heading) -> Result<u32, FormatError> {
         let (kind, latest) = (self.kind, self.version());
         match heading.version.filter(|&version| heading.format == Some(self.name()) && version > 0) {
             Some(found) if found <= latest => Ok(found),
-            Some(found) => Err(format!(
-                "it comes from a newer Patchvale: it is in version {found} of the {kind} format, and this one reads up to version {latest}"
-            )),
-            None => Err(format!("it is not a {kind} file: {}", self.hint)),
+            Some(found) => Err(FormatError::Newer { kind, found, latest }),
+            None => Err(self.other_format()),
         }
     }
 
+    fn other_format(&self) -> FormatError {
+        FormatError::OtherFormat(format!("it is not a {} file: {}", self.kind, self.hint))
+    }
+
     /// Brings a document of the version that [`version_of`](Self::version_of) gave up to the present one.
-    pub fn migrate(&self, version: u32, document: &mut Document) -> Result<(), String> {
+    pub fn migrate(&self, version: u32, document: &mut Document) -> Result<(), FormatError> {
         self.migrations[version as usize - 1..].iter().try_for_each(|migration| migration(document))
     }
 }
 
 impl Format<toml::Table> {
     /// Reads TOML of any version up to the present one.
-    pub fn read<T: DeserializeOwned>(&self, text: &str) -> Result<T, String> {
-        let version = self.version_of(&super::from_toml(text)?)?;
-        // An error in a file of the present version then has its own line.
-        if version == self.version() {
-            return super::from_toml(text);
-        }
-        let mut document = text.parse().map_err(|error| super::toml_problem(&error, text))?;
-        self.migrate(version, &mut document)?;
-        super::from_toml(&document.to_string())
+    pub fn read<T: DeserializeOwned>(&self, text: &str) -> Result<T, FormatError> {
+        with_toml(text, |table| {
+            let version = self.version_of(&deserialize_toml(table.clone(), text)?)?;
+            // Reading the present version straight from its text lets an error name its line.
+            if version == self.version() {
+                return deserialize_toml(table, text);
+            }
+            let mut document = deserialize_toml(table, text)?;
+            self.migrate(version, &mut document)?;
+            let migrated = document.to_string();
+            with_toml(&migrated, |table| deserialize_toml(table, &migrated))
+        })
     }
 
     /// Whether a text is meant as this format, sound or not.
@@ -71,18 +78,18 @@ impl Format<toml::Table> {
 
 impl Format<serde_json::Value> {
     /// Reads a JSON document of any version up to the present one.
-    pub fn read<T: DeserializeOwned>(&self, mut document: serde_json::Value) -> Result<T, String> {
-        let damaged = |error| format!("it is damaged, or is not a {}: {error}", self.kind);
-        ensure(document.is_object(), &format!("it is not a {} file: {}", self.kind, self.hint))?;
+    pub fn read<T: DeserializeOwned>(&self, mut document: serde_json::Value) -> Result<T, FormatError> {
+        let damaged =
+            |error| FormatError::Damaged(format!("it is damaged, or is not a {}: {error}", self.kind));
+        if !document.is_object() {
+            return Err(self.other_format());
+        }
         self.migrate(self.version_of(&Heading::deserialize(&document).map_err(damaged)?)?, &mut document)?;
         serde_json::from_value(document).map_err(damaged)
     }
 }
 
 /// Refuses what was made under newer laws.
-pub fn check_laws_version(found: u32) -> Result<(), String> {
-    let problem = format!(
-        "it comes from a newer Patchvale: it was made under version {found} of the laws, and this one has version {LAWS_VERSION}"
-    );
-    ensure(found <= LAWS_VERSION, &problem)
+pub fn check_laws_version(found: u32) -> Result<(), FormatError> {
+    if found <= LAWS_VERSION { Ok(()) } else { Err(FormatError::NewerLaws { found }) }
 }

@@ -3,10 +3,12 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::LoadError;
+
 /// The largest text file that is read: room for a map of 8,192 cells a side.
 const MOST_BYTES: u64 = 80 << 20;
 
-/// A file's bytes, unless there are more than `most`.
+/// A file's bytes, or an error if there are more than `most`.
 pub fn read_bytes(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
     if file.metadata()?.len() > most || file.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
@@ -42,24 +44,24 @@ pub fn built_in_text<'a>(name: &str, built_in: &[(&str, &'a str)]) -> Option<&'a
 
 /// Parses something that a scene names: a built-in one, the text itself, or a file in `folder`. What came from
 /// a save or a link has no folder, and so cannot read files.
-pub fn parse_named<T, E: std::fmt::Display>(
+pub fn parse_named<T, E>(
     kind: &str,
     name: &str,
     built_in: &[(&str, &str)],
     folder: Option<&Path>,
     parse: fn(&str) -> Result<T, E>,
-) -> Result<T, String> {
+) -> Result<T, LoadError<E>> {
     if name.contains('\n') {
-        return parse(name).map_err(|error| error.to_string());
+        return parse(name).map_err(|error| LoadError::Invalid { name: None, error });
     }
     let text = match built_in_text(name, built_in) {
         Some(text) => text.to_owned(),
         None => {
             let names: Vec<_> = built_in.iter().map(|&(name, _)| name).collect();
-            let unknown = format!("{name} is not a built-in {kind} ({})", names.join(", "));
-            read_text(&folder.ok_or(&unknown)?.join(name))
-                .map_err(|error| format!("{unknown}, and cannot be read as a file: {error}"))?
+            let not_built_in = format!("{name} is not a built-in {kind} ({})", names.join(", "));
+            let Some(folder) = folder else { return Err(LoadError::NotBuiltIn(not_built_in)) };
+            read_text(&folder.join(name)).map_err(|error| LoadError::Io { not_built_in, error })?
         }
     };
-    parse(&text).map_err(|error| format!("{name}: {error}"))
+    parse(&text).map_err(|error| LoadError::Invalid { name: Some(name.into()), error })
 }

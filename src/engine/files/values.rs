@@ -1,8 +1,12 @@
 //! Values as people write them, and as errors quote them.
 
+use std::collections::BTreeMap;
+
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+
+use super::FormatError;
 
 /// The whole number that a value is, whether it is written `10`, `10.0` or `1e1`.
 pub fn whole_number(value: &toml::Value) -> Option<i64> {
@@ -30,30 +34,44 @@ pub fn from_json<T: DeserializeOwned>(mut value: serde_json::Value) -> Result<T,
     serde_json::from_value(value).map_err(|error| clipped(&error.to_string(), 400))
 }
 
-/// The same for the text of a TOML file.
-pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    let table = DeTable::parse(text).map_err(|error| toml_problem(&error, text))?;
-    let (mut waiting, mut wholes): (Vec<&Spanned<DeValue>>, _) = (table.get_ref().values().collect(), vec![]);
+/// Parses a TOML text once, and gives `read` a table in which `10.0` and `1e1` have become the integer `10`. Each value
+/// keeps its place in the text, so that an error can name its line.
+pub(super) fn with_toml<T>(
+    text: &str,
+    read: impl FnOnce(Spanned<DeTable>) -> Result<T, FormatError>,
+) -> Result<T, FormatError> {
+    // The table's new integers borrow their digits from here.
+    let mut digits = BTreeMap::new();
+    let mut table = DeTable::parse(text).map_err(|error| FormatError::Damaged(toml_problem(&error, text)))?;
+    let mut waiting: Vec<_> = table.get_mut().iter_mut().map(|(_, value)| value.get_mut()).collect();
+    let mut wholes = BTreeMap::<i64, Vec<_>>::new();
     while let Some(value) = waiting.pop() {
-        match value.get_ref() {
-            DeValue::Array(items) => waiting.extend(items.iter()),
-            DeValue::Table(fields) => waiting.extend(fields.values()),
+        match value {
+            DeValue::Array(items) => waiting.extend(items.iter_mut().map(Spanned::get_mut)),
+            DeValue::Table(fields) => waiting.extend(fields.iter_mut().map(|(_, value)| value.get_mut())),
             DeValue::Float(float) => {
-                let whole = float.as_str().parse().ok().and_then(exactly_whole);
-                wholes.extend(whole.map(|whole| (value.span(), whole)));
+                if let Some(whole) = float.as_str().parse().ok().and_then(exactly_whole) {
+                    wholes.entry(whole).or_default().push(value);
+                }
             }
             _ => {}
         }
     }
-    // The numbers are respelt in the text itself, so that an error still has its line.
-    wholes.sort_unstable_by_key(|(span, _)| span.start);
-    let (mut respelt, mut copied) = (String::new(), 0);
-    for (span, whole) in wholes {
-        respelt += &text[std::mem::replace(&mut copied, span.end)..span.start];
-        respelt += &whole.to_string();
+    digits.extend(wholes.keys().map(|&whole| (whole, whole.to_string())));
+    for (whole, values) in wholes {
+        let integer = DeValue::parse(&digits[&whole]).expect("an integer is TOML").into_inner();
+        values.into_iter().for_each(|value| *value = integer.clone());
     }
-    respelt += &text[copied..];
-    toml::from_str(&respelt).map_err(|error| toml_problem(&error, &respelt))
+    read(table)
+}
+
+/// `text` is what the table was parsed from, which errors quote.
+pub(super) fn deserialize_toml<T: DeserializeOwned>(
+    table: Spanned<DeTable>,
+    text: &str,
+) -> Result<T, FormatError> {
+    T::deserialize(toml::de::Deserializer::from(table))
+        .map_err(|error| FormatError::Damaged(toml_problem(&error, text)))
 }
 
 /// What is wrong with a TOML text and where, in one short line.

@@ -65,11 +65,13 @@ crate::settings! {
 /// One cell's grass, twigs and wood.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fuels {
+    /// What the cell as a whole is doing.
     pub state: Burn,
+    /// Whether the grass, the twigs and the wood are alight.
     pub burning: [bool; 3],
     /// The sweeps that each can still burn for.
     pub load: [u16; 3],
-    /// In 255ths.
+    /// The share of each that is water, in 255ths.
     pub moisture: [u8; 3],
     /// The loads before any fire.
     full: [u16; 3],
@@ -112,7 +114,8 @@ impl Fuels {
         Self { state, burning, load: if state == Burn::Dry { self.full } else { self.load }, ..self }
     }
 
-    /// Phase one. It reads no other cell's fuel.
+    /// The first half of a sweep: burns this cell's fuel down, and posts requests to its neighbours. It reads no other
+    /// cell's fuel.
     pub fn burn(mut self, cell: Cell, conditions: Conditions) -> Self {
         if !self.state.is_alight() {
             return self;
@@ -144,7 +147,7 @@ impl Fuels {
         self
     }
 
-    /// Phase two, on the fuels as phase one left them.
+    /// The second half of a sweep: a cell reads the requests that [`burn`](Self::burn) posted, and may catch.
     pub fn answer(posted: &Grid<Self>, cell: Cell, conditions: Conditions, roll: Roll) -> Self {
         let mut fuels = posted.at(cell).expect("a sweep stays in the world");
         if fuels.state != Burn::Dry && !fuels.state.is_alight() {
@@ -175,6 +178,7 @@ impl Fuels {
 }
 
 impl Fire {
+    /// One sweep of the fire of messages. It does nothing to a fire of the other model.
     pub fn exchange_messages(&mut self, conditions: Conditions, roll: Roll) {
         let Self { states, fuels: Some(fuels), .. } = self else { return };
         fuels.sweep_stirred(|fuels, cell| {

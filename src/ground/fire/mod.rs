@@ -14,6 +14,7 @@ use crate::engine::{
 };
 
 crate::choice! {
+    /// The rule by which fire spreads.
     pub enum FireModel {
         /// A cell burns for two sweeps, and each of four neighbours may catch from it.
         Catching = "catching",
@@ -82,16 +83,22 @@ impl FireLaw {
     }
 }
 
+/// A cell's state of fire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "u8", try_from = "u8")]
 #[repr(u8)]
 pub enum Burn {
+    /// Rock, which cannot burn.
     Bare,
+    /// Under water, and so unable to catch.
     Wet,
+    /// Able to catch.
     Dry,
-    /// The fire law alone never changes it again.
+    /// Burnt out. Only another law can make it dry again.
     Ash,
+    /// Burning low, and still able to spread.
     Ember,
+    /// Burning fully.
     Flame,
 }
 
@@ -119,6 +126,7 @@ impl Burn {
         }
     }
 
+    /// Whether it is flame or ember.
     #[inline(always)]
     pub fn is_alight(self) -> bool {
         self >= Self::Ember
@@ -143,6 +151,7 @@ struct FireChance {
     dice: Dice,
 }
 
+/// The state of fire in every cell.
 #[derive(Resource, Clone, Serialize, Deserialize)]
 pub struct Fire {
     states: Sheet<Burn>,
@@ -155,17 +164,23 @@ pub struct Fire {
 /// What bears on a fire from outside.
 #[derive(Clone, Copy)]
 pub struct Conditions<'a> {
+    /// The fire's settings.
     pub law: &'a FireLaw,
+    /// The ground's heights. The fire of messages spreads faster uphill.
     pub heights: &'a Grid<f32>,
+    /// The wind, if that law is on.
     pub wind: Option<&'a Wind>,
+    /// What each cell's chance of catching is multiplied by.
     pub tinder: &'a Influence,
 }
 
 impl Fire {
+    /// Each cell's state.
     pub fn states(&self) -> &Grid<Burn> {
         &self.states
     }
 
+    /// Each cell's fuels, if the model is the fire of messages.
     pub fn fuels(&self) -> Option<&Grid<Fuels>> {
         self.fuels.as_deref()
     }

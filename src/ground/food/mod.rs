@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::cycle::{Cycle, exits, turn};
-use super::{BuildProgress, Light, Reshaped, SunLaw, Terrain, TerrainLaw};
+use super::{Light, Reshaped, SunLaw, Terrain, TerrainLaw};
+use crate::engine::{BuildProgress, Sheet, ensure};
 use crate::engine::{Cell, Crew, Disc, Grid, Influence, Law, LawError, Ledger, Phase, Registrar};
-use crate::engine::{Sheet, ensure};
 
 crate::settings! {
     /// The cycle of soil and food.
@@ -30,9 +30,11 @@ crate::settings! {
     }
 }
 
+/// The units of soil on each cell.
 #[derive(Resource, Deref, DerefMut, Serialize, Deserialize)]
 pub struct Soil(pub Sheet<u32>);
 
+/// The units of food on each cell.
 #[derive(Resource, Deref, DerefMut, Serialize, Deserialize)]
 pub struct Food(pub Sheet<u8>);
 

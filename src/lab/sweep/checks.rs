@@ -27,7 +27,7 @@ impl Experiment {
         let mut unused: BTreeSet<_> = varied.iter().chain(fixed).copied().collect();
         let mut cause = None;
         for run in self.first_runs() {
-            let scene = self.scene(run)?;
+            let scene = self.scene(run).map_err(|error| error.to_string())?;
             let combination = || self.describe(self.combination_of(run));
             scene.check_map().map_err(|error| format!("{}: {}", combination(), error.problem))?;
             let why = |key: &str| {
@@ -65,7 +65,7 @@ impl Experiment {
             if unseen.is_empty() {
                 break;
             }
-            let scene = self.scene(run)?;
+            let scene = self.scene(run).map_err(|error| error.to_string())?;
             if !tried.contains(&scene.laws_on().collect::<Vec<_>>())
                 && let Ok(mut world) = scene.prepare_to_resume(Crew::default())
             {

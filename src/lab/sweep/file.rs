@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::factor::settings;
 use super::values::{Count, seeds};
-use super::{Experiment, Factor, MOST_RUNS, Stop, add_new};
+use super::{Experiment, ExperimentError, Factor, MOST_RUNS, Stop, add_new};
 use crate::engine::ensure;
 use crate::engine::files::{read_text, toml_problem};
 use crate::scene::{Scene, built_in_scene};
@@ -35,11 +35,14 @@ struct File {
 }
 
 impl Experiment {
-    pub fn open(path: &Path) -> Result<Self, String> {
+    /// Reads an experiment's file, and checks its settings and readings.
+    pub fn open(path: &Path) -> Result<Self, ExperimentError> {
         let name = path.display().to_string();
-        let text = read_text(path).map_err(|error| format!("{name}: {error}"))?;
-        Self::read(&name, &text, path.parent().unwrap_or(path))
-            .map_err(|problem| format!("{name}: {}", problem.trim_start_matches(&format!("{name}: "))))
+        let text = read_text(path).map_err(|error| ExperimentError::Io { name: name.clone(), error })?;
+        Self::read(&name, &text, path.parent().unwrap_or(path)).map_err(|problem| {
+            let problem = problem.trim_start_matches(&format!("{name}: ")).into();
+            ExperimentError::Invalid { name, problem }
+        })
     }
 
     fn read(name: &str, text: &str, folder: &Path) -> Result<Self, String> {

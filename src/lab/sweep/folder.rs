@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::OnceLock;
 
-use super::{Experiment, Outcome};
+use super::{Experiment, Outcome, SweepError};
 use crate::engine::Crew;
 use crate::engine::files::{read_bytes, read_text, write_whole};
 
 const MARKER: &str = "experiment.id";
 
-/// Every `of`th run, from the `number`th.
+/// One machine's share of an experiment's runs. It is parsed from `I/N`, which means every Nth run from the Ith.
 #[derive(Clone, Copy)]
 pub struct Shard {
     number: usize,
@@ -20,6 +20,7 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// Every run.
     pub const WHOLE: Self = Self { number: 1, of: 1 };
 }
 
@@ -36,6 +37,8 @@ impl FromStr for Shard {
     }
 }
 
+/// The folder of one experiment's results. [`claim`](Self::claim) it, [`fill`](Self::fill) it, and then
+/// [`merge`](Self::merge).
 pub struct Folder<'a> {
     pub(super) experiment: &'a Experiment,
     pub(super) path: PathBuf,
@@ -43,9 +46,9 @@ pub struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     /// Takes a folder that is new, empty or already this experiment's, and refuses any other.
-    pub fn claim(path: &Path, experiment: &'a Experiment) -> Result<Self, String> {
-        let (identity, marker, name) = (experiment.identity()?, path.join(MARKER), path.display());
-        let unwritable = |error: io::Error| format!("cannot write in {name}: {error}");
+    pub fn claim(path: &Path, experiment: &'a Experiment) -> Result<Self, SweepError> {
+        let (identity, marker) = (experiment.identity()?, path.join(MARKER));
+        let unwritable = |error| SweepError::WriteFolder { path: path.into(), error };
         std::fs::create_dir_all(path).map_err(unwritable)?;
         // A hidden file may be another shard's marker on its way.
         let is_empty = path
@@ -62,16 +65,8 @@ impl<'a> Folder<'a> {
         }
         match read_text(&marker) {
             Ok(found) if found.trim() == identity => {}
-            Ok(_) => {
-                return Err(format!(
-                    "{name} holds the results of another experiment, or of another version of Patchvale; choose a new folder"
-                ));
-            }
-            Err(_) => {
-                return Err(format!(
-                    "{name} is not empty, and is not this experiment's; choose a new folder"
-                ));
-            }
+            Ok(_) => return Err(SweepError::OtherExperiment(path.into())),
+            Err(_) => return Err(SweepError::NotEmpty(path.into())),
         }
         std::fs::create_dir_all(path.join("runs")).map_err(unwritable)?;
         Ok(Self { experiment, path: path.into() })
@@ -86,29 +81,31 @@ impl<'a> Folder<'a> {
         self.path.join(format!("runs/{run}.json"))
     }
 
-    /// `None` if it has not been run, or its file has since been damaged.
+    /// A run's result, or `None` if it has not been run or its file has since been damaged.
     pub fn outcome(&self, run: usize) -> Option<Outcome> {
         let outcome: Outcome = serde_json::from_slice(&read_bytes(&self.file_of(run), 1 << 30).ok()?).ok()?;
         outcome.rows.iter().all(|(_, values)| values.len() == outcome.keys.len()).then_some(outcome)
     }
 
+    /// The numbers of a shard's runs.
     pub fn runs(&self, shard: Shard) -> impl ExactSizeIterator<Item = usize> + Send + use<> {
         (shard.number..self.experiment.runs() + 1).step_by(shard.of)
     }
 
     /// Runs whichever of a shard's runs are missing, one to a thread, and calls `finished` after each.
-    pub fn fill(&self, shard: Shard, crew: &Crew, finished: impl Fn() + Sync) -> Result<(), String> {
+    pub fn fill(&self, shard: Shard, crew: &Crew, finished: impl Fn() + Sync) -> Result<(), SweepError> {
         self.fill_until(|| false, shard, crew, finished)
     }
 
-    /// The same, but once `is_cancelled` the runs that are under way are dropped, and no more are begun.
+    /// Like [`fill`](Self::fill), but once `is_cancelled` gives true, the runs under way are dropped and no more are
+    /// begun.
     pub fn fill_until(
         &self,
         is_cancelled: impl Fn() -> bool + Sync,
         shard: Shard,
         crew: &Crew,
         finished: impl Fn() + Sync,
-    ) -> Result<(), String> {
+    ) -> Result<(), SweepError> {
         let failure = OnceLock::new();
         self.experiment.crew_within_memory(crew).each(self.runs(shard), |run| {
             if failure.get().is_none() && !is_cancelled() && self.outcome(run).is_none() {
@@ -118,14 +115,14 @@ impl<'a> Folder<'a> {
         failure.into_inner().map_or(Ok(()), Err)
     }
 
-    fn run(&self, run: usize, is_cancelled: &dyn Fn() -> bool) -> Result<(), String> {
+    fn run(&self, run: usize, is_cancelled: &dyn Fn() -> bool) -> Result<(), SweepError> {
         let write = |path: &Path, bytes: &[u8]| {
-            write_whole(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
+            write_whole(path, bytes).map_err(|error| SweepError::WriteRun { path: path.into(), error })
         };
         let scene = self.experiment.scene(run)?;
         write(&self.path.join(Self::scene_of(run)), scene.to_brief_toml().as_bytes())?;
         // This is the machine's fault and not the run's, so the run is left for another try.
-        scene.check_memory(scene.memory_needed()).map_err(|error| format!("run {run}: {}", error.problem))?;
+        scene.check_memory(scene.memory_needed()).map_err(|error| SweepError::OutOfMemory { run, error })?;
         let Some(outcome) = self.experiment.run(run, is_cancelled) else { return Ok(()) };
         write(&self.file_of(run), &serde_json::to_vec(&outcome).expect("an outcome is plain data"))
     }

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::report::Report;
-use super::{Experiment, Folder, Outcome, Shard, add_new};
+use super::{Experiment, Folder, Outcome, Shard, SweepError, add_new};
 use crate::engine::LAWS_VERSION;
 use crate::engine::files::{CsvFile, write_whole};
 use crate::lab::tables::text_cell;
@@ -14,7 +14,7 @@ const OWN_COLUMNS: &str = "run seed status tick version digest scene error readi
 
 impl Folder<'_> {
     /// Writes `results.csv`, `runs.csv`, `summary.csv` and `report.html`, or names the runs that are missing.
-    pub fn merge(&self) -> Result<(), String> {
+    pub fn merge(&self) -> Result<(), SweepError> {
         let (mut keys, mut missing) = (self.experiment.record.clone(), Vec::<[usize; 2]>::new());
         for run in self.runs(Shard::WHOLE) {
             match (self.outcome(run), missing.last_mut()) {
@@ -30,9 +30,9 @@ impl Folder<'_> {
                     |[first, last]| if first == last { first.to_string() } else { format!("{first}-{last}") },
                 )
                 .collect();
-            return Err(format!("nothing is merged, because these runs are missing: {}", spans.join(", ")));
+            return Err(SweepError::Unfinished(spans.join(", ")));
         }
-        self.write(&keys).map_err(|error| format!("cannot write in {}: {error}", self.path.display()))
+        self.write(&keys).map_err(|error| SweepError::WriteFolder { path: self.path.clone(), error })
     }
 
     fn write(&self, keys: &[String]) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 mod chart;
 mod checks;
+mod error;
 mod factor;
 mod file;
 mod folder;
@@ -14,18 +15,21 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+pub use error::{ExperimentError, SweepError};
 pub use folder::{Folder, Shard};
 
 use crate::engine::{Crew, LAWS_VERSION, Ledger, Seed};
-use crate::scene::{Scene, free_memory};
+use crate::scene::{Scene, SceneError, free_memory};
 use factor::Factor;
-use stop::{Lookout, Stop};
+use stop::{Stop, StopCheck};
 
 const MOST_RUNS: usize = 1_000_000;
 /// Goes up when an experiment comes to give other rows, so that no folder holds a mixture of old and new.
 const RESULTS_VERSION: u32 = 2;
 
+/// One scene under every combination of some settings, over many seeds. A [`Folder`] runs it.
 pub struct Experiment {
+    /// The path of its file.
     pub name: String,
     about: String,
     scene: Scene,
@@ -33,6 +37,7 @@ pub struct Experiment {
     folder: PathBuf,
     factors: Vec<Factor>,
     seeds: Vec<u64>,
+    /// How long each run lasts, unless it is stopped early.
     pub ticks: u64,
     every: u64,
     /// The readings to keep; all of them if it is empty.
@@ -52,11 +57,12 @@ pub struct Outcome {
 }
 
 impl Experiment {
+    /// How many combinations of settings it has.
     pub fn combinations(&self) -> usize {
         self.factors.iter().map(|factor| factor.levels.len()).product()
     }
 
-    /// They are numbered from 1, with the seeds of one combination together.
+    /// How many runs it has. They are numbered from 1, with the seeds of one combination together.
     pub fn runs(&self) -> usize {
         self.combinations() * self.seeds.len()
     }
@@ -95,13 +101,11 @@ impl Experiment {
     }
 
     /// The scene of a run, with its seed.
-    pub fn scene(&self, run: usize) -> Result<Scene, String> {
+    pub fn scene(&self, run: usize) -> Result<Scene, SceneError> {
         let mut scene = self.scene.clone();
         for (factor, level) in self.factors.iter().zip(self.levels(self.combination_of(run))) {
             for (key, value) in &factor.levels[level].settings {
-                scene
-                    .put(key, value.clone(), &self.name, Some(&self.folder))
-                    .map_err(|error| error.to_string())?;
+                scene.put(key, value.clone(), &self.name, Some(&self.folder))?;
             }
         }
         scene.seed = Seed(self.seed_of(run));
@@ -113,7 +117,7 @@ impl Experiment {
     }
 
     /// A digest of all that the results depend on. It fails if any combination has a bad setting.
-    fn identity(&self) -> Result<String, String> {
+    fn identity(&self) -> Result<String, SceneError> {
         let Self { factors, seeds, ticks, every, record, stop, .. } = self;
         let mut hasher = blake3::Hasher::new();
         hasher.update(
@@ -143,9 +147,7 @@ impl Experiment {
     pub fn check(&self, crew: &Crew, progress: impl Fn() + Sync) -> Vec<String> {
         let problems = std::sync::Mutex::new(std::collections::BTreeMap::new());
         self.crew_within_memory(crew).each(self.first_runs(), |run| {
-            let built = self
-                .scene(run)
-                .and_then(|scene| scene.start(Crew::default()).map_err(|error| error.to_string()));
+            let built = self.scene(run).and_then(|scene| scene.start(Crew::default()));
             let problem = built
                 .err()
                 .map(|problem| (run, format!("{}: {problem}", self.describe(self.combination_of(run)))));
@@ -181,12 +183,13 @@ impl Experiment {
         outcome: &mut Outcome,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<(), String> {
-        let scene = self.scene(run)?;
+        let scene = self.scene(run).map_err(|error| error.to_string())?;
         let mut world = scene.start(Crew::default()).map_err(|error| error.problem)?;
-        let mut lookout = self.stop.as_ref().map(|stop| Lookout::new(stop, &scene.acts, self.ticks));
+        let mut stop_check = self.stop.as_ref().map(|stop| StopCheck::new(stop, &scene.acts, self.ticks));
         while !is_cancelled() {
             let tick = world.tick();
-            let is_last = tick == self.ticks || lookout.as_mut().is_some_and(|it| it.says_stop(&mut world));
+            let is_last =
+                tick == self.ticks || stop_check.as_mut().is_some_and(|it| it.should_stop(&mut world));
             if is_last || tick.is_multiple_of(self.every) {
                 let readings = world.readings();
                 let kept = readings.iter().filter(|(key, _)| {
@@ -201,7 +204,7 @@ impl Experiment {
                 break;
             }
             world.step();
-            world.resource::<Ledger>().check()?;
+            world.resource::<Ledger>().check().map_err(|error| error.to_string())?;
         }
         Ok(())
     }

@@ -49,21 +49,21 @@ impl TryFrom<StopText> for Stop {
 
 /// A [`Stop`] in one run. A condition that has held from the start, such as no fire before the scene lights one,
 /// does not count until the scene has done its last act.
-pub(super) struct Lookout<'a> {
+pub(super) struct StopCheck<'a> {
     stop: &'a Stop,
     /// The ticks at which the scene's acts first show.
     acts_show: BTreeSet<u64>,
     has_been_unmet: bool,
 }
 
-impl<'a> Lookout<'a> {
+impl<'a> StopCheck<'a> {
     pub fn new(stop: &'a Stop, acts: &[StampedAct], ticks: u64) -> Self {
         let acts_show = acts.iter().map(|act| act.tick + 1).filter(|&tick| tick <= ticks).collect();
         Self { stop, acts_show, has_been_unmet: false }
     }
 
     /// Ask at every tick.
-    pub fn says_stop(&mut self, world: &mut Simulation) -> bool {
+    pub fn should_stop(&mut self, world: &mut Simulation) -> bool {
         let (Stop { reading, when, bound, every }, tick) = (self.stop, world.tick());
         let is_due = tick.is_multiple_of(*every);
         if !is_due && !self.acts_show.contains(&tick) {

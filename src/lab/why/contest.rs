@@ -58,7 +58,8 @@ impl Staging {
         let mut world = scene.start(Crew::default()).map_err(|error| error.to_string())?;
         let founders = (0..2 * u64::from(pairs))
             .map(|turn| (sides[turn as usize % 2].clone(), Some(Lineage(1 + turn % 2))));
-        scatter(world.world_mut(), founders, &mut seed.stream("contest"))?;
+        scatter(world.world_mut(), founders, &mut seed.stream("contest"))
+            .map_err(|error| error.to_string())?;
         for _ in 0..self.ticks {
             world.step();
             yield_now().await;

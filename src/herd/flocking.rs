@@ -10,11 +10,12 @@ use crate::engine::{Crew, Id, Neighbours, Place, Space, Velocity};
 
 /// What a walker saw of the others within its radius this tick.
 #[derive(Component, Clone, Copy, Debug, Default)]
-pub struct Company {
+pub struct Flockmates {
+    /// How many others it saw.
     pub count: u32,
     /// From the walker to their middle.
     pub middle: Vec2,
-    /// Their mean velocity.
+    /// The mean of their velocities.
     pub pace: Vec2,
     /// Away from those that crowd it, and longer the closer they are.
     pub crowding: Vec2,
@@ -24,12 +25,12 @@ pub struct Company {
 pub(super) struct Index {
     neighbours: Neighbours,
     /// Each walker with its row in the query, in order of id.
-    roll: Vec<(Id, u32, Place)>,
+    by_id: Vec<(Id, u32, Place)>,
     velocities: Vec<Vec2>,
     /// The rest are by slot.
     easts: Vec<f32>,
     souths: Vec<f32>,
-    seen: Vec<Company>,
+    seen: Vec<Flockmates>,
     slot_of_row: Vec<u32>,
 }
 
@@ -37,7 +38,7 @@ impl Index {
     pub fn new(space: Space) -> Self {
         Self {
             neighbours: Neighbours::new(space),
-            roll: Vec::new(),
+            by_id: Vec::new(),
             velocities: Vec::new(),
             easts: Vec::new(),
             souths: Vec::new(),
@@ -47,17 +48,17 @@ impl Index {
     }
 
     fn sort<'a>(&mut self, walkers: impl Iterator<Item = (&'a Id, &'a Place, &'a Velocity)>, radius: f32) {
-        self.roll.clear();
+        self.by_id.clear();
         self.velocities.clear();
         for ((&id, &place, velocity), row) in walkers.zip(0..) {
-            self.roll.push((id, row, place));
+            self.by_id.push((id, row, place));
             self.velocities.push(velocity.0);
         }
-        self.roll.sort_unstable_by_key(|&(id, ..)| id);
-        self.roll.iter().for_each(|&(_, row, place)| self.neighbours.add(place.cell, place.offset, row));
+        self.by_id.sort_unstable_by_key(|&(id, ..)| id);
+        self.by_id.iter().for_each(|&(_, row, place)| self.neighbours.add(place.cell, place.offset, row));
         self.neighbours.sort(radius);
 
-        let count = self.roll.len();
+        let count = self.by_id.len();
         self.easts.resize(count + LANES, 0.0);
         self.souths.resize(count + LANES, 0.0);
         self.seen.resize(count, default());
@@ -70,7 +71,7 @@ impl Index {
 }
 
 pub(super) fn look_around(
-    mut walkers: Query<(&Id, &Place, &Velocity, &mut Company), With<Walker>>,
+    mut walkers: Query<(&Id, &Place, &Velocity, &mut Flockmates), With<Walker>>,
     mut index: ResMut<Index>,
     law: Res<HerdLaw>,
     crew: Res<Crew>,
@@ -80,23 +81,23 @@ pub(super) fn look_around(
     let Index { neighbours, easts, souths, seen, slot_of_row, .. } = &mut *index;
     crew.each(seen.chunks_mut(BATCH).enumerate(), |(job, seen)| {
         dispatch!(crew.level, simd => for (seen, slot) in seen.iter_mut().zip(job * BATCH..) {
-            *seen = company(simd, neighbours, easts, souths, slot, &law);
+            *seen = find_flockmates(simd, neighbours, easts, souths, slot, &law);
         });
     });
-    for ((.., mut company), &slot) in walkers.iter_mut().zip(&*slot_of_row) {
-        *company = seen[slot as usize];
+    for ((.., mut flockmates), &slot) in walkers.iter_mut().zip(&*slot_of_row) {
+        *flockmates = seen[slot as usize];
     }
 }
 
 #[inline(always)]
-fn company<S: Simd>(
+fn find_flockmates<S: Simd>(
     simd: S,
     neighbours: &Neighbours,
     easts: &[f32],
     souths: &[f32],
     slot: usize,
     law: &HerdLaw,
-) -> Company {
+) -> Flockmates {
     let zero = lanes::zero(simd);
     let (mut count, mut middle, mut pace, mut crowding) = (0, [zero; 2], [zero; 2], [zero; 2]);
     let per_room = 1.0 / (law.room * law.room);
@@ -120,7 +121,7 @@ fn company<S: Simd>(
     // The walker has met itself, at no distance: only its count and its velocity need taking out.
     let count = count - 1;
     let share = 1.0 / (count as f32).at_least(1.0);
-    Company {
+    Flockmates {
         count,
         middle: total(middle) * share,
         pace: (total(pace) - Vec2::new(easts[slot], souths[slot])) * share,

@@ -1,4 +1,4 @@
-//! Bodies that players release into the world, or take out of it. Their mass is booked.
+//! The acts that add bodies to the world or remove them. The ledger books their mass.
 
 use std::sync::Arc;
 
@@ -34,6 +34,7 @@ impl Release {
 
     fn genome(&self, world: &World) -> Result<super::Genome, String> {
         founder_in(self.genome.as_ref().unwrap_or(&world.resource::<BodyLaw>().genome), None)
+            .map_err(|error| error.to_string())
     }
 }
 

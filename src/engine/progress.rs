@@ -9,11 +9,12 @@ use bevy::prelude::*;
 pub struct BuildProgress(Arc<Mutex<String>>);
 
 impl BuildProgress {
+    /// Says what is being built now.
     pub fn report(&self, words: String) {
         *self.0.lock().expect("nothing panics with the lock") = words;
     }
 
-    /// Empty until the building begins.
+    /// The last thing that was reported. It is empty until the building begins.
     pub fn latest(&self) -> String {
         self.0.lock().expect("nothing panics with the lock").clone()
     }

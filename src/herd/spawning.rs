@@ -1,4 +1,4 @@
-//! Walkers that players add, take away or put out of their place.
+//! The acts that add walkers, remove them, or move them off new rock and water.
 
 use bevy::prelude::*;
 
