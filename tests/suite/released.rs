@@ -1,5 +1,8 @@
-//! What earlier releases stored. The files of version 1 were written by commit 4449a23, and the digests are its own.
+//! What earlier releases stored. The saves and links of version 1 were written by commit 4449a23, and the digests are
+//! its own. Journals and designs came after that release, so their samples are from a later build.
 
+use patchvale::autosave::{Autosaves, StorageEvent, StorageRequest};
+use patchvale::body::founder;
 use patchvale::engine::{Crew, Simulation};
 use patchvale::history::{Link, Opening, Save, Timeline};
 
@@ -83,5 +86,52 @@ fn a_setting_that_this_release_lacks_is_refused_as_newer() {
     assert_says(
         Opening::Save(save.into()).open(false, Crew::new(1)).err().unwrap(),
         &["newer Patchvale", "hunting"],
+    );
+}
+
+/// Answers every request from a storage that holds one sample, under this name.
+fn serve(autosaves: &mut Autosaves, name: &str, sample: &str) {
+    while let requests = autosaves.take_requests()
+        && !requests.is_empty()
+    {
+        for request in requests {
+            let event = match request {
+                StorageRequest::Read(name) => {
+                    StorageEvent::Read(name, Ok(std::fs::read(format!("tests/samples/{sample}")).unwrap()))
+                }
+                _ => StorageEvent::Listed(Ok(vec![name.into()])),
+            };
+            autosaves.handle(event).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_journal_of_version_1_opens_with_its_branches_and_leads_to_the_digest_that_it_did() {
+    let (mut autosaves, name) = (Autosaves::default(), "1.1.60.hollow.journal");
+    autosaves.start(1);
+    serve(&mut autosaves, name, "hollow-1.journal");
+    let saved = autosaves.worlds().remove(0);
+    assert_eq!((saved.title(), saved.seed(), saved.picture().is_some()), ("hollow", Some(1), true));
+    autosaves.fetch(saved);
+    serve(&mut autosaves, name, "hollow-1.journal");
+
+    let continued = autosaves.take_fetched().unwrap().open(Crew::new(1)).unwrap();
+    let (mut timeline, mut world) = (continued.timeline, continued.world);
+    assert!(continued.paused && continued.remark.is_none());
+    assert_eq!((timeline.branches().ends().len(), timeline.branches().here().tick), (2, 60));
+    timeline.jump(&mut world, 60).unwrap();
+    assert_eq!(format!("{:.16}", world.digest()), "05e399b26f655b79");
+}
+
+#[test]
+fn a_design_of_version_1_opens_with_its_name_and_genome() {
+    let mut autosaves = Autosaves::default();
+    autosaves.start(1);
+    serve(&mut autosaves, "1.1.0.Crawler.design", "crawler-1.design");
+    let (_, design) = autosaves.designs().next().unwrap();
+    assert_eq!(
+        (&*design.name, &design.genome),
+        ("Crawler", &founder("tests/samples/genome-1.toml").unwrap())
     );
 }
