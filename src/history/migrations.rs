@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
+use toml::de::DeTable;
 
 use super::baseline::undecodable;
 use super::strokes::{PackedActs, guess_strokes};
@@ -24,25 +25,29 @@ fn save_1_to_2(heading: &mut Value) -> Result<(), FormatError> {
     name_the_parts(heading);
     // A scene that cannot be parsed is left as it is, and reported when the save is resumed.
     if let Some(Value::String(text)) = heading.pointer_mut("/about/scene")
-        && let Ok(mut scene) = toml::from_str(text)
-        && keep_self_matches(&mut scene)
-        && let Ok(changed) = toml::to_string(&scene)
+        && toml::from_str(text).is_ok_and(|scene| needs_self_match(&scene))
+        && let Some(start) = start_of_table(text, "rewrite")
     {
-        *text = changed;
+        // Editing the text keeps its comments, which `patchvale scenes` prints.
+        text.insert_str(start, "self_match = true\n");
     }
     Ok(())
 }
 
+/// Where the line after a table's heading begins in a TOML text.
+fn start_of_table(text: &str, table: &str) -> Option<usize> {
+    let end = DeTable::parse(text).ok()?.get_ref().get_key_value(table)?.0.span().end;
+    text[end..].starts_with("]\n").then_some(end + 2)
+}
+
 /// Version 1 came before `rewrite.self_match`, and always let a rule match a cell with itself. That can happen only on
-/// a torus narrower than the largest rule, so only such a scene gains the setting. Says whether this one is such.
-fn keep_self_matches(scene: &mut Value) -> bool {
+/// a torus narrower than the largest rule, so only such a scene gains the setting.
+fn needs_self_match(scene: &Value) -> bool {
     const LARGEST_RULE: i64 = 9;
-    let world = &scene["world"];
+    let (world, rewrite) = (&scene["world"], &scene["rewrite"]);
     let is_narrow =
         ["width", "height"].iter().any(|side| world[side].as_i64().is_some_and(|cells| cells < LARGEST_RULE));
-    let is_narrow_torus = is_narrow && world["edges"] != "walls";
-    let rewrite = scene.get_mut("rewrite").and_then(Value::as_object_mut).filter(|_| is_narrow_torus);
-    rewrite.map(|rewrite| rewrite.entry("self_match").or_insert(true.into())).is_some()
+    is_narrow && world["edges"] != "walls" && rewrite.is_object() && rewrite["self_match"].is_null()
 }
 
 /// Version 1 named parts after Rust types. Those of laws from other crates now go by their numbers.
@@ -101,7 +106,9 @@ fn link_1_to_2(link: &mut Value) -> Result<(), FormatError> {
     let acts: Vec<StampedAct> = serde_json::from_value(link["acts"].take()).map_err(undecodable)?;
     link["acts"] = serde_json::json!(PackedActs::of(&guess_strokes(&acts)));
     link["scene"] = toml::from_str(link["scene"].as_str().unwrap_or_default()).map_err(undecodable)?;
-    keep_self_matches(&mut link["scene"]);
+    if needs_self_match(&link["scene"]) {
+        link["scene"]["rewrite"]["self_match"] = true.into();
+    }
     link["base"] = "".into();
     Ok(())
 }

@@ -254,8 +254,14 @@ fn a_save_or_a_link_from_when_a_cell_could_match_itself_goes_on_as_it_did() {
         assert_says(run(&format!("run {world} --ticks {ticks} --json")), &["95b9b55b4ecb7c14"]);
     }
 
-    // The same scene started afresh has no such matches, and nor do its saves and links.
-    std::fs::write(folder.path().join("ring.toml"), run("scenes old.save")).unwrap();
+    // Its scene is printed with the setting that it needs, and with its comments.
+    let printed = run("scenes old.save");
+    assert_says(&printed, &["self_match = true\n", "# Cells from west to east."]);
+    std::fs::write(folder.path().join("old.toml"), &printed).unwrap();
+    assert_says(run("run old.toml --ticks 25 --json"), &["95b9b55b4ecb7c14"]);
+
+    // The same scene as it was written has no such matches, and nor do its saves and links.
+    std::fs::write(folder.path().join("ring.toml"), printed.replace("self_match = true\n", "")).unwrap();
     let unbroken = run("run ring.toml --ticks 25 --json");
     assert!(!unbroken.contains("95b9b55b4ecb7c14"));
     run("run ring.toml --ticks 5 --save new.save");
