@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 use patchvale::engine::Crew;
-use patchvale::history::Opening;
+use patchvale::history::{OpenError, Opening};
 use patchvale::view::{self, Stage};
 
-fn main() -> Result<(), String> {
+fn main() -> Result<(), OpenError> {
     let stage = Stage::open(&Opening::named("valley")?, Crew::on_all_cores())?;
     App::new()
         .add_plugins((DefaultPlugins, view::plugin))

@@ -95,6 +95,8 @@
 //! | [`brain`] | the bodies' brains, with no ECS |
 //! | [`scene`], [`history`] | scene files; saves, links and the chronicle |
 //! | [`picture`], [`lab`] | pictures of a world; experiments and benchmarks |
+//! | [`autosave`], [`runner`] | keeping a player's work; playing a world on a thread of its own |
+//! | `view` | the window and the page, and a camera that draws the valley in your own app |
 
 // Some private items serve only the command line or only the view. A build with both still reports what is unused.
 #![cfg_attr(
@@ -128,15 +130,15 @@ pub mod prelude;
 
 pub mod history;
 
-#[allow(missing_docs)]
 pub mod picture;
 
 pub mod lab;
 
 pub mod autosave;
 
+pub mod runner;
+
 #[cfg(feature = "view")]
-#[allow(missing_docs)]
 pub mod view;
 
 #[cfg(all(feature = "cli", not(target_arch = "wasm32")))]

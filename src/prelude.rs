@@ -8,7 +8,7 @@ pub use serde_json::json;
 pub use crate::body::{Frame, Life};
 pub use crate::engine::{
     ActCommands, Clock, Crew, Force, Grid, Id, Law, LawError, NodeForces, Phase, Place, Registrar, Sheet,
-    Simulation, SimulationTick, Space, Velocity,
+    Simulation, SimulationTick, Space, Tool, Velocity,
 };
 pub use crate::herd::Walker;
 pub use crate::rain::Raindrop;

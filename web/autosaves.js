@@ -1,11 +1,12 @@
-// Storage for the program's autosaves, and what happens when the player leaves.
+// Storage for the autosaves that the world's worker makes, and what happens when the player leaves.
 //
 // A browser may drop a write to IndexedDB that is under way when the page closes. So on leaving, the small files that
 // are not yet confirmed also go to localStorage, which takes them at once, and the next visit moves them over.
 
 import { saves, smallFiles } from "./database.js";
-import { gzip } from "./gzip.js";
 import { cause, ifRunning } from "./program.js";
+import { askSavesWorker } from "./saves.js";
+import { setWorldHidden, tellWorld } from "./world.js";
 
 const PARKED = "patchvale-unwritten:";
 
@@ -19,7 +20,7 @@ let isListing = false;
 let hasRecovered = false;
 
 /** @param {string} name */
-const databaseOf = (name) => (/\.save(\.damaged)?$/.test(name) ? saves : smallFiles);
+const read = (name) => (/\.save(\.damaged)?$/.test(name) ? askSavesWorker("read", name) : smallFiles.read(name));
 
 /** @param {Promise<unknown>} work */
 function track(work) {
@@ -78,8 +79,8 @@ async function listUntilCurrent() {
     // The saves first, since they may have to wait for a long write, and the small files change the most.
     const list = async () => [...(await saves.names()), ...(await smallFiles.names())];
     await list().then(
-      (names) => ifRunning((program) => program.hearListed(names)),
-      (error) => ifRunning((program) => program.hearListed([], cause(error))),
+      (names) => track(tellWorld("hearListed", names)),
+      (error) => track(tellWorld("hearListed", [], cause(error))),
     );
   }
   isListing = false;
@@ -98,7 +99,7 @@ function report(name, writing) {
   // Without this a browser may clear the site's storage when it likes. Some ask the player, so it waits for a first write.
   if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
   hasAskedToPersist = true;
-  track(writing.then(() => undefined, cause).then((problem) => ifRunning((program) => program.hearWritten(name, problem))).then(listAutosaves));
+  track(writing.then(() => undefined, cause).then((problem) => tellWorld("hearWritten", name, problem)).then(listAutosaves));
 }
 
 export const storage = {
@@ -106,47 +107,52 @@ export const storage = {
   /** @param {string} name */
   readAutosave(name) {
     /** @type {(bytes: Uint8Array, problem?: string) => unknown} */
-    const hear = (bytes, problem) => ifRunning((program) => program.hearRead(name, bytes, problem));
-    track(databaseOf(name).read(name).then(hear, (error) => hear(new Uint8Array(), cause(error))));
+    const hear = (bytes, problem) => tellWorld("hearRead", name, bytes, problem);
+    track(read(name).then(hear, (error) => hear(new Uint8Array(), cause(error))));
   },
-  /** @type {(name: string, bytes: Uint8Array, replaces: string[]) => void} */
+  /** @type {(name: string, bytes: Uint8Array<ArrayBuffer>, replaces: string[]) => void} */
   writeSmall(name, bytes, replaces) {
-    const file = { bytes: bytes.slice(), replaces, hasFailed: [name, ...replaces].some((older) => unconfirmed.get(older)?.hasFailed), isParked: false };
+    const file = { bytes, replaces, hasFailed: [name, ...replaces].some((older) => unconfirmed.get(older)?.hasFailed), isParked: false };
     const wasParked = [name, ...replaces].some((older) => unconfirmed.get(older)?.isParked);
     [name, ...replaces].forEach(forget);
     unconfirmed.set(name, file);
-    if (wasParked) park();
+    if (wasParked || document.hidden) park();
     const writing = smallFiles.write(name, file.bytes.buffer, replaces);
     writing.then(() => forget(name), () => (file.hasFailed = true));
     report(name, writing);
   },
   /** @type {(name: string, heading: Uint8Array, state: Uint8Array, replaces: string[]) => void} */
-  writeSave: (name, heading, state, replaces) => report(name, gzip(heading, state).then((file) => saves.write(name, file, replaces))),
+  writeSave: (name, heading, state, replaces) => report(name, askSavesWorker("write", name, heading, state, replaces)),
   /** @param {string[]} names */
   removeAutosaves(names) {
     names.forEach(forget);
     const removals = [saves, smallFiles].map((database) => database.remove(names));
-    track(Promise.all(removals).catch((error) => ifRunning((program) => program.hearCannotRemove(cause(error)))).then(listAutosaves));
+    track(Promise.all(removals).catch((error) => tellWorld("hearCannotRemove", cause(error))).then(listAutosaves));
   },
 };
 
-/** Writes the world's journal so that it survives even if the page closes in the next moment. */
+/** Asks for the world's journal, and keeps what has come so far so that it survives if the page closes in the next moment. */
 export function keepNow() {
-  ifRunning((program) => program.autosave(false));
+  track(tellWorld("autosave", false));
   park();
 }
 
-/** Whether leaving now would lose something that storage has refused. */
+/** Whether storage has refused something, which leaving would lose. */
 export const isAtRisk = () => [...unconfirmed.values()].some((file) => file.hasFailed);
 
 /** Call once the world has started. */
 export function watchForLeaving() {
-  addEventListener("pagehide", keepNow);
-  addEventListener("beforeunload", (event) => isAtRisk() && event.preventDefault());
+  addEventListener("pagehide", park);
+  addEventListener("beforeunload", (event) => {
+    // A busy world may not have got to the player's last act.
+    if (isAtRisk() || ifRunning((program) => program.hasUnkeptWork())) event.preventDefault();
+    keepNow();
+  });
   document.addEventListener("visibilitychange", () => {
+    setWorldHidden(document.hidden);
     if (!document.hidden) return;
     keepNow();
-    // A page that is closing runs no more timers, and is not held up by a save that it could not finish.
-    setTimeout(() => ifRunning((program) => program.autosave(true)), 200);
+    // A page that is closing runs no more timers, and so begins no save that it could not finish.
+    setTimeout(() => tellWorld("autosave", true), 200);
   });
 }

@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 import { brotliCompressSync } from "node:zlib";
 
 import { DIST } from "./build.mjs";
-import { NATIVE, cardText, click, download, find, folder, frames, nativeReadings, open, press, readings, ready, upload, url } from "./driver.mjs";
+import { NATIVE, cardText, click, download, find, folder, frames, nativeReadings, open, press, readings, ready, until, upload, url } from "./driver.mjs";
 
 test("a click on a body opens its card, and watching leaves the digest of a native run", async (t) => {
   const page = await ready(t, "?paused");
@@ -47,7 +47,7 @@ test("scripts can act on the world, and a bad act is refused", async (t) => {
   await assert.rejects(page.evaluate(() => patchvale.act({ act: "spring", x: 99, y: 1 })), /outside the world/);
   await page.evaluate(() => patchvale.act({ act: "spring", x: 10, y: 1 }));
   await page.evaluate(() => patchvale.step(5));
-  assert.equal(await page.evaluate(() => patchvale.readings().water), 33);
+  assert.equal((await readings(page)).water, 33);
 });
 
 test("a painted fire burns, and a click on a panel paints nothing", async (t) => {
@@ -112,7 +112,7 @@ test("in every scene, a native save and a native link go on the same here, and a
   for (const scene of ["valley", "patchworld", "wildfire", "meadow", "hollow", "sandbox"]) {
     nativeReadings(scene, "--seed", "5", "--ticks", "70", "--save", save, ...(smaller[scene] ?? []));
     await upload(page, save);
-    await page.waitForFunction(() => patchvale.readings().tick >= 70);
+    await until(page, async () => (await patchvale.readings()).tick >= 70);
     await find(page, scene);
     const tick = await page.evaluate(() => patchvale.step(20));
     assert.deepEqual(await readings(page), nativeReadings(save, "--ticks", String(tick - 70)));
@@ -125,7 +125,7 @@ test("in every scene, a native save and a native link go on the same here, and a
     assert.deepEqual(await readings(page), reached);
 
     await page.goto(execFileSync(NATIVE, ["link", saved, "--ticks", "21", "--page", page.url()], { encoding: "utf8" }).trim());
-    await page.waitForFunction((tick) => patchvale.readings().tick === tick && !patchvale.screen().seeking, reached.tick + 1);
+    await until(page, async (tick) => (await patchvale.readings()).tick === tick && !patchvale.screen().seeking, reached.tick + 1);
     await find(page, /bit for bit/);
     assert.deepEqual(await readings(page), nativeReadings(saved, "--ticks", "21"));
   }
@@ -149,7 +149,7 @@ test("a dropped file that is not ours gets a message, the world runs on, and its
     dispatchEvent(new DragEvent("drop", { dataTransfer }));
   });
   await find(page, /^Cannot open letter.txt/);
-  await page.waitForFunction((tick) => patchvale.readings().tick > tick, (await readings(page)).tick);
+  await until(page, async (tick) => (await patchvale.readings()).tick > tick, (await readings(page)).tick);
   await press(page, "Worlds");
   const [size, green] = execFileSync("convert", [await download(page, "Picture"), "-format", "%wx%h ", "-write", "info:", "-resize", "1x1", "-format", "%[fx:g]", "info:"], { encoding: "utf8" }).split(" ");
   assert.ok(size === "1280x720" && Number(green) > 0.2, `${size} ${green}`);
@@ -162,7 +162,7 @@ test("the program is at most 5 MB with Brotli", () => {
 
 test("the world plays by itself", async (t) => {
   const page = await ready(t, "?scene=hollow");
-  await page.waitForFunction(() => patchvale.readings().tick > 20);
+  await until(page, async () => (await patchvale.readings()).tick > 20);
 });
 
 test("an unknown scene is named on the page, as text", async (t) => {

@@ -10,7 +10,10 @@ const ROOT = resolve(WEB, "..");
 const TARGET = "wasm32-unknown-unknown";
 export const DIST = join(WEB, "dist");
 /** The scripts that run in the browser. */
-export const SCRIPTS = ["page.js", "autosaves.js", "database.js", "errands.js", "gzip.js", "program.js", "share.js"];
+export const SCRIPTS = [
+  "page.js", "autosaves.js", "database.js", "errands.js", "jobs.js", "program.js", "remote.js", "saves.js", "share.js", "world.js",
+  "job-worker.js", "saves-worker.js", "world-worker.js",
+];
 
 /**
  * @param {string} tool

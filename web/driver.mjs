@@ -83,6 +83,13 @@ export async function press(page, ...labels) {
   for (const label of labels) await click(page, await find(page, label));
 }
 
+/** Waits until a condition holds in the page. Unlike `waitForFunction`, it awaits one that gives a promise. */
+export async function until(page, condition, value) {
+  for (const start = Date.now(); !(await page.evaluate(condition, value)); await frames(page, 1)) {
+    assert.ok(Date.now() - start < 120_000, `never: ${condition}`);
+  }
+}
+
 export const readings = (page) => page.evaluate(() => patchvale.readings());
 
 export async function upload(page, file) {

@@ -1,7 +1,8 @@
 // What the program asks of the page: the player's files, in and out.
 
-import { gzip } from "./gzip.js";
 import { cause, ifRunning } from "./program.js";
+import { askSavesWorker } from "./saves.js";
+import { askWorld } from "./world.js";
 
 /** The program refuses a save that unpacks to more than this, so a larger file need not be read. */
 const MOST_BYTES = 2 ** 30;
@@ -28,8 +29,8 @@ function download(name, file) {
  */
 function receive(file, genomeOnly) {
   if (!file) return;
-  const reading = file.size > MOST_BYTES ? Promise.reject(new Error("it is over the limit of 1024 MiB")) : file.arrayBuffer();
-  reading.then((bytes) => ifRunning((program) => program.hearFile(file.name, new Uint8Array(bytes), genomeOnly)), complain(`open ${file.name}`));
+  const opening = file.size > MOST_BYTES ? Promise.reject(new Error("it is over the limit of 1024 MiB")) : askWorld("openFile", file.name, file, genomeOnly);
+  opening.catch(complain(`open ${file.name}`));
 }
 
 /** @param {boolean} genomeOnly */
@@ -42,7 +43,7 @@ function pick(genomeOnly) {
 
 export const errands = {
   /** @type {(name: string, heading: Uint8Array, state: Uint8Array) => void} */
-  exportSave: (name, heading, state) => void gzip(heading, state).then((file) => download(name, file), complain("save")),
+  exportSave: (name, heading, state) => void askSavesWorker("pack", heading, state).then((file) => download(name, file), complain("save")),
   /** @type {(name: string, bytes: Uint8Array) => void} */
   exportFile: (name, bytes) => download(name, bytes.slice()),
   /** @param {boolean} genomeOnly */

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { NATIVE, find, frames, nativeReadings, open, press, readings, ready, url } from "./driver.mjs";
+import { NATIVE, find, frames, nativeReadings, open, press, readings, ready, until, url } from "./driver.mjs";
 
 const HOLLOW = "?scene=hollow&paused";
 const SMALL = { viewport: { width: 900, height: 560 } };
@@ -26,7 +26,7 @@ async function continues(page, expected) {
   await page.evaluate(() => patchvale.ready);
   await find(page, new RegExp(`^You left \\w+ at tick ${expected.tick.toLocaleString("en")}\\.$`));
   await press(page, "Continue");
-  await page.waitForFunction((tick) => patchvale.readings().tick === tick && !patchvale.screen().seeking, expected.tick);
+  await until(page, async (tick) => (await patchvale.readings()).tick === tick && !patchvale.screen().seeking, expected.tick);
   assert.deepEqual(await readings(page), expected);
 }
 
@@ -46,7 +46,7 @@ test("a stroke in the valley and its tick are there after a reload, and undo tak
   await page.reload();
   await continues(page, after);
   await press(page, "Undo");
-  await page.waitForFunction((digest) => patchvale.digest() === digest, before.digest);
+  await until(page, async (digest) => (await patchvale.digest()) === digest, before.digest);
 });
 
 test("an act in the very moment of leaving is kept, even if the browser drops the write", async (t) => {
@@ -54,12 +54,13 @@ test("an act in the very moment of leaving is kept, even if the browser drops th
   await page.evaluate(() => patchvale.step(1000));
   await page.evaluate(() => patchvale.keep());
   const [left] = await Promise.all([
-    page.evaluate(() => {
+    page.evaluate(async () => {
       IDBDatabase.prototype.transaction = () => ({ objectStore: () => ({ put() {}, delete() {}, getAllKeys() {} }), commit() {} });
       patchvale.step(7);
       patchvale.act({ act: "rock", x: 5, y: 1 });
+      const readings = await patchvale.readings();
       location.reload();
-      return patchvale.readings();
+      return readings;
     }),
     page.waitForEvent("load"),
   ]);

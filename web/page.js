@@ -2,9 +2,11 @@
 
 import { isAtRisk, keepNow, settled, storage, watchForLeaving } from "./autosaves.js";
 import { errands, listen } from "./errands.js";
+import { jobsOf } from "./jobs.js";
 import init, * as program from "./patchvale.js";
-import { ifRunning, markStopped } from "./program.js";
+import { ifRunning, setRunning } from "./program.js";
 import { sharing } from "./share.js";
+import { askWorld, setWorldHidden, startWorld, tellWorld } from "./world.js";
 
 const canvas = /** @type {HTMLElement} */ (document.getElementById("valley"));
 const reload = /** @type {HTMLElement} */ (document.getElementById("reload"));
@@ -28,6 +30,7 @@ function fail(error) {
  * @param {string} details
  */
 async function stop(what, details = "") {
+  setWorldHidden(true);
   keepNow();
   fail(what);
   await settled();
@@ -70,17 +73,25 @@ async function start() {
   addEventListener("keydown", (event) => isBrowsers(event) && event.stopPropagation(), { capture: true });
   const query = new URLSearchParams(location.search);
   const settings = [...query.getAll("seed").map((seed) => `seed=${seed}`), ...query.getAll("set")];
-  await new Promise((drawn, failed) => {
-    const panicked = (/** @type {string} */ cause) => {
-      markStopped();
-      stop("Patchvale has hit a bug and stopped.", cause);
+  const module = await WebAssembly.compileStreaming(download());
+  const panicked = (/** @type {string} */ cause) => stop("Patchvale has hit a bug and stopped.", cause);
+  const firstFrame = new Promise((drawn) => {
+    const sendRequests = (/** @type {Uint8Array} */ requests) => tellWorld("handleRequests", requests);
+    const pagePanicked = (/** @type {string} */ cause) => {
+      setRunning(undefined);
+      panicked(cause);
     };
-    Object.assign(window, { patchvaleHost: { drawn, panicked, ...errands, ...storage, ...sharing } });
-    const [entropy] = crypto.getRandomValues(new BigUint64Array(1));
-    init({ module_or_path: download() })
-      .then(() => program.start(location.href, query.get("scene") ?? "valley", settings, query.has("paused"), entropy))
-      .catch(failed);
+    Object.assign(window, { patchvaleHost: { drawn, panicked: pagePanicked, sendRequests, ...errands, ...sharing, ...jobsOf(module) } });
   });
+  const publish = (/** @type {Uint8Array} */ update) => ifRunning((program) => program.hearUpdate(update));
+  await Promise.all([init({ module_or_path: module }), startWorld(module, { publish, panicked, exportSave: errands.exportSave, ...storage })]);
+  setRunning(program);
+  const [entropy] = crypto.getRandomValues(new BigUint64Array(1));
+  await askWorld("openWorld", location.href, query.get("scene") ?? "valley", settings, query.has("paused"), entropy);
+  program.start(location.href);
+  await firstFrame;
+  // Its answer brings a snapshot for the canvas's real size.
+  await tellWorld("autosave", false);
   listen(canvas);
   watchForLeaving();
   canvas.addEventListener("webglcontextlost", () => {
@@ -93,22 +104,23 @@ async function start() {
 
 /** @typedef {{ id: number, x: number, y: number }} BodyOnScreen */
 
+// A call that needs the world gives a promise. Calls are done in order, whether or not each is awaited.
 const handle = {
   ready: start(),
-  /** Pauses, runs some ticks at once, and gives the tick reached. */
-  step(ticks = 1) {
+  /** @returns {Promise<number>} Pauses, runs some ticks at once, and gives the tick reached. */
+  async step(ticks = 1) {
     if (!Number.isInteger(ticks) || ticks < 0 || ticks >= 2 ** 32) {
       throw new RangeError(`step takes a whole number of ticks from 0 up, not ${ticks}`);
     }
-    return program.step(ticks);
+    return askWorld("step", ticks);
   },
   pause: () => program.pause(true),
   play: () => program.pause(false),
-  /** @returns {Record<string, number | string>} What `patchvale run --json` prints. */
-  readings: () => JSON.parse(program.report()),
-  digest: () => String(handle.readings().digest),
+  /** @returns {Promise<Record<string, number | string>>} What `patchvale run --json` prints. */
+  readings: async () => JSON.parse(await askWorld("report")),
+  digest: async () => String((await handle.readings()).digest),
   /** @param {object} act Such as `{ act: "food", x: 80, y: 48, radius: 5 }`. */
-  act: (act) => program.act(JSON.stringify(act)),
+  act: (act) => askWorld("act", JSON.stringify(act)).then(program.noteAct),
   /** @returns {BodyOnScreen[]} Each body whose head is in the picture, in CSS pixels. */
   bodies: () => JSON.parse(program.bodies()),
   /** @param {number} id */
@@ -116,14 +128,11 @@ const handle = {
   /** @returns {{ id: number, alive: boolean, energy: number } | null} The body whose card is open. */
   card: () => JSON.parse(program.card()),
   /** @param {string} name One of `patchvale bench`'s workloads. */
-  bench: (name) => program.bench(name),
+  bench: (name) => askWorld("bench", name),
   /** A link that replays this world. */
-  link: () => program.link(),
+  link: () => askWorld("link", location.href.split(/[?#]/)[0]),
   /** Autosaves now, and settles once that is done. */
-  keep() {
-    program.autosave(true);
-    return settled();
-  },
+  keep: () => askWorld("autosave", true).then(settled),
   /** @returns {{ zoom: number, seeking: boolean, messages: string[], controls: { label: string, x: number, y: number }[] }} */
   screen: () => JSON.parse(program.screen()),
 };

@@ -1,17 +1,16 @@
-// The compiled program, for calls that may come after it has stopped.
+// The compiled program in the page, for calls that may come after it has stopped.
 
-import * as program from "./patchvale.js";
+/** @type {typeof import("./patchvale.js") | undefined} */
+let program;
 
-let isRunning = true;
-
-/** After a panic nothing may call it, but what it has already handed over is still written. */
-export const markStopped = () => (isRunning = false);
+/** @param {typeof program} running After a panic it is undefined, but what has been handed over is still written. */
+export const setRunning = (running) => void (program = running);
 
 /**
  * @template T
- * @param {(running: typeof program) => T} call
+ * @param {(running: NonNullable<typeof program>) => T} call
  */
-export const ifRunning = (call) => (isRunning ? call(program) : undefined);
+export const ifRunning = (call) => (program ? call(program) : undefined);
 
 /** @param {unknown} error */
 export const cause = (error) => (error instanceof Error ? error.message || error.name : String(error));

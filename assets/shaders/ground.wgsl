@@ -1,38 +1,30 @@
-// The ground. Positions are in cells from the first texel of the sheets.
+// The ground. Its colours come lit from `picture/shading.rs`; this adds only what is finer than a cell, or moves.
+// Positions are in cells from the first texel of the sheets.
 
+// The palette.
 const BACKDROP = 0;
-const SOIL = 1;
-const MUD = 2;
-const SPARSE_FOOD = 3;
-const RICH_FOOD = 4;
-const ROCK = 5;
-const SHALLOWS = 6;
-const DEEPS = 7;
-const TAINT = 8;
-const MOONLIGHT = 9;
-const ASH = 10;
-const EMBER = 11;
-const FLAME = 12;
-const GRASS = 13;
-const RAMP = 14; // and the two after it
-const TYPES = 17; // and on, one for each type of the rewrite rules
+const EMBER = 1;
+const FLAME = 2;
+const TYPES = 3; // and on, one for each type of the rewrite rules
 
 // What the tiles hold.
 const GRASS_TILES = 1u;
 const BOARD_TILES = 2u;
 
 // The layers of the sheets.
-const KINDS = 0; // rock, water, mud, food
-const STATES = 1; // relief, depth, wet, taint
-const LIGHT = 2; // daylight in rgb, lushness
-const FIRE = 3; // flame, ember, ash, overlay
+const MASKS = 0; // rock, water, flame, ember
+const BARE = 1;
+const GRASSY = 2;
+const PLANTS = 3; // food in alpha
+const WATER = 4; // the brightness of foam in alpha
+const ROCK = 5;
 
 const TAU = 6.2831853;
 const TO_SUN = vec2(-0.6, -0.8);
 
 struct Framing {
-    palette: array<vec4<f32>, 80>,
-    // The least and the most pixel that the world covers.
+    palette: array<vec4<f32>, 68>,
+    // The least and the most pixel that there is ground for.
     world_rect: vec4<f32>,
     screen: vec2<f32>,
     // The position of the screen's top left corner.
@@ -46,8 +38,6 @@ struct Framing {
     tiles_corner: vec2<f32>,
     tiles_scale: f32,
     tiles_of: u32,
-    // 1 while an overlay is shown.
-    overlaid: f32,
     // Pixels to a cell.
     zoom: f32,
     // Goes from 0 to 1 and wraps; whole multiples of it move without a jump.
@@ -103,7 +93,8 @@ fn edge(mask: f32) -> f32 {
 
 // The plant of the cell with this middle: larger with more food, and set and turned its own way.
 fn bracken(under: vec3<f32>, at: vec2<f32>, middle: vec2<f32>) -> vec3<f32> {
-    let size = ceil(sheet(KINDS, middle).a * 8.0 - 0.1);
+    let leaf = sheet(PLANTS, middle);
+    let size = ceil(leaf.a * 8.0 - 0.1);
     let luck = noise(middle, 13.0, vec2(0.0));
     let out = (at - middle - luck.xy * 0.85) / 1.15;
     if size < 1.0 || length(out) > 0.5 {
@@ -115,7 +106,7 @@ fn bracken(under: vec3<f32>, at: vec2<f32>, middle: vec2<f32>) -> vec3<f32> {
     let level = log2(90.0 / framing.zoom);
     let plant = textureSampleLevel(plants, plant_sampler, (place + turned * out) / vec2(8.0, 1.0), level);
     let shade = textureSampleLevel(plants, plant_sampler, (place + turned * (out + 0.035 * TO_SUN)) / vec2(8.0, 1.0), level + 1.0).r;
-    let green = paint(RICH_FOOD) * (0.6 + 0.55 * plant.g / max(plant.r, 0.01) + 0.15 * luck.w);
+    let green = leaf.rgb * (0.6 + 0.55 * plant.g / max(plant.r, 0.01) + 0.15 * luck.w);
     return mix(under * (1.0 - 0.22 * shade), green, plant.r);
 }
 
@@ -138,14 +129,15 @@ fn board(texel: vec2<f32>) -> vec3<f32> {
     return mix(colour, vec3(0.35), 0.18 * line);
 }
 
-fn earth(at: vec2<f32>, turf: vec2<f32>, kinds: vec4<f32>, states: vec4<f32>, lushness: f32, grain: vec4<f32>) -> vec3<f32> {
-    let green = mix(paint(SPARSE_FOOD), paint(RICH_FOOD), smoothstep(0.15, 0.7, lushness));
-    var colour = mix(paint(SOIL), green, smoothstep(0.0, 0.24, lushness + 0.03 * grain.x));
+// `turf` is what `grass` gives.
+fn earth(at: vec2<f32>, turf: vec2<f32>, warped: vec2<f32>, grain: vec4<f32>) -> vec3<f32> {
+    // A ragged edge between cells of different colours.
+    let ragged = warped + 0.45 * grain.xy;
+    var colour = sheet(BARE, ragged).rgb;
     if framing.tiles_of == GRASS_TILES {
         let patches = 1.0 + 0.07 * noise(at, 1.0, vec2(0.0)).y * smoothstep(1.0, 6.0, framing.zoom);
-        colour = mix(mix(colour, paint(SOIL), 0.7), mix(paint(GRASS), colour, smoothstep(0.0, 0.6, lushness) * 0.9) * turf.y * patches, turf.x);
+        colour = mix(colour, sheet(GRASSY, ragged).rgb * turf.y * patches, turf.x);
     }
-    colour = mix(colour, paint(MUD), 0.62 * smoothstep(0.25, 0.7, kinds.b + 0.25 * grain.y));
     colour *= 1.0 + 0.045 * grain.z;
     let close = smoothstep(12.0, 30.0, framing.zoom);
     if close > 0.0 {
@@ -155,51 +147,48 @@ fn earth(at: vec2<f32>, turf: vec2<f32>, kinds: vec4<f32>, states: vec4<f32>, lu
         }
         colour = mix(colour, planted, close);
     }
-    colour *= mix(vec3(1.0), vec3(0.8, 0.86, 0.88), states.b);
-    colour = mix(colour, paint(TAINT), 0.45 * smoothstep(0.1, 0.8, states.a + 0.3 * grain.w));
-    // Sunny slopes are warm, and shaded ones cool.
-    return colour * (1.0 + (states.r - 0.5) * vec3(0.75, 0.62, 0.42));
+    return colour;
 }
 
-fn water(at: vec2<f32>, mask: f32, depth: f32) -> vec3<f32> {
+fn water(at: vec2<f32>, mask: f32) -> vec3<f32> {
     let one = noise(at, 1.0, framing.time * vec2(2.0, 1.0)).x;
     let other = noise(at + 0.4 * one, 2.0, framing.time * vec2(-3.0, 2.0)).y;
     let glint = smoothstep(0.16, 0.0, abs(one + 0.6 * other)) * smoothstep(4.0, 16.0, framing.zoom);
     let lap = 0.5 + 0.5 * sin(framing.time * TAU * 90.0 + 5.0 * one);
     let foam = 1.0 - smoothstep(0.52, 0.62 + 0.12 * lap, mask);
-    let colour = mix(paint(SHALLOWS), paint(DEEPS), smoothstep(0.0, 1.1, depth + 0.1 * one));
-    return mix(colour + 0.035 * glint, vec3(0.9, 0.96, 0.95), 0.5 * foam);
+    let surface = sheet(WATER, at + 0.5 * vec2(one, other));
+    return mix(surface.rgb + 0.035 * glint * surface.a, mix(surface.rgb, vec3(0.9, 0.96, 0.95), surface.a * surface.a), 0.5 * foam);
 }
 
-fn rock(at: vec2<f32>, mask: f32, sunward: f32, relief: f32, grain: vec4<f32>) -> vec3<f32> {
+fn rock(at: vec2<f32>, mask: f32, sunward: f32, grain: vec4<f32>) -> vec3<f32> {
     let crag = noise(at, 1.0, vec2(0.0)).z + 0.3 * grain.x;
     let lit_crag = noise(at + 0.25 * TO_SUN, 1.0, vec2(0.0)).z + 0.3 * grain.x;
     let ledges = floor(crag * 3.5) - floor(lit_crag * 3.5);
     let rim = 1.0 - smoothstep(0.48, 0.62, mask);
-    let light = 0.55 * (mask - sunward) + 0.4 * (relief - 0.5) + 0.06 * ledges + 0.08 * crag + 0.05 * grain.y - 0.2 * rim;
-    return paint(ROCK) * (1.0 + light * vec3(1.0, 0.95, 0.8));
+    let light = 0.55 * (mask - sunward) + 0.06 * ledges + 0.08 * crag + 0.05 * grain.y - 0.2 * rim;
+    return sheet(ROCK, at).rgb * (1.0 + light * vec3(1.0, 0.95, 0.8));
 }
 
 // How much fire there is within a couple of cells.
 fn heat(at: vec2<f32>) -> f32 {
     let a = vec2(1.3, 0.5);
     let b = vec2(-0.5, 1.3);
-    let near = sheet(FIRE, at) + sheet(FIRE, at + a) + sheet(FIRE, at - a) + sheet(FIRE, at + b) + sheet(FIRE, at - b);
-    return 0.2 * near.r + 0.08 * near.g;
+    let near = sheet(MASKS, at) + sheet(MASKS, at + a) + sheet(MASKS, at - a) + sheet(MASKS, at + b) + sheet(MASKS, at - b);
+    return 0.2 * near.b + 0.08 * near.a;
 }
 
 // Tongues of flame lick up the picture from burning cells, and embers breathe among the ash.
-fn blaze(under: vec3<f32>, at: vec2<f32>, fire: vec4<f32>, heat: f32) -> vec3<f32> {
+fn blaze(under: vec3<f32>, at: vec2<f32>, ember: f32, heat: f32) -> vec3<f32> {
     let close = smoothstep(5.0, 18.0, framing.zoom);
     // Each noise is bent by another, which hides its lattice.
     let bend = noise(at, 1.0, framing.time * vec2(-3.0, 9.0));
     let coarse = noise(at + 0.9 * bend.zw, 1.0, framing.time * vec2(2.0, 17.0));
     let fine = noise(at + 0.6 * coarse.zw, 2.0, framing.time * vec2(-5.0, 36.0));
     let lick = (0.25 + 0.4 * close) * coarse.x + 0.45 * fine.x * close;
-    let source = sheet(FIRE, at + vec2(0.35 * coarse.y, 0.3 + 0.6 * lick));
-    let strength = (source.r + 0.2 * source.g) * (0.85 + 0.9 * lick);
+    let source = sheet(MASKS, at + vec2(0.35 * coarse.y, 0.3 + 0.6 * lick));
+    let strength = (source.b + 0.2 * source.a) * (0.85 + 0.9 * lick);
     var colour = under + (0.25 + under) * paint(EMBER) * vec3(1.0, 1.5, 1.0) * 0.75 * heat;
-    colour = mix(colour, paint(EMBER), fire.g * mix(0.1, smoothstep(0.1, 0.45, noise(at + 0.5 * bend.xy + 0.2 * fine.zw, 3.0, framing.time * vec2(2.0, -3.0)).w) * 0.7, close));
+    colour = mix(colour, paint(EMBER), ember * mix(0.1, smoothstep(0.1, 0.45, noise(at + 0.5 * bend.xy + 0.2 * fine.zw, 3.0, framing.time * vec2(2.0, -3.0)).w) * 0.7, close));
     colour = mix(colour, paint(EMBER), smoothstep(0.2, 0.52, strength));
     colour = mix(colour, paint(FLAME), smoothstep(0.42, 0.85, strength));
     return mix(colour, vec3(1.0, 0.97, 0.8), smoothstep(0.95, 1.35, strength));
@@ -219,33 +208,24 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     let bend = noise(at, 1.0, vec2(0.0));
     let grain = noise(at + 0.6 * bend.zw, 3.0, vec2(0.0)) * detail;
     let warped = at + 0.3 * bend.xy * detail + 0.06 * grain.zw;
-    let kinds = rounded(KINDS, warped);
-    let states = sheet(STATES, warped);
-    let light = sheet(LIGHT, warped);
-    let rock_sunward = sheet(KINDS, warped + 0.55 * TO_SUN).r;
+    let masks = rounded(MASKS, warped);
+    let rock_sunward = sheet(MASKS, warped + 0.55 * TO_SUN).r;
 
     let turf = grass(at, texel);
     // A rock is drawn rounder than its cells, whose bare corners would show.
-    let by_rock = smoothstep(0.04, 0.2, sheet(KINDS, at).r);
-    var colour = earth(at, vec2(max(turf.x, by_rock), turf.y), kinds, states, light.a, grain);
-    let fire = rounded(FIRE, warped);
-    let burnt = smoothstep(0.05, 0.9, fire.b * (1.0 + 0.25 * grain.x) * (1.0 - turf.x));
-    colour = mix(colour, paint(ASH) * (0.7 + 0.7 * states.r + 0.3 * grain.y), 0.9 * burnt);
-    if kinds.g > 0.05 {
-        let shore = colour * (1.0 - 0.3 * smoothstep(0.1, 0.5, kinds.g));
-        colour = mix(shore, water(at, kinds.g + kinds.r, states.g), edge(kinds.g + kinds.r * min(kinds.g * 4.0, 1.0)));
+    let by_rock = smoothstep(0.04, 0.2, sheet(MASKS, at).r);
+    var colour = earth(at, vec2(max(turf.x, by_rock), turf.y), warped, grain);
+    if masks.g > 0.05 {
+        let shore = colour * (1.0 - 0.3 * smoothstep(0.1, 0.5, masks.g));
+        colour = mix(shore, water(at, masks.g + masks.r), edge(masks.g + masks.r * min(masks.g * 4.0, 1.0)));
     }
     colour *= 1.0 - 0.3 * smoothstep(0.15, 0.75, rock_sunward);
-    if kinds.r > 0.2 {
-        colour = mix(colour, rock(at, kinds.r, rock_sunward, states.r, grain), edge(kinds.r));
+    if masks.r > 0.2 {
+        colour = mix(colour, rock(at, masks.r, rock_sunward, grain), edge(masks.r));
     }
-    colour = colour * light.rgb + paint(MOONLIGHT) * (1.0 - light.r);
     let warmth = heat(at);
     if warmth > 0.0 {
-        colour = blaze(colour, at, fire, warmth);
+        colour = blaze(colour, at, masks.a, warmth);
     }
-    let along = 2.0 * sheet(FIRE, at).a;
-    let mapped = mix(mix(paint(RAMP), paint(RAMP + 1), min(along, 1.0)), paint(RAMP + 2), max(along - 1.0, 0.0));
-    colour = mix(colour, mapped, 0.85 * framing.overlaid * (1.0 - 0.7 * edge(kinds.r)));
     return vec4(linear_from_srgb(colour), 1.0);
 }

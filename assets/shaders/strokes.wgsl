@@ -4,13 +4,16 @@ const PLUMP = 1;
 const SOFT = 2;
 const RING = 3;
 
-struct Sheaf {
+struct Framing {
     screen: vec2<f32>,
+    // From the pixels that the strokes were made in to those of the screen, which may have moved since.
+    offset: vec2<f32>,
+    scale: f32,
     count: f32,
     in_a_row: f32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> sheaf: Sheaf;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> framing: Framing;
 // Three texels to a stroke: its ends; its radii and its finish; its colour.
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var strokes: texture_2d<f32>;
 
@@ -26,21 +29,21 @@ struct Pixel {
 // A corner is at the start or the end of a stroke in x, and to one side in y. The stroke's number is in z.
 @vertex
 fn vertex(@location(0) corner: vec3<f32>) -> Pixel {
-    if corner.z >= sheaf.count {
+    if corner.z >= framing.count {
         return Pixel(vec4(0.0, 0.0, 0.5, 1.0), vec3(0.0), vec4(0.0), vec4(0.0));
     }
     let number = u32(corner.z);
-    let in_a_row = u32(sheaf.in_a_row);
+    let in_a_row = u32(framing.in_a_row);
     let texel = vec2(3u * (number % in_a_row), number / in_a_row);
-    let ends = textureLoad(strokes, texel, 0);
-    let radii = textureLoad(strokes, texel + vec2(1u, 0u), 0);
+    let ends = textureLoad(strokes, texel, 0) * framing.scale + framing.offset.xyxy;
+    let radii = textureLoad(strokes, texel + vec2(1u, 0u), 0) * vec4(framing.scale, framing.scale, 1.0, 1.0);
     let colour = textureLoad(strokes, texel + vec2(2u, 0u), 0);
 
     let span = ends.zw - ends.xy;
     let along = select(vec2(1.0, 0.0), normalize(span), length(span) > 1e-4);
     let reach = max(radii.x, radii.y) + 1.5;
     let point = span * max(corner.x, 0.0) + (along * corner.x + vec2(-along.y, along.x) * corner.y) * reach;
-    let clip = ((ends.xy + point) / sheaf.screen - 0.5) * vec2(2.0, -2.0);
+    let clip = ((ends.xy + point) / framing.screen - 0.5) * vec2(2.0, -2.0);
     return Pixel(vec4(clip, 0.5, 1.0), vec3(point, radii.z), vec4(span, radii.xy), colour);
 }
 

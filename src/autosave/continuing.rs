@@ -4,6 +4,7 @@ use super::file_name::FileName;
 use super::{AutosaveError, SavedWorld, StorageError};
 use crate::engine::{Crew, Simulation};
 use crate::history::{ResumeError, Save, Timeline, start};
+use crate::scene::Scene;
 
 /// An autosaved world that has been read from storage.
 pub struct FetchedWorld {
@@ -25,23 +26,23 @@ pub struct Continued {
 
 impl FetchedWorld {
     /// Builds the world from its latest sound save, or else from its start. Its files are never changed, even on an
-    /// error.
-    pub fn open(&self, crew: Crew) -> Result<Continued, AutosaveError> {
+    /// error. `known` is any scene that knows the laws of other crates.
+    pub fn open(&self, known: &Scene, crew: Crew) -> Result<Continued, AutosaveError> {
         let read = |file: &Result<Vec<u8>, StorageError>| -> Result<Save, AutosaveError> {
             Ok(Save::from_bytes(file.as_ref().map_err(StorageError::clone)?)?)
         };
         let save = self.save.as_ref().map(|(_, file)| read(file));
         let Some(journal) = &self.world.journal else {
             let save = save.ok_or(AutosaveError::Gone)??;
-            let (timeline, world) = save.resume_within(save.branches()?, true, crew)?;
+            let (timeline, world) = save.resume_within(known, save.branches()?, true, crew)?;
             return Ok(Continued { timeline, world, paused: save.about.paused, remark: None });
         };
         let journal = journal.as_ref().map_err(Clone::clone)?;
         let paused = journal.heading.circumstances.paused;
-        let (scene, branches) = match (journal.history(), &save) {
+        let (scene, branches) = match (journal.history(known), &save) {
             (Ok(history), _) => history,
             (Err(problem), Some(Ok(save))) => {
-                let (timeline, world) = save.resume_within(save.branches()?, true, crew)?;
+                let (timeline, world) = save.resume_within(known, save.branches()?, true, crew)?;
                 let remark = Some(format!(
                     "This is its last full save, since its latest changes cannot be read: {problem}."
                 ));
@@ -50,7 +51,7 @@ impl FetchedWorld {
             (Err(problem), _) => return Err(problem.into()),
         };
         let resume = |save: Save| {
-            save.resume_within(branches.clone(), true, crew.clone()).map_err(AutosaveError::Resume)
+            save.resume_within(known, branches.clone(), true, crew.clone()).map_err(AutosaveError::Resume)
         };
         let remark = match save.map(|save| save.and_then(resume)) {
             Some(Ok((timeline, world))) => return Ok(Continued { timeline, world, paused, remark: None }),

@@ -9,7 +9,7 @@ use crate::engine::files::{Format, FormatError};
 const DESIGN: Format<Value> = Format { kind: "design", hint: "the workshop writes them", migrations: &[] };
 
 /// A body that the player has designed.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct SavedDesign {
     /// The name that it is released under.
     pub name: String,

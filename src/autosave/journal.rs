@@ -90,9 +90,9 @@ impl Journal {
         self.heading.replays && self.heading.laws_version == LAWS_VERSION
     }
 
-    pub fn history(&self) -> Result<(Scene, Branches), ResumeError> {
+    pub fn history(&self, known: &Scene) -> Result<(Scene, Branches), ResumeError> {
         let mut lines = lines(&self.file).skip(2);
-        let scene = stored_scene(&Scene::default(), &self.heading.name, &parse::<String>(lines.next())?)?;
+        let scene = stored_scene(known, &self.heading.name, &parse::<String>(lines.next())?)?;
         let acts = lines.map(|line| parse(Some(line))).collect::<Result<_, _>>()?;
         Ok((scene, Branches::unpack(&StoredBranches { outline: self.heading.outline.clone(), acts })?))
     }

@@ -53,7 +53,7 @@ impl Census {
 }
 
 /// How a body's life ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fate {
     /// It ran out of energy.
     Starved,

@@ -38,7 +38,7 @@ pub(crate) use senses::Surroundings;
 pub use spawning::Removed;
 pub use thought::{Heredity, Mind};
 
-use crate::engine::{Clock, Cull, Id, Law, LawError, Registrar, Stream, ensure};
+use crate::engine::{Clock, Cull, Id, Law, LawError, Registrar, Stream, Tool, ensure};
 use crate::ground::{ScentLaw, Terrain};
 
 impl Law for BodyLaw {
@@ -68,6 +68,12 @@ impl Law for BodyLaw {
 
         tick::register(law);
         census::register_readings(law);
+        law.tool(Tool::stamp(
+            "bodies",
+            3,
+            "Release bodies: the workshop's while it is open, or else founders",
+        ));
+        law.tool(Cull::tool());
         Ok(())
     }
 }

@@ -36,7 +36,8 @@ fn watch(
     (opening, timeline, world): (Opening, Timeline, Simulation),
     pause_at: Option<u64>,
 ) -> Result<(), String> {
-    crate::view::desktop::watch(crate::view::Stage::new(&opening, timeline, world), pause_at)
+    let runner = crate::runner::WorldRunner::new(&opening, timeline, world);
+    crate::view::desktop::watch(runner.into(), pause_at).map_err(|error| error.to_string())
 }
 
 #[cfg(not(feature = "view"))]

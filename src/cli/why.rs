@@ -38,14 +38,16 @@ impl Why {
         let text = read_text(&self.chronicle).map_err(|error| bad(error.to_string()))?;
         let chronicle = Chronicle::from_json(&text).map_err(|error| bad(error.to_string()))?;
         let html = Outputs::apart_from([self.chronicle.clone()]).claim_any(self.html.as_deref())?;
-        let mut inquiry =
-            Inquiry::open(&chronicle, Staging { seeds: self.seeds, ticks: self.ticks }).map_err(bad)?;
+        let mut inquiry = Inquiry::open(&chronicle, Staging { seeds: self.seeds, ticks: self.ticks })
+            .map_err(|error| bad(error.to_string()))?;
         let bar = progress(0, "worlds");
         let report = |done, total| {
             bar.set_length(total);
             bar.set_position(done);
         };
-        inquiry.conduct(&self.crew.crew_or(Crew::on_all_cores), report).map_err(bad)?;
+        inquiry
+            .conduct(&self.crew.crew_or(Crew::on_all_cores), report)
+            .map_err(|error| bad(error.to_string()))?;
         drop(bar);
         if let Some(html) = html {
             html.write(inquiry.to_html().as_bytes())?;

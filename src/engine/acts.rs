@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::{Cell, Clock, Place, Space};
+use super::{Cell, Clock, Place, Space, Tool};
 
 /// One kind of thing that a player can do.
 pub trait Act: DeserializeOwned + Send + Sync + 'static {
@@ -60,6 +60,13 @@ impl Disc {
 /// Takes every creature within a disc out of the world. It is announced, and each law removes its own.
 #[derive(Deserialize)]
 pub struct Cull(pub Disc);
+
+impl Cull {
+    /// Its brush, which each law with creatures offers.
+    pub fn tool() -> Tool {
+        Tool::brush(Self::NAME, 4, "Take creatures out of the world")
+    }
+}
 
 impl Act for Cull {
     const NAME: &'static str = "cull";

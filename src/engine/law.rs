@@ -219,13 +219,14 @@ impl Registrar<'_> {
         self
     }
 
-    /// Adds an act that takes a disc of the world and nothing else.
+    /// Adds an act that takes a disc of the world and nothing else. The window offers it as a brush, which
+    /// [`tool`](Self::tool) can describe.
     pub fn brush(
         &mut self,
         name: &'static str,
         apply: impl Fn(Disc, &mut World) + Copy + Send + Sync + 'static,
     ) -> &mut Self {
         self.world.resource_mut::<Registry>().acts.allow(name, |disc: &Disc, world| disc.check(world), apply);
-        self
+        self.tool(super::Tool::brush(name, 3, ""))
     }
 }

@@ -4,11 +4,12 @@ use std::fmt;
 
 use bevy::ecs::system::BoxedSystem;
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Ledger;
 
 /// One figure that a law reports.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reading {
     /// A whole number of things.
     Count(u64),

@@ -17,10 +17,11 @@ pub(crate) struct Signals(Arc<AtomicUsize>);
 impl Signals {
     /// From here on Ctrl-C, SIGTERM and SIGHUP are only noted. A Ctrl-C after one of them ends the program.
     pub fn catch() -> Result<Self, String> {
-        Self::register().map_err(|error| format!("cannot catch signals: {error}"))
+        Self::catch_and_call(|| {}).map_err(|error| format!("cannot catch signals: {error}"))
     }
 
-    fn register() -> io::Result<Self> {
+    /// Also calls `wake` from another thread, soon after the first signal.
+    pub fn catch_and_call(wake: impl FnOnce() + Send + 'static) -> io::Result<Self> {
         let (caught, is_stopping) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
         flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, is_stopping.clone())?;
         let note = |signal: i32| flag::register_usize(signal, caught.clone(), signal as usize).map(drop);
@@ -39,6 +40,7 @@ impl Signals {
             while watched.caught().is_none() {
                 std::thread::sleep(ECHO / 2);
             }
+            wake();
             std::thread::sleep(ECHO);
             is_stopping.store(true, Ordering::SeqCst);
         })?;

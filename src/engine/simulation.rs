@@ -186,9 +186,7 @@ impl<W: BorrowMut<World>> Simulation<W> {
     /// Visits the entities that have `D`, in no particular order. It visits none if `D` names a component of a law
     /// that is off, even as an `Option`.
     pub fn each<'w, D: ReadOnlyQueryData>(&'w self, visit: impl for<'s> FnMut(D::Item<'w, 's>)) {
-        if let Some(mut query) = self.world().try_query::<D>() {
-            query.query(self.world()).into_iter().for_each(visit);
-        }
+        each_entity::<D>(self.world(), visit);
     }
 
     /// The ECS world that holds the entities and the sheets.
@@ -208,6 +206,16 @@ impl<W: BorrowMut<World>> Simulation<W> {
 
     pub(super) fn registry_mut(&mut self) -> &mut Registry {
         self.world_mut().resource_mut::<Registry>().into_inner()
+    }
+}
+
+/// [`Simulation::each`] for any ECS world.
+pub(crate) fn each_entity<'w, D: ReadOnlyQueryData>(
+    world: &'w World,
+    visit: impl for<'s> FnMut(D::Item<'w, 's>),
+) {
+    if let Some(mut query) = world.try_query::<D>() {
+        query.query(world).into_iter().for_each(visit);
     }
 }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Reshaped, Terrain, Tile};
-use crate::engine::{Bitfield, Cell, Clock, Crew, Disc, Law, LawError, Phase, Place, Registrar, Shape};
+use crate::engine::{Bitfield, Cell, Clock, Crew, Disc, Law, LawError, Phase, Place, Registrar, Shape, Tool};
 use crate::engine::{Space, Stream, ensure};
 
 crate::settings! {
@@ -66,6 +66,7 @@ impl Law for GrassLaw {
         });
         law.reading("grass", |grass: Res<Grass>| grass.tiles.total());
         law.reading("grass_bytes", |grass: Res<Grass>| grass.tiles.bytes());
+        law.tool(Tool::brush("grass", 4, "Sow grass"));
         Ok(())
     }
 }

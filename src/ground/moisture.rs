@@ -28,6 +28,7 @@ impl Law for MoistureLaw {
         law.needs::<SunLaw>()?;
         let dry_ground = Moisture(Grid::filled(law.dense_space()?, 0.0).into());
         law.sheet(dry_ground).named("cells").systems(Phase::Sweep, dry);
+        law.overlay("moisture", "share of soaked", 0.0..=1.0, |moisture: &Moisture, cell| moisture.at(cell));
         Ok(())
     }
 }

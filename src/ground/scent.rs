@@ -23,6 +23,7 @@ impl Law for ScentLaw {
         let scent = Scent::new(self, world.resource::<Food>(), world.resource());
         law.derived(scent).systems(Phase::Act, renew);
         law.on_resume(|world| world.run_system_once(renew).map_err(|error| error.to_string()));
+        law.overlay("scent", "units of food", 0.0..=4.0, |scent: &Scent, cell| scent.at(cell));
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{Ground, Terrain, Tile};
 use crate::engine::maths::Bounded;
-use crate::engine::{Cell, Disc, Registrar, Space, announce};
+use crate::engine::{Cell, Disc, Registrar, Space, Tool, announce};
 
 /// Announced with the cells that have just become another kind of ground.
 pub struct Reshaped(pub Vec<Cell>);
@@ -17,8 +17,14 @@ impl Reshaped {
 }
 
 pub(super) fn allow(law: &mut Registrar) {
-    for (name, ground) in ["soil", "mud", "rock", "water"].into_iter().zip(Ground::ALL) {
-        law.brush(name, move |disc, world| lay(disc, ground, world));
+    let tools = [
+        ("water", Ground::Pond, 2, "Dig a pond"),
+        ("rock", Ground::Rock, 1, "Raise rock, which buries bodies"),
+        ("mud", Ground::Mud, 3, "Lay mud, which slows bodies"),
+        ("soil", Ground::Soil, 3, "Lay plain ground, over rock or water too"),
+    ];
+    for (name, ground, radius, meaning) in tools {
+        law.brush(name, move |disc, world| lay(disc, ground, world)).tool(Tool::brush(name, radius, meaning));
     }
 }
 

@@ -30,6 +30,7 @@ impl Law for SunLaw {
         let light = Light::new(self, law.space().width);
         law.derived(light).systems(Phase::Act, shine);
         law.on_resume(|world| world.run_system_once(shine).map_err(|error| error.to_string()));
+        law.overlay("light", "share of full", 0.0..=1.0, |light: &Light, cell| Some(light.at(cell)));
         Ok(())
     }
 }

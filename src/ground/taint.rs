@@ -30,6 +30,7 @@ impl Law for TaintLaw {
         };
         law.sheet(clean).named("cells").systems(Phase::Sweep, sweep);
         law.reading("fouled", |taint: Res<Taint>| taint.count(|ticks| ticks > 0));
+        law.overlay("taint", "ticks left", 0.0..=40.0, |taint: &Taint, cell| Some(taint.at(cell)?.into()));
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{landforms, map, shaping, water};
-use crate::engine::{Cell, Grid, Law, LawError, Phase, Registrar, Retuned, Sheet, Space, ensure};
+use crate::engine::{Cell, Grid, Law, LawError, Phase, Registrar, Retuned, Sheet, Space, Tool, ensure};
 
 crate::choice! {
     /// How terrain is made when there is no map.
@@ -71,6 +71,8 @@ impl Law for TerrainLaw {
         law.upon(|world, Retuned| world.resource_mut::<Terrain>().stir());
         law.on_resume(|world| world.resource::<Terrain>().check(world));
         shaping::allow(law);
+        law.tool(Tool::stamp("spring", 0, "Open a spring, which floods downhill"));
+        law.overlay("height", "cells", -8.0..=8.0, |terrain: &Terrain, cell| terrain.heights().at(cell));
         Ok(())
     }
 }

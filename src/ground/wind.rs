@@ -40,6 +40,9 @@ impl Law for WindLaw {
                 Ok(())
             },
         );
+        law.overlay(Wind::OVERLAY, "strength", 0.0..=1.5, |wind: &Wind, cell| {
+            Some(wind.in_cell(cell).length())
+        });
         Ok(())
     }
 }
@@ -96,6 +99,9 @@ pub struct Wind {
 }
 
 impl Wind {
+    /// The label of its overlay, which is drawn with arrows too.
+    pub(crate) const OVERLAY: &str = "wind";
+
     /// The wind of one cell, whole.
     pub fn in_cell(&self, cell: Cell) -> Vec2 {
         self.over(self.shelter.at(cell).unwrap_or_default())

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use flocking::Flockmates;
 
 use crate::engine::{
-    Cull, Force, Id, Law, LawError, Mass, Phase, Place, Registrar, Stream, Velocity, ensure,
+    Cull, Force, Id, Law, LawError, Mass, Phase, Place, Registrar, Stream, Tool, Velocity, ensure,
 };
 use crate::ground::Terrain;
 
@@ -84,6 +84,8 @@ impl Law for HerdLaw {
         law.force("avoidance", (avoid, wade).chain()).force("fright", flee).force("drag", drag);
         law.systems(Phase::Move, motion::walk);
         law.reading("walkers", |walkers: Query<(), With<Walker>>| walkers.count());
+        law.tool(Tool::brush("startle", 8, "Scatter walkers")).tool(Tool::brush("walkers", 3, "Add walkers"));
+        law.tool(Cull::tool());
         Ok(())
     }
 }

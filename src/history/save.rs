@@ -216,11 +216,12 @@ impl Save {
     /// player's place in the tree may be elsewhere: [`Timeline::approach`] it next.
     pub(crate) fn resume_within(
         &self,
+        known: &Scene,
         branches: Branches,
         chronicled: bool,
         crew: Crew,
     ) -> Result<(Timeline, Simulation), ResumeError> {
-        let (scene, mut world) = self.resume(&Scene::default(), crew)?;
+        let (scene, mut world) = self.resume(known, crew)?;
         start_chronicle(&mut world, chronicled);
         let saved = self.about.branches.as_ref().map_or(self.about.acts.len(), StoredBranches::branch);
         FormatError::damaged_unless(saved <= branches.acts().len(), "its state is not part of its history")?;

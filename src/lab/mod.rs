@@ -1,6 +1,7 @@
 //! Work done outside a world: pens, founders, designs, experiments, why a lineage won, and benchmarks.
 
 mod bench;
+mod contest;
 mod design;
 mod markup;
 mod pen;
@@ -11,9 +12,8 @@ mod statistics;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod sweep;
 pub mod tables;
-#[allow(missing_docs)]
+mod tasks;
 mod teaching;
-#[allow(missing_docs)]
 pub mod why;
 
 pub(crate) use bench::BENCHMARKS;
@@ -21,7 +21,12 @@ pub use design::{Design, DesignError};
 pub use pen::Pen;
 pub use published::published_founder;
 pub use score::{Bearings, score};
-pub use search::{Search, train_gait};
+pub use search::Search;
+pub(crate) use search::train_gait;
 pub use statistics::Estimate;
 pub(crate) use statistics::{Margins, Moments};
+pub use tasks::JobError;
+#[cfg(target_arch = "wasm32")]
+pub(crate) use tasks::{Outcome, Task};
+pub(crate) use tasks::{Threads, Workers};
 pub use teaching::{Exam, examine, teach};

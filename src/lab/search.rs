@@ -1,10 +1,10 @@
 //! The search, outside any world, for a shape and a rhythm that crawl and turn toward food.
 
 use bevy::prelude::*;
-use bevy::tasks::futures_lite::future::yield_now;
 
 use super::design::make_shareable;
 use super::published::untaught;
+use super::tasks::{JobError, Task, Work, Workers};
 use super::{Bearings, score, teach};
 use crate::body::{Gene, Genome, Grip, Ladders, MutationLaw, Node, Spring, mutate_shape};
 use crate::brain::Temperament;
@@ -110,9 +110,14 @@ fn rank(candidates: &mut [Candidate], rounds: u32, seed: Seed, crew: &Crew) {
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
 }
 
-/// The same search over the rhythm alone, for a shape that stays as it is. It yields after each candidate, and
-/// tells `progress` its share done. It gives the better of what it found and what it was given, with both scores.
-pub async fn train_gait(genome: Genome, seed: Seed, progress: impl Fn(f32)) -> (Genome, [f32; 2]) {
+/// Searches over the rhythm alone, for a shape that stays as it is, and tells `progress` the share done. It gives
+/// the better of what it found and what it was given, with the scores of the given one and the found one.
+pub(crate) async fn train_gait(
+    genome: Genome,
+    seed: Seed,
+    workers: &impl Workers,
+    progress: impl Fn(f32),
+) -> Result<(Genome, [f32; 2]), JobError> {
     const GENERATIONS: usize = 40;
     const POPULATION: usize = 24;
     const PARENTS: usize = 4;
@@ -125,9 +130,11 @@ pub async fn train_gait(genome: Genome, seed: Seed, progress: impl Fn(f32)) -> (
             candidates.push(candidates[stream.below(PARENTS)].with_another_rhythm(&mut stream));
         }
         let trials = stream.seed();
-        for candidate in candidates.chunks_mut(1) {
-            rank(candidate, 1, trials, &Crew::default());
-            yield_now().await;
+        let genomes = candidates.iter().map(|candidate| candidate.genome(&mut trials.stream("cortices")));
+        let scores =
+            workers.run(genomes.map(|genome| Task(Work::Score(genome.into(), trials))).collect(), || {});
+        for (candidate, score) in candidates.iter_mut().zip(scores.await?) {
+            candidate.score = score.number() as f32;
         }
         candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
         candidates.truncate(PARENTS);
@@ -136,11 +143,14 @@ pub async fn train_gait(genome: Genome, seed: Seed, progress: impl Fn(f32)) -> (
     let mut trained = Genome { split_at: genome.split_at, ..candidates[0].genome(&mut stream) };
     trained.temperament = Temperament { clock_rate: trained.temperament.clock_rate, ..genome.temperament };
     make_shareable(&mut trained);
-    let scores = [&genome, &trained].map(|genome| score(genome, Bearings::UNSEEN, 2, seed));
+    let judgings = [&genome, &trained].map(|genome| Task(Work::Judge(genome.clone().into(), seed)));
+    let judged = workers.run(judgings.into(), || {}).await?;
+    let scores = [0, 1].map(|side| judged[side].number() as f32);
     if scores[1] <= scores[0] {
-        return (genome, scores);
+        return Ok((genome, scores));
     }
-    teach(&mut trained, seed);
-    make_shareable(&mut trained);
-    (trained, scores)
+    let teaching = vec![Task(Work::Teach(trained.into(), seed))];
+    let mut taught = workers.run(teaching, || {}).await?.remove(0).into_genome();
+    make_shareable(&mut taught);
+    Ok((taught, scores))
 }

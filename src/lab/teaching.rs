@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use bevy::tasks::block_on;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::Pen;
 use crate::body::{BodyLaw, Genome};
 use crate::brain::layout::WINDOW;
 use crate::brain::{BrainLaw, Learner, Patch, Row, Window};
-use crate::engine::Seed;
+use crate::engine::{Seed, Stream};
 
 const TEACHING_TICKS: u32 = 8000;
 const EXAM_TICKS: u32 = 2000;
@@ -29,16 +30,22 @@ struct Lesson {
 /// A model's mean squared error on a stream that it was not taught on.
 #[derive(Clone, Copy, Debug)]
 pub struct Exam {
+    /// The model's own.
     pub error: f64,
+    /// That of a model which always predicts no change.
     pub error_if_no_change: f64,
 }
 
-/// Lets the adult wander with noise and no learning, and shows `watch` the pen before and after each tick.
-fn wander(genome: &Genome, seed: Seed, name: &str, ticks: u32, mut watch: impl FnMut(&Row, &Pen)) -> Pen {
+/// Lets the adult wander with noise and no learning, and shows `watch` each tick's input and the pen after it.
+async fn wander(
+    genome: &Genome,
+    mut stream: Stream,
+    ticks: u32,
+    mut watch: impl AsyncFnMut(&Row, &Pen),
+) -> Pen {
     let mut genome = genome.clone();
     genome.temperament.motor_noise = MOTOR_NOISE;
     let law = BodyLaw { growth: false, ..Pen::reflexes_only() };
-    let mut stream = seed.stream(name);
     let mut pen = Pen::new(96, Arc::new(genome), law, stream.seed().stream("body"));
     for tick in 0..=ticks {
         if tick.is_multiple_of(REPAINT_EVERY) {
@@ -49,7 +56,7 @@ fn wander(genome: &Genome, seed: Seed, name: &str, ticks: u32, mut watch: impl F
         pen.shine(tick);
         pen.step();
         if tick > 0 {
-            watch(&input, &pen);
+            watch(&input, &pen).await;
         }
     }
     pen
@@ -57,49 +64,65 @@ fn wander(genome: &Genome, seed: Seed, name: &str, ticks: u32, mut watch: impl F
 
 /// Teaches a genome's model, in place.
 pub fn teach(genome: &mut Genome, seed: Seed) {
-    let mut lessons = Vec::new();
-    wander(genome, seed, "teaching", TEACHING_TICKS, |&input, pen| {
-        lessons.push(Lesson { input, outcome: pen.body.mind.outcome, known: pen.body.mind.known() });
-    });
-    let mut model = Patch::new(&genome.model);
-    dispatch!(Level::new(), simd => study(simd, &mut model, &lessons));
-    model.copy_into(&mut genome.model);
+    block_on(teach_with_pauses(genome, seed, async || {}));
 }
 
-/// One slow step a window, halved until it lowers that window's loss. At this rate the weights chase the latest
+/// Teaches a genome's model, and awaits `pause` between small steps. At this rate the weights chase the latest
 /// windows, so the model keeps their mean over the last quarter of the lessons.
-fn study<S: Simd>(simd: S, model: &mut Patch, lessons: &[Lesson]) {
-    let (mut window, mut learner) = (Window::new(model), Learner::default());
+pub(super) async fn teach_with_pauses(genome: &mut Genome, seed: Seed, mut pause: impl AsyncFnMut()) {
+    let mut lessons = Vec::new();
+    let note = async |&input: &Row, pen: &Pen| {
+        lessons.push(Lesson { input, outcome: pen.body.mind.outcome, known: pen.body.mind.known() });
+        pause().await;
+    };
+    wander(genome, seed.stream("teaching"), TEACHING_TICKS, note).await;
+
+    let mut model = Patch::new(&genome.model);
+    let (mut window, mut learner, level) = (Window::new(&model), Learner::default(), Level::new());
     let (mut mean, settled) = (model.clone(), lessons.len() / WINDOW * 3 / 4);
     for (number, lessons) in lessons.chunks_exact(WINDOW).enumerate() {
-        let replay = |window: &mut Window, model: &Patch| {
-            window.rewind();
-            for lesson in lessons {
-                window.push(simd, model, &lesson.input);
-                window.teach(simd, &lesson.outcome, lesson.known);
-            }
-            window.loss(simd, model)
-        };
-        let loss = replay(&mut window, model);
-        learner.find_gradient(simd, model, &window);
-        let stepped = |halvings: usize| {
-            let mut tried = model.clone();
-            learner.descend(simd, &mut tried, RATE / (1 << halvings) as f32, BrainLaw::default().clip);
-            tried
-        };
-        if let Some(better) =
-            (0..=MOST_HALVINGS).map(stepped).find(|tried| replay(&mut window.clone(), tried) < loss)
-        {
-            *model = better;
-        }
-        window.roll();
-        mean.blend_toward(model, 1.0 / (number.saturating_sub(settled) + 1) as f32);
+        dispatch!(level, simd => study(simd, &mut model, &mut window, &mut learner, lessons));
+        mean.blend_toward(&model, 1.0 / (number.saturating_sub(settled) + 1) as f32);
+        pause().await;
     }
-    *model = mean;
+    mean.copy_into(&mut genome.model);
 }
 
+/// One slow step on a window of lessons, halved until it lowers that window's loss.
+fn study<S: Simd>(
+    simd: S,
+    model: &mut Patch,
+    window: &mut Window,
+    learner: &mut Learner,
+    lessons: &[Lesson],
+) {
+    let replay = |window: &mut Window, model: &Patch| {
+        window.rewind();
+        for lesson in lessons {
+            window.push(simd, model, &lesson.input);
+            window.teach(simd, &lesson.outcome, lesson.known);
+        }
+        window.loss(simd, model)
+    };
+    let loss = replay(window, model);
+    learner.find_gradient(simd, model, window);
+    let stepped = |halvings: usize| {
+        let mut tried = model.clone();
+        learner.descend(simd, &mut tried, RATE / (1 << halvings) as f32, BrainLaw::default().clip);
+        tried
+    };
+    if let Some(better) =
+        (0..=MOST_HALVINGS).map(stepped).find(|tried| replay(&mut window.clone(), tried) < loss)
+    {
+        *model = better;
+    }
+    window.roll();
+}
+
+/// Tests a genome's model on a walk that it was not taught on.
 pub fn examine(genome: &Genome, seed: Seed) -> Exam {
-    let surprise = wander(genome, seed, "exam", EXAM_TICKS, |_, _| {}).body.mind.surprise;
+    let pen = block_on(wander(genome, seed.stream("exam"), EXAM_TICKS, async |_, _| {}));
+    let surprise = pen.body.mind.surprise;
     let moments = surprise.moments as f64;
     Exam { error: surprise.total / moments, error_if_no_change: surprise.total_if_no_change / moments }
 }

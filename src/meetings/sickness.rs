@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::body::{Exposure, Frame, Life};
-use crate::engine::{Cell, Clock, Dice, Disc, Id, Law, LawError, Phase, Place, Registrar, Space};
+use crate::engine::{Cell, Clock, Dice, Disc, Id, Law, LawError, Phase, Place, Registrar, Space, Tool};
 use crate::ground::{Taint, TaintLaw};
 use crate::herd::Walker;
 
@@ -93,6 +93,7 @@ impl Law for SicknessLaw {
                 healths.iter().filter(|health| health.is_sick()).count()
             });
         }
+        law.tool(Tool::brush("sickness", 3, "Sicken creatures and foul the ground"));
         Ok(())
     }
 }

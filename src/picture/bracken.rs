@@ -47,10 +47,7 @@ fn draw(image: &mut RgbImage, word: &str, mut turtle: Turtle, curl: f32) {
         let Turtle { at, heading, step, light } = turtle;
         let mut stroke = |length: f32, radii: [f32; 2]| {
             let (ends, colour) = ([at, at + heading * step * length], Vec4::new(1.0, light, 0.0, 1.0));
-            paint(
-                image,
-                &Stroke { ends, radii: radii.map(|radius| radius * step), colour, finish: Finish::Flat },
-            );
+            paint(image, &Stroke::new(ends, radii.map(|radius| radius * step), colour, Finish::FLAT));
         };
         match letter {
             'S' => {

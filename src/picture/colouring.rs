@@ -1,24 +1,33 @@
 //! What a body's colour stands for.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::palette;
 use crate::body::{Genome, Life, Lineage};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// What a body's colour stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Colouring {
+    /// The founder that it descends from.
     #[default]
     Lineage,
+    /// Its numbers of nodes, springs and muscles.
     Body,
+    /// The sizes of its brain's parts.
     Brain,
+    /// How near it is to splitting.
     Energy,
+    /// The ticks since its birth.
     Age,
 }
 
 impl Colouring {
+    /// Every colouring.
     pub const ALL: [Self; 5] = [Self::Lineage, Self::Body, Self::Brain, Self::Energy, Self::Age];
     const OLD: f32 = 2000.0;
 
+    /// Its name in the View tab.
     pub fn label(self) -> &'static str {
         ["lineage", "body shape", "brain shape", "energy", "age"][self as usize]
     }
@@ -32,6 +41,7 @@ impl Colouring {
         }
     }
 
+    /// The colour of a body at a tick.
     pub fn of(self, life: &Life, genome: &Genome, tick: u64) -> Vec3 {
         // Bodies with the same counts share a colour.
         let by_counts = |counts: &[usize]| {

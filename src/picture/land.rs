@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::palette;
 use crate::engine::maths::Bounded;
-use crate::engine::{Cell, Edges, Place, Simulation, Space};
+use crate::engine::{Cell, Edges, Place, Space};
 use crate::ground::{Burn, Fire, Food, FoodLaw, Grass, Ground, Light, Moisture, Scent, Taint, Terrain};
 use crate::rain::{Storm, Weather};
 
@@ -45,23 +45,24 @@ pub struct Land<'a> {
 }
 
 impl<'a> Land<'a> {
-    pub fn of(world: &'a Simulation) -> Self {
-        let storms = world.get::<Weather>().into_iter().flat_map(Weather::storms);
+    pub fn of(world: &'a World) -> Self {
+        let storms = world.get_resource::<Weather>().into_iter().flat_map(Weather::storms);
         Self {
             space: *world.resource(),
-            terrain: world.get(),
-            food: world.get().zip(world.get::<FoodLaw>().map(|law| law.most.into())),
-            has_grass: world.get::<Grass>().is_some(),
-            scent: world.get(),
-            moisture: world.get(),
-            taint: world.get(),
-            fire: world.get(),
-            light: world.get(),
+            terrain: world.get_resource(),
+            food: world.get_resource().zip(world.get_resource::<FoodLaw>().map(|law| law.most.into())),
+            has_grass: world.get_resource::<Grass>().is_some(),
+            scent: world.get_resource(),
+            moisture: world.get_resource(),
+            taint: world.get_resource(),
+            fire: world.get_resource(),
+            light: world.get_resource(),
             storms: storms.map(|storm| (storm, storm.strength())).collect(),
         }
     }
 
     /// A cell of the world.
+    #[inline(always)]
     pub fn look(&self, cell: Cell) -> Look {
         let flag = |set: bool| f32::from(u8::from(set));
         let mut look = Look {

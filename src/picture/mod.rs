@@ -1,25 +1,35 @@
-//! What the world looks like, as plain data with no renderer. The window and `run --png` both draw from it.
+//! What the world looks like, as plain data with no renderer.
+//!
+//! A picture is a [`GroundPicture`] with [`Figures`] over it, both made for one [`Framing`]. The window draws them on
+//! the GPU, and [`snapshot`] draws them with none.
 
 mod axis;
+#[cfg(feature = "view")]
 mod bracken;
+pub(crate) mod bytes;
 mod colouring;
 mod figures;
+mod framing;
+mod ground;
 mod land;
-mod overlay;
-pub mod palette;
+pub(crate) mod palette;
 mod raster;
+mod shading;
 mod stroke;
 pub mod text_map;
 mod tiles;
 mod viewpoint;
 
-pub use axis::round_step;
-pub use bracken::{BRACKEN_SIDE, bracken};
+pub(crate) use axis::round_step;
+#[cfg(feature = "view")]
+pub(crate) use bracken::{BRACKEN_SIDE, bracken};
 pub use colouring::Colouring;
-pub use figures::{Figures, Pose, body_on_screen};
-pub use land::{Land, Look};
-pub use overlay::Overlay;
+pub use figures::{Figures, Target};
+pub use framing::{Framing, Style};
+pub use ground::GroundPicture;
+use land::{Land, Look};
 pub use raster::{png, snapshot, thumbnail};
+pub(crate) use shading::Layer;
 pub use stroke::{Finish, Stroke};
-pub use tiles::{Tiles, TilesOf};
+pub(crate) use tiles::{Tiles, TilesOf};
 pub use viewpoint::Viewpoint;

@@ -6,10 +6,10 @@ use crate::ground::{Burn, Fire, Grass, Ground, Taint, Terrain};
 use crate::herd::Walker;
 use crate::rewrite::Board;
 
-pub const LARGEST_SIDE: i32 = 256;
-pub const KEY: &str = "# rock  ~ water  * flame  + ember  _ ash  B body  w walker  % taint  : mud  . soil";
+pub(crate) const LARGEST_SIDE: i32 = 256;
+const KEY: &str = "# rock  ~ water  * flame  + ember  _ ash  B body  w walker  % taint  : mud  . soil";
 
-/// Characters that [`KEY`] does not use: one for each type of a rule set but its first.
+/// Characters that `KEY` does not use: one for each type of a rule set but its first.
 const SPARE: &str = "abcdefghijklmnopqrstuvxyzACDEFGHIJKLMNOPQRSTUVWXYZ0123456789&@";
 
 /// What each character of this world's map stands for.

@@ -1,14 +1,15 @@
 //! The grass, or the cells of the rewrite rules, for the part of the world in view and as finely as the zoom needs.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::Viewpoint;
+use super::Framing;
 use crate::engine::maths::{Bounded, floor};
-use crate::engine::{Bitfield, Simulation};
+use crate::engine::{Bitfield, Cell};
 use crate::ground::Grass;
 use crate::rewrite::Board;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TilesOf {
     /// Each value is the grassy share of its texel, out of 255.
     Grass = 1,
@@ -16,35 +17,37 @@ pub enum TilesOf {
     Board = 2,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Tiles {
     pub of: TilesOf,
     pub size: IVec2,
+    #[serde(with = "serde_bytes")]
     pub values: Vec<u8>,
-    /// The picture's top left corner, in texels.
-    pub corner: Vec2,
-    /// Pixels to a texel.
-    pub scale: f32,
+    /// The colour of each of the board's types.
+    pub colours: Vec<[u8; 3]>,
+    /// The cell that the first texel starts in, and how far into it.
+    pub origin: Cell,
+    inset: Vec2,
+    /// The cells across one texel.
+    pub side: f32,
 }
 
 impl Tiles {
     const MOST_TEXELS_A_SIDE: f32 = 2000.0;
 
-    pub fn of(world: &Simulation, view: &Viewpoint) -> Option<Self> {
-        let (board, grass) = (world.get::<Board>(), world.get::<Grass>());
+    pub fn of(world: &World, framing: &Framing) -> Option<Self> {
+        let (board, grass) = (world.get_resource::<Board>(), world.get_resource::<Grass>());
         let (of, per_cell, finest) =
             board.map(|_| (TilesOf::Board, 1, 1.0)).or(grass.map(|_| (TilesOf::Grass, Grass::TILES, 1.7)))?;
-        let (shown, tile_pixels) = (view.shown(), view.zoom / per_cell as f32);
-        let finest = (shown.size().max_element() / Self::MOST_TEXELS_A_SIDE).at_least(finest);
+        let (view, covered) = (&framing.view, framing.covered());
+        let tile_pixels = view.zoom / per_cell as f32;
+        let finest = (covered.size().max_element() / Self::MOST_TEXELS_A_SIDE).at_least(finest);
         let stride = ((finest / tile_pixels).ceil() as u32).clamp(1, 1 << 20).next_power_of_two() as i32;
 
-        let in_tiles =
-            |pixel: Vec2| view.centre.offset * per_cell as f32 + (pixel - view.size / 2.0) / tile_pixels;
+        let corner = view.centre.offset * per_cell as f32 + (covered.min - view.size / 2.0) / tile_pixels;
         let first =
-            ((view.centre.cell * per_cell + floor(in_tiles(shown.min))).div_euclid(IVec2::splat(stride)) - 1)
-                * stride;
-        let scale = tile_pixels * stride as f32;
-        let size = (shown.size() / scale).as_ivec2().max(IVec2::ZERO) + 4;
-        let corner = ((view.centre.cell * per_cell - first).as_vec2() + in_tiles(Vec2::ZERO)) / stride as f32;
+            ((view.centre.cell * per_cell + floor(corner)).div_euclid(IVec2::splat(stride)) - 1) * stride;
+        let size = (covered.size() / (tile_pixels * stride as f32)).as_ivec2().max(IVec2::ZERO) + 4;
         let values = match board {
             Some(board) => {
                 let mut kinds = Vec::with_capacity(size.element_product() as usize);
@@ -53,12 +56,20 @@ impl Tiles {
             }
             None => shade(&grass?.tiles, first, stride, size),
         };
-        Some(Self { of, size, values, corner, scale })
+        let colours = board.iter().flat_map(|board| &board.rules().types).map(|kind| kind.colour).collect();
+        let origin = first.div_euclid(IVec2::splat(per_cell));
+        let inset = (first - origin * per_cell).as_vec2() / per_cell as f32;
+        Some(Self { of, size, values, colours, origin, inset, side: stride as f32 / per_cell as f32 })
     }
 
-    /// The value under a pixel.
-    pub fn at(&self, pixel: Vec2) -> u8 {
-        let texel = (self.corner + pixel / self.scale).as_ivec2().clamp(IVec2::ZERO, self.size - 1);
+    /// In texels, a point that is this many cells from the corner of `origin`.
+    pub fn texel(&self, point: Vec2) -> Vec2 {
+        (point - self.inset) / self.side
+    }
+
+    /// The value at such a point.
+    pub fn at(&self, point: Vec2) -> u8 {
+        let texel = self.texel(point).as_ivec2().clamp(IVec2::ZERO, self.size - 1);
         self.values[(texel.y * self.size.x + texel.x) as usize]
     }
 }

@@ -1,12 +1,15 @@
 //! Which part of the world a picture shows.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::maths::Bounded;
 use crate::engine::{Cell, Edges, Place, Space};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Which part of the world a picture shows, and how large.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewpoint {
+    /// The world's size and edges.
     pub space: Space,
     /// The place in the middle of the picture.
     pub centre: Place,
@@ -35,12 +38,12 @@ impl Viewpoint {
         Self { zoom: zoom.at_most(Self::CLOSEST), ..whole }
     }
 
-    /// On a torus, the place's image that is nearest to the middle.
+    /// A place's pixel. On a torus, it is the one nearest to the middle.
     pub fn screen_from_world(&self, place: Place) -> Vec2 {
         self.size / 2.0 + self.space.between(self.centre, place) * self.zoom
     }
 
-    /// `None` past a wall.
+    /// The place at a pixel, or `None` past a wall.
     pub fn world_from_screen(&self, pixel: Vec2) -> Option<Place> {
         self.space.moved(self.centre, (pixel - self.size / 2.0) / self.zoom)
     }
@@ -62,7 +65,7 @@ impl Viewpoint {
         }
     }
 
-    /// The same within the picture.
+    /// The part of [`world_rect`](Self::world_rect) that is within the picture.
     pub fn shown(&self) -> Rect {
         self.world_rect().intersect(Rect::from_corners(Vec2::ZERO, self.size))
     }
@@ -74,12 +77,17 @@ impl Viewpoint {
 
     /// Shows `visit` every `stride`th cell from `first`, row by row, each by its name within the world.
     #[inline(always)]
-    pub fn sample(&self, first: Cell, stride: i32, count: IVec2, mut visit: impl FnMut(Cell)) {
+    pub(super) fn sample(&self, first: Cell, stride: i32, count: IVec2, mut visit: impl FnMut(Cell)) {
         let nearest = |step: IVec2| self.nearest_cell(first + step * stride);
         let columns: Vec<_> = (0..count.x).map(|x| nearest(IVec2::new(x, 0)).x).collect();
         for y in (0..count.y).map(|y| nearest(IVec2::new(0, y)).y) {
             columns.iter().for_each(|&x| visit(Cell::new(x, y)));
         }
+    }
+
+    /// Where a pixel of a picture made for another view lies in this one.
+    pub fn pixel_from(&self, other: &Self, pixel: Vec2) -> Vec2 {
+        self.screen_from_world(other.centre) + (pixel - other.size / 2.0) * (self.zoom / other.zoom)
     }
 
     /// Drags the world along by some pixels.

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 pub use drops::Raindrop;
 pub use storms::{Storm, Weather};
 
-use crate::engine::{Id, Law, LawError, Phase, Place, Registrar, Velocity, ensure};
+use crate::engine::{Id, Law, LawError, Phase, Place, Registrar, Tool, Velocity, ensure};
 use crate::ground::MoistureLaw;
 
 crate::settings! {
@@ -53,6 +53,7 @@ impl Law for RainLaw {
         law.systems(Phase::Push, (drops::gravity, drops::drag).chain());
         law.systems(Phase::Move, drops::fall).systems(Phase::Touch, drops::land);
         law.reading("drops", |drops: Query<&Raindrop>| drops.iter().filter(|drop| drop.falling).count());
+        law.tool(Tool::stamp("rain", 14, "Call a storm"));
         Ok(())
     }
 }

@@ -20,7 +20,7 @@ pub use board::Board;
 pub use rules::{After, Before, CellType, Group, Rule, RuleSet, RuleSetError, Scatter};
 
 use crate::engine::files::{LoadError, parse_named};
-use crate::engine::{Law, LawError, Phase, Registrar, Space};
+use crate::engine::{Law, LawError, Phase, Registrar, Space, Tool};
 
 /// The rule sets that a scene can name.
 pub const BUILT_IN_RULES: [(&str, &str); 6] = [
@@ -80,6 +80,8 @@ impl Law for RewriteLaw {
         });
         law.reading("rewrites", |board: Res<Board>| board.rewrites());
         law.reading("matches", |board: Res<Board>| board.match_counts().sum::<usize>());
+        law.tool(Tool::brush("paint", 2, "Paint cells of the chosen type"));
+        law.tool(Tool::stamp("fill", 0, "Fill a patch of like cells with the chosen type"));
         Ok(())
     }
 }

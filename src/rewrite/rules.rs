@@ -6,7 +6,7 @@ use crate::engine::ensure;
 use crate::engine::files::FormatError;
 
 /// The types of cell, and the rules that rewrite them. Types and groups are known by their indices here.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RuleSet {
     /// What a cell can be. A new world is filled with the first.
     pub types: Vec<CellType>,
@@ -19,7 +19,7 @@ pub struct RuleSet {
 }
 
 /// One thing that a cell can be.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CellType {
     /// One word, which no other type or group has.
     pub name: String,
@@ -28,7 +28,7 @@ pub struct CellType {
 }
 
 /// A named set of types.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     /// One word, which no other group or type has.
     pub name: String,
@@ -39,7 +39,7 @@ pub struct Group {
 }
 
 /// What one cell of a rule must be for the rule to match.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Before {
     /// It always matches.
     Anything,
@@ -50,7 +50,7 @@ pub enum Before {
 }
 
 /// What one cell of a rule becomes when the rule fires.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum After {
     /// It stays as it is.
     Keep,
@@ -63,7 +63,7 @@ pub enum After {
 }
 
 /// A small picture to look for, and what it becomes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
     /// A label for people. It may be empty.
     pub name: String,

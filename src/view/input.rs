@@ -1,31 +1,19 @@
 //! The pointer and the keys. The world is egui's lowest layer, so what is meant for a panel never reaches it.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, CursorIcon, Key, Sense, Ui};
+use bevy_egui::egui::{self, Context, CursorIcon, Key, LayerId, Sense, Ui, UiBuilder};
 
 use super::Stage;
 use super::panels::{cell_card, pixel, was_typing};
+use crate::history::Link;
+use crate::runner::{Choice, Request};
 
-pub(super) const CONTROLS: [(&str, &str); 13] = [
-    ("Click or tap a creature", "open its card"),
-    ("Drag, or arrows", "pan"),
-    ("Right drag, or two fingers", "pan with a brush in hand"),
-    ("Scroll, pinch, or + and -", "zoom"),
-    ("0", "see the whole world"),
-    ("Space", "pause or play"),
-    (", and .", "one tick back or on"),
-    ("[ and ]", "slower and faster"),
-    ("F", "follow the open creature"),
-    ("I", "inspect the open brain"),
-    ("Ctrl+Z, Ctrl+Shift+Z", "undo and redo"),
-    ("Esc", "put the brush down, or close a card"),
-    ("H or ?", "this help"),
-];
-
-pub(super) fn handle(ui: &mut Ui, stage: &mut Stage) {
-    pointer(ui, stage);
-    if !(ui.ctx().egui_wants_keyboard_input() || was_typing(ui.ctx())) {
-        ui.input(|input| keys(input, stage));
+pub(super) fn handle(ctx: &Context, stage: &mut Stage) {
+    let whole_screen = UiBuilder::new().layer_id(LayerId::background()).max_rect(ctx.viewport_rect());
+    pointer(&mut Ui::new(ctx.clone(), "stage".into(), whole_screen), stage);
+    if !(ctx.egui_wants_keyboard_input() || was_typing(ctx)) {
+        let is_key_held = ctx.input(|input| keys(input, stage));
+        is_key_held.then(|| ctx.request_repaint());
     }
 }
 
@@ -38,20 +26,22 @@ fn pointer(ui: &mut Ui, stage: &mut Stage) {
     {
         stage.view.pan(pixel(fingers.translation_delta.to_pos2()));
         stage.view.zoom_at(pixel(fingers.center_pos), fingers.zoom_delta);
-        (stage.following, stage.desk.pinched) = (false, true);
+        (stage.following, stage.panels.pinched) = (false, true);
         return;
     }
     let (pressed, touching) = ui.input(|input| (input.pointer.primary_down(), input.any_touches()));
     // A finger may be the first of a pinch, so it paints only once it has moved or lifted.
     let painting = if touching { world.dragged() } else { pressed && world.is_pointer_button_down_on() };
     match world.interact_pointer_pos().map(pixel) {
-        _ if stage.desk.pinched => {}
+        _ if stage.panels.pinched => {}
         Some(at)
-            if stage.tool.is_some() && (painting || (world.clicked() && stage.desk.stroke.is_none())) =>
+            if stage.tool.is_some() && (painting || (world.clicked() && stage.panels.stroke.is_none())) =>
         {
-            stage.desk.stroke = stage.stroke(stage.desk.stroke, at);
+            stage.panels.stroke = stage.stroke(stage.panels.stroke, at);
         }
-        Some(at) if world.clicked() && stage.tool.is_none() => stage.select(stage.creature_at(at)),
+        Some(at) if world.clicked() && stage.tool.is_none() => {
+            stage.select(stage.creature_at(at).unwrap_or(Choice::Nothing))
+        }
         _ if world.dragged() => {
             stage.following = false;
             stage.view.pan(pixel(world.drag_delta().to_pos2()));
@@ -59,27 +49,30 @@ fn pointer(ui: &mut Ui, stage: &mut Stage) {
         _ => {}
     }
     if !pressed {
-        stage.desk.stroke = None;
-        stage.desk.pinched &= touching;
+        stage.panels.stroke = None;
+        stage.panels.pinched &= touching;
     }
 
+    let hovered = world.hover_pos().and_then(|point| stage.view.world_from_screen(pixel(point)));
+    stage.panels.pointer = hovered.map(|place| place.cell);
     let Some(point) = world.hover_pos() else { return };
     let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 500.0).exp());
     if factor != 1.0 {
         stage.view.zoom_at(pixel(point), factor);
     }
-    if let Some(tool) = stage.tool {
+    if let Some(tool) = &stage.tool {
         let radius = (f32::from(tool.radius) + 0.5) * stage.view.zoom;
         ui.painter().circle_stroke(point, radius, egui::Stroke::new(1.5, egui::Color32::WHITE));
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
     } else if stage.creature_at(pixel(point)).is_some() {
         ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
-    } else if let Some(place) = stage.view.world_from_screen(pixel(point)) {
-        world.on_hover_ui_at_pointer(|ui| cell_card(ui, &stage.world, place.cell));
+    } else if let Some(cell) = stage.snapshot().cell.as_ref().filter(|_| hovered.is_some()) {
+        world.on_hover_ui_at_pointer(|ui| cell_card(ui, cell));
     }
 }
 
-fn keys(input: &egui::InputState, stage: &mut Stage) {
+/// Says whether a key is being held that moves the view.
+fn keys(input: &egui::InputState, stage: &mut Stage) -> bool {
     let held =
         |more: Key, less: Key| f32::from(i8::from(input.key_down(more)) - i8::from(input.key_down(less)));
     let seconds = input.stable_dt.min(0.1);
@@ -89,27 +82,33 @@ fn keys(input: &egui::InputState, stage: &mut Stage) {
         stage.view.pan(pan * 700.0 * seconds);
     }
     for event in &input.events {
+        if let egui::Event::Paste(text) = event
+            && Link::is_meant(text)
+        {
+            stage.send(Request::OpenLink(text.clone()));
+        }
         let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
         match key {
             Key::Z if modifiers.command && modifiers.shift => stage.redo(),
             Key::Z if modifiers.command => stage.undo(),
             _ if modifiers.command || modifiers.alt => {}
-            Key::Space => stage.pause(stage.is_playing()),
-            Key::Comma => stage.seek(stage.world.tick().saturating_sub(1)),
+            Key::Space => stage.pause(stage.pace().is_playing()),
+            Key::Comma => stage.seek(stage.goal().saturating_sub(1)),
             Key::Period => stage.step(),
-            Key::OpenBracket => stage.pace.shift(-1),
-            Key::CloseBracket => stage.pace.shift(1),
+            Key::OpenBracket => stage.set_speed(stage.pace().speed.shifted(-1)),
+            Key::CloseBracket => stage.set_speed(stage.pace().speed.shifted(1)),
             Key::Plus | Key::Equals => stage.view.zoom_at(stage.view.size / 2.0, 1.25),
             Key::Minus => stage.view.zoom_at(stage.view.size / 2.0, 0.8),
             Key::Num0 => stage.see_the_whole_world(),
             Key::F => stage.following = !stage.following,
-            Key::I => stage.desk.inspecting = !stage.desk.inspecting && stage.selected.is_some(),
-            Key::H | Key::Questionmark => stage.desk.helping = !stage.desk.helping,
-            Key::Escape if stage.desk.helping => stage.desk.helping = false,
-            Key::Escape if stage.desk.inspecting => stage.desk.inspecting = false,
+            Key::I => stage.panels.inspecting = !stage.panels.inspecting && stage.snapshot().body().is_some(),
+            Key::H | Key::Questionmark => stage.panels.helping = !stage.panels.helping,
+            Key::Escape if stage.panels.helping => stage.panels.helping = false,
+            Key::Escape if stage.panels.inspecting => stage.panels.inspecting = false,
             Key::Escape if stage.tool.is_some() => stage.tool = None,
-            Key::Escape => stage.select(None),
+            Key::Escape => stage.select(Choice::Nothing),
             _ => {}
         }
     }
+    pan != Vec2::ZERO
 }

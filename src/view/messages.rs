@@ -4,18 +4,22 @@ use std::time::Duration;
 
 use super::Stage;
 
+/// Something that the player is being told.
 pub struct Message {
+    /// What it says.
     pub words: String,
-    pub is_bad: bool,
     /// Bad news stays until it is dismissed.
+    pub is_bad: bool,
     age: Duration,
 }
 
 impl Stage {
+    /// Shows some news for a few seconds.
     pub fn say(&mut self, words: impl Into<String>) {
         self.tell(Message { words: words.into(), is_bad: false, age: Duration::ZERO });
     }
 
+    /// Shows a problem until the player dismisses it.
     pub fn warn(&mut self, words: impl Into<String>) {
         self.tell(Message {
             words: words.into().chars().take(600).collect(),

@@ -1,56 +1,70 @@
-//! The window and the browser page. This is the only code that knows about rendering or egui,
-//! and it changes a world only by ticks and acts.
+//! The window and the browser page. This is the only code that knows about rendering or egui.
+//!
+//! | to get | add |
+//! |---|---|
+//! | the whole game, with its panels, in your Bevy app | [`plugin`], and a [`Stage`] |
+//! | only the picture of a simulation that runs in your app | [`ValleyCameraPlugin`], and a [`ValleyCamera`] |
+//!
+//! A stage never touches its world. It draws the [`Snapshot`](crate::runner::Snapshot)s of a runner on another thread,
+//! and sends that runner [`Request`](crate::runner::Request)s.
 
 #![allow(clippy::disallowed_methods, reason = "no result of the simulation depends on the view")]
 
+mod connection;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod desktop;
+mod drawing;
 mod errands;
-mod figures;
-#[cfg(not(target_arch = "wasm32"))]
-pub mod file_worker;
-mod ground;
+mod idle;
 mod input;
 mod job;
-mod keeping;
 mod messages;
-mod pace;
 #[cfg(target_arch = "wasm32")]
 pub mod page;
 pub mod panels;
-mod portrait;
 mod selection;
 mod stage;
 mod tool;
-mod travel;
 mod undo;
+mod valley_camera;
 
-use bevy::camera::visibility::NoFrustumCulling;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use bevy::sprite_render::Material2d;
-use bevy::window::PrimaryWindow;
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 
-pub use errands::{Errand, FileData, FileResult, Wanted};
+pub use errands::Errand;
 pub use messages::Message;
-pub use pace::{Pace, Speed};
-pub use portrait::Portrait;
-use stage::Moment;
-pub use stage::{Stage, Style};
-pub use tool::Tool;
+pub use stage::Stage;
+pub use valley_camera::{ValleyCamera, ValleyCameraPlugin};
+
+use crate::runner::{Export, Request};
+use drawing::ShownPicture;
 
 /// Draws the [`Stage`] resource and lets the player handle it. Add it after Bevy's default plugins.
+///
+/// On a desktop it also runs the stage's world on a thread, and serves Save, Export, Open and autosaves, in the
+/// `desktop::Folders`.
 pub fn plugin(app: &mut App) {
-    app.add_plugins((EguiPlugin::default(), ground::plugin, figures::plugin))
+    drawing::add_to(app);
+    app.add_plugins(EguiPlugin::default())
         .insert_resource(FrameBegan(Instant::now()))
-        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off)))
-        .add_systems(Update, (advance, ground::draw, figures::draw).chain())
-        .add_systems(EguiPrimaryContextPass, show_panels)
-        .add_systems(PostUpdate, note_work.after(bevy_egui::EguiPostUpdateSet::PostProcessOutput));
+        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off, StageCamera)))
+        .add_systems(First, |mut began: ResMut<FrameBegan>| began.0 = Instant::now())
+        .add_systems(Update, move_the_view)
+        .add_systems(EguiPrimaryContextPass, interface_or_photograph)
+        .add_systems(PostUpdate, show.after(bevy_egui::EguiPostUpdateSet::EndPass).before(drawing::Drawing))
+        .add_systems(Last, note_work.in_set(LastLook));
     #[cfg(not(target_arch = "wasm32"))]
-    app.add_systems(Update, desktop::copy_links);
+    app.add_plugins(desktop::plugin);
+}
+
+/// One frame of the player's input and of the panels. It needs no window, so tests can drive it.
+pub fn interface(ctx: &egui::Context, stage: &mut Stage) {
+    if panels::apply_theme(ctx) {
+        input::handle(ctx, stage);
+        panels::show(ctx, stage);
+    }
 }
 
 fn default_plugins(window: Window) -> bevy::app::PluginGroupBuilder {
@@ -63,55 +77,62 @@ fn default_plugins(window: Window) -> bevy::app::PluginGroupBuilder {
         .set(bevy::log::LogPlugin { level: bevy::log::Level::ERROR, ..default() })
 }
 
+/// The last systems of a frame that need the stage.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct LastLook;
+
+#[derive(Component)]
+struct StageCamera;
+
 #[derive(Resource)]
 struct FrameBegan(Instant);
 
 fn note_work(mut stage: ResMut<Stage>, began: Res<FrameBegan>) {
-    stage.pace.note_work(began.0.elapsed());
+    let smoothed = &mut stage.panels.frame_work;
+    *smoothed += (began.0.elapsed().as_secs_f32() * 1e3 - *smoothed) * 0.05;
 }
 
-fn advance(
+fn move_the_view(
     mut stage: ResMut<Stage>,
-    mut began: ResMut<FrameBegan>,
-    window: Single<&Window, With<PrimaryWindow>>,
+    camera: Single<&Camera, With<StageCamera>>,
     time: Res<Time<Real>>,
 ) {
-    began.0 = Instant::now();
-    stage.resize(window.size());
-    stage.play(time.delta());
+    camera.logical_viewport_size().into_iter().for_each(|size| stage.resize(size));
+    stage.pass_time(time.delta());
 }
 
-/// On the frame that is photographed, there are none.
-fn show_panels(mut contexts: EguiContexts, mut stage: ResMut<Stage>, mut commands: Commands) -> Result {
-    let Some(Errand::Photograph(name)) =
-        stage.errands.extract_if(.., |errand| matches!(errand, Errand::Photograph(_))).next()
-    else {
-        panels::show(contexts.ctx_mut()?, &mut stage);
+fn show(stage: Res<Stage>, camera: Single<Entity, With<StageCamera>>, mut commands: Commands) {
+    let snapshot = stage.snapshot();
+    commands.entity(*camera).insert(ShownPicture {
+        view: stage.view,
+        ground: snapshot.ground.shared().clone(),
+        figures: snapshot.figures.clone(),
+        tick: snapshot.status.tick,
+        between: snapshot.status.between,
+    });
+}
+
+/// The frame that is photographed has no panels.
+fn interface_or_photograph(
+    mut contexts: EguiContexts,
+    mut stage: ResMut<Stage>,
+    mut commands: Commands,
+) -> Result {
+    if stage.errands.extract_if(.., |errand| matches!(errand, Errand::Photograph)).count() == 0 {
+        interface(contexts.ctx_mut()?, &mut stage);
         return Ok(());
+    }
+    let export = |shot: On<ScreenshotCaptured>, mut stage: ResMut<Stage>| match shot
+        .image
+        .clone()
+        .try_into_dynamic()
+    {
+        Ok(picture) => {
+            let (width, rgba) = (picture.width(), picture.into_rgba8().into_raw());
+            stage.send(Request::Export(Export::Picture { width, rgba }));
+        }
+        Err(error) => stage.warn(format!("Cannot take a picture: {error}")),
     };
-    commands.spawn(Screenshot::primary_window()).observe(
-        move |shot: On<ScreenshotCaptured>, mut stage: ResMut<Stage>| match shot
-            .image
-            .clone()
-            .try_into_dynamic()
-        {
-            Ok(picture) => stage.errands.push(Errand::Export {
-                name: name.clone(),
-                bytes: crate::picture::png(&picture.into_rgb8()),
-            }),
-            Err(error) => stage.warn(format!("Cannot take a picture: {error}")),
-        },
-    );
+    commands.spawn(Screenshot::primary_window()).observe(export);
     Ok(())
-}
-
-/// A mesh whose vertices are in clip space, drawn in order of `depth`.
-fn layer<M: Material2d>(mesh: Handle<Mesh>, material: Handle<M>, depth: f32) -> impl Bundle {
-    (Mesh2d(mesh), MeshMaterial2d(material), Transform::from_xyz(0.0, 0.0, depth), NoFrustumCulling)
-}
-
-fn add_shader(app: &mut App, handle: &Handle<Shader>, name: &str, source: &str) {
-    let source = [include_str!("../../assets/shaders/colour.wgsl"), source].concat();
-    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
-    shaders.insert(handle, Shader::from_wgsl(source, name)).expect("a fixed handle never goes stale");
 }

@@ -4,112 +4,81 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Portrait, Stage};
-use crate::body::{Frame, Life, Mind};
+use super::Stage;
 use crate::engine::{Id, Place};
-use crate::herd::Walker;
-use crate::picture::body_on_screen;
+use crate::picture::Target;
+use crate::runner::{Choice, Request};
 
 impl Stage {
     /// The body or walker nearest to a pixel, if one is near enough to have been meant. Bodies are favoured.
-    pub fn creature_at(&self, pixel: Vec2) -> Option<Entity> {
-        let pose = self.pose();
-        let mut nearest = (None, (0.9 * self.view.zoom).max(20.0));
-        let mut consider = |creature, distance| {
-            if distance < nearest.1 {
-                nearest = (Some(creature), distance);
-            }
+    pub fn creature_at(&self, pixel: Vec2) -> Option<Choice> {
+        let figures = &self.connection.snapshot.figures;
+        let pixel = figures.view.pixel_from(&self.view, pixel);
+        let nearest = |targets: &[Target]| {
+            let distances =
+                targets.iter().map(|target| (target.pixel.distance_squared(pixel), Id(target.id)));
+            distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(squared, id)| (squared.sqrt(), id))
         };
-        self.world.each::<(Entity, &Frame)>(|(body, frame)| {
-            body_on_screen(frame, &pose).for_each(|node| consider(body, node.distance(pixel)))
-        });
-        self.world.each::<(Entity, &Place, &Walker)>(|(walker, &place, _)| {
-            consider(walker, 1.5 * self.view.screen_from_world(place).distance(pixel))
-        });
-        nearest.0
+        let body = nearest(&figures.nodes).map(|(distance, id)| (distance, Choice::Body(id)));
+        let walker = nearest(&figures.walkers).map(|(distance, id)| (1.5 * distance, Choice::Walker(id)));
+        let (distance, creature) = body.into_iter().chain(walker).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (distance < (0.9 * figures.view.zoom).max(20.0)).then_some(creature)
+    }
+
+    /// Each body whose head is on screen, with that head's pixel, in order of id.
+    pub fn bodies_on_screen(&self) -> impl Iterator<Item = (Id, Vec2)> {
+        let figures = &self.connection.snapshot.figures;
+        let heads = figures.nodes.chunk_by(|a, b| a.id == b.id).map(|nodes| nodes[0]);
+        let heads = heads.map(|head| (Id(head.id), self.view.pixel_from(&figures.view, head.pixel)));
+        heads.filter(|&(_, pixel)| self.view.shows(pixel, 0.0))
     }
 
     /// Opens a creature's card, or closes the open one.
-    pub fn select(&mut self, creature: Option<Entity>) {
-        self.selected = creature.and_then(|body| Portrait::take(&self.world, body));
-        self.desk.has_selected |= self.selected.is_some();
-        self.desk.inspecting &= self.selected.is_some();
-        let walker = creature
-            .filter(|_| self.selected.is_none())
-            .and_then(|walker| self.world.world().get::<Id>(walker).copied());
-        self.select_walker(walker);
-        if self.selected.is_some() {
-            self.world.watch(creature);
+    pub fn select(&mut self, choice: Choice) {
+        let sent = self.connection.send(Request::Select(choice));
+        self.panels.inspecting &= matches!(choice, Choice::Body(_));
+        if choice == Choice::Nothing {
+            self.last_close = sent;
         }
     }
 
-    pub(super) fn select_walker(&mut self, id: Option<Id>) {
-        let found = id.and_then(|id| self.walker_place(id));
-        self.walker = id.filter(|_| found.is_some());
-        self.world.watch(found.map(|(walker, _)| walker));
+    /// Opens a creature's card, goes to it and follows it. If there is none, the player is told.
+    pub fn find(&mut self, choice: Choice) {
+        self.send(Request::Find { choice, or_seek: None });
     }
 
-    /// Opens a body's card, and says whether it is alive.
-    pub fn select_id(&mut self, wanted: Id) -> bool {
-        self.select_best(|id, _, _, _| (id == wanted).then_some(0.0))
+    /// A card that the player has closed goes at once, even if the world is busy.
+    pub(super) fn is_card_open(&self) -> bool {
+        self.connection.snapshot.selected.is_some() && self.connection.has_done(self.last_close)
     }
 
-    /// Opens the card of the body that ranks highest, and says whether any has a rank.
-    pub fn select_best(&mut self, rank: impl Fn(Id, &Frame, &Life, &Mind) -> Option<f32>) -> bool {
-        let mut ranked = Vec::new();
-        self.world.each::<(Entity, &Id, &Frame, &Life, &Mind)>(|(body, &id, frame, life, mind)| {
-            ranked.extend(rank(id, frame, life, mind).map(|rank| (rank, id, body)))
-        });
-        let best = ranked.into_iter().max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
-        best.inspect(|&(.., body)| self.select(Some(body))).is_some()
-    }
-
-    /// Opens the card of the walker after the open one.
-    pub fn select_another_walker(&mut self) {
-        let mut ids = Vec::new();
-        self.world.each::<(&Id, &Walker)>(|(&id, _)| ids.push(id));
-        ids.sort_unstable();
-        self.selected = None;
-        self.select_walker(ids.iter().find(|&&id| Some(id) > self.walker).or(ids.first()).copied());
-    }
-
-    /// Brings a place to where the eye is, close enough to make a creature out.
+    /// Brings a place to the middle, close enough to make a creature out.
     pub fn look_at(&mut self, place: Place) {
         self.view.zoom = self.view.zoom.max(20.0);
         self.view.centre = place;
     }
 
-    /// Goes to the open creature and follows it.
-    pub fn go_to_selected(&mut self) {
-        let place = self
-            .selected
-            .as_ref()
-            .map(|body| body.frame.head())
-            .or_else(|| Some(self.walker_place(self.walker?)?.1));
-        self.following = place.is_some();
-        place.into_iter().for_each(|place| self.look_at(place));
+    pub(super) fn go_to(&mut self, creature: Place) {
+        self.look_at(creature);
+        self.following = true;
     }
 
-    pub(super) fn follow(&mut self, frame: Duration) {
-        if !(self.following || self.desk.inspecting) {
-            return;
-        }
-        let middle = match &self.selected {
-            Some(body) if body.death.is_some() => None,
-            Some(body) => Some(
-                body_on_screen(&body.frame, &self.pose()).sum::<Vec2>() / body.frame.nodes().len() as f32,
-            ),
-            None => self
-                .walker
-                .and_then(|id| self.walker_place(id))
-                .map(|(_, place)| self.view.screen_from_world(place)),
-        };
-        if let Some(middle) = middle {
+    /// The pixels that the view has yet to pan by, to have the followed creature in the clear.
+    pub(super) fn lag_behind_the_followed(&self) -> Option<Vec2> {
+        let is_followed = (self.following || self.panels.inspecting) && self.is_card_open();
+        let focus = self.connection.snapshot.focus.filter(|_| is_followed)?;
+        let lag = self.panels.clearing.unwrap_or(self.view.size / 2.0) - self.view.screen_from_world(focus);
+        // At a wall, the view cannot go all the way.
+        let mut caught_up = self.view;
+        caught_up.pan(lag);
+        Some(caught_up.screen_from_world(self.view.centre) - self.view.size / 2.0)
+            .filter(|lag| lag.length() > 0.25)
+    }
+
+    pub(super) fn follow(&mut self, elapsed: Duration) {
+        if let Some(lag) = self.lag_behind_the_followed() {
             // Easing hides the lurch of each stroke.
-            self.view.pan(
-                (self.desk.clearing.unwrap_or(self.view.size / 2.0) - middle)
-                    * (frame.as_secs_f32() * 5.0).min(1.0),
-            );
+            self.view.pan(lag * (elapsed.as_secs_f32() * 5.0).min(1.0));
         }
     }
 }

@@ -1,165 +1,181 @@
-//! A world, and how it is being watched.
+//! The latest snapshot of a world, and how it is being watched.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
-use bevy::ecs::world::WorldId;
 use bevy::prelude::*;
 
-use super::panels::Desk;
+use super::connection::{Connection, Sent};
+use super::panels::PanelState;
 use super::undo::{Step, Steps};
-use super::{Errand, Message, Pace, Portrait, Tool};
-use crate::autosave::Autosaves;
-use crate::body::Passages;
-use crate::engine::{Crew, Edges, Id, Place, Simulation};
-use crate::ground::Grass;
-use crate::herd::Walker;
-use crate::history::{Link, Opening, Timeline};
-use crate::picture::{Colouring, Figures, Overlay, Pose, Viewpoint};
-use crate::rewrite::Board;
+use super::{Errand, Message};
+use crate::engine::{Edges, Tool};
+use crate::history::Link;
+use crate::picture::{Style, Viewpoint};
+use crate::runner::{Interest, Pace, Reply, Request, Snapshot, Speed, Update};
 use crate::scene::Scene;
 
+/// The state of the window. Its world is elsewhere: a stage holds the latest [`Snapshot`] of it, and changes it by
+/// sending [`Request`]s, which show in a later snapshot.
 #[derive(Resource)]
 pub struct Stage {
-    pub timeline: Timeline,
-    pub world: Simulation,
-    pub pace: Pace,
+    /// The part of the world on screen.
     pub view: Viewpoint,
+    /// How the world is shown.
     pub style: Style,
-    pub selected: Option<Portrait>,
-    /// The walker whose card is open.
-    pub walker: Option<Id>,
     /// Whether the view keeps the selected creature in sight.
     pub following: bool,
     /// What a click does to the ground. With none, it opens a creature.
     pub tool: Option<Tool>,
     /// What the panels are in the middle of.
-    pub desk: Desk,
-    pub autosaves: Autosaves,
+    pub panels: PanelState,
+    /// What the desktop or the page has yet to do.
     pub errands: Vec<Errand>,
+    /// What the player is being told, the latest last.
     pub messages: VecDeque<Message>,
     /// The page that links lead to.
     pub page: String,
-    /// Where and when bodies lately died.
-    pub(super) graves: VecDeque<(Place, u64)>,
+    pub(super) connection: Connection,
+    /// The pace as the player last set it, until a snapshot has caught up with that request.
+    pace: (Pace, Sent),
+    /// The last request that changed something which is kept: the world, or a design.
+    pub(super) last_change: Sent,
+    /// The last request that closed a card.
+    pub(super) last_close: Sent,
     /// The view as it was last set for the player. Once it differs, it is theirs.
     fitted: Viewpoint,
-    /// The link being replayed.
-    pub(super) link: Option<Link>,
-    /// The body to open again once a jump in time is over.
-    pub(super) awaited: Option<Id>,
-    /// Whether to play on once a jump in time is over.
-    pub(super) plays_on_arrival: bool,
     pub(super) steps: Steps,
+    /// A scene that knows the laws of other crates, for long jobs.
+    pub(super) known: Scene,
+    /// The runner, until the plugin has put it on a thread.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) unstarted: Option<Box<crate::runner::WorldRunner>>,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Style {
-    pub overlay: Option<Overlay>,
-    pub colouring: Colouring,
-    /// Whether the nodes of the grass's tree are outlined.
-    pub nodes: bool,
-}
-
-/// Identifies a world state, so that what was worked out from an unchanged one is used again.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Moment {
-    pub world: WorldId,
-    pub tick: u64,
-    pub acts: usize,
+#[cfg(not(target_arch = "wasm32"))]
+impl From<crate::runner::WorldRunner> for Stage {
+    /// A stage whose runner [`plugin`](super::plugin) will put on a thread.
+    fn from(mut runner: crate::runner::WorldRunner) -> Self {
+        let (watching, known) = (Self::watching(runner.snapshot()), runner.known_laws().clone());
+        Self { known, unstarted: Some(runner.into()), ..watching }
+    }
 }
 
 impl Stage {
-    pub fn open(opening: &Opening, crew: Crew) -> Result<Self, String> {
-        opening.open(true, crew).map(|(timeline, world)| Self::new(opening, timeline, world))
+    /// Builds a world, which [`plugin`](super::plugin) will play on a thread of its own.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn open(
+        opening: &crate::history::Opening,
+        crew: crate::engine::Crew,
+    ) -> Result<Self, crate::history::OpenError> {
+        crate::runner::WorldRunner::open(opening, crew).map(Self::from)
     }
 
-    /// With the timeline and the world that `opening` gave.
-    pub fn new(opening: &Opening, timeline: Timeline, world: Simulation) -> Self {
-        let view = Viewpoint::opening(timeline.scene.space, Vec2::ZERO);
+    /// A stage for a runner that you drive yourself, from a snapshot of that. Give the runner what
+    /// [`take_requests`](Self::take_requests) gives, and [`receive`](Self::receive) what it publishes.
+    pub fn watching(snapshot: Snapshot) -> Self {
+        let view = Viewpoint::opening(snapshot.world.space, snapshot.figures.view.size);
         let mut stage = Self {
             view,
-            fitted: view,
-            timeline,
-            world,
-            pace: default(),
             style: default(),
-            selected: None,
-            walker: None,
             following: false,
             tool: None,
-            desk: default(),
-            autosaves: default(),
+            panels: default(),
             errands: Vec::new(),
             messages: default(),
             page: Link::LOCAL_PAGE.into(),
-            graves: default(),
-            link: None,
-            awaited: None,
-            plays_on_arrival: false,
+            pace: (snapshot.status.pace.clone(), default()),
+            connection: Connection::new(snapshot),
+            last_change: default(),
+            last_close: default(),
+            fitted: view,
             steps: default(),
+            known: default(),
+            #[cfg(not(target_arch = "wasm32"))]
+            unstarted: None,
         };
-        stage.set_the_view();
-        stage.begin(opening);
-        stage.autosaves.is_to_offer = !matches!(opening, Opening::Save(_));
+        stage.turn_to_a_new_world();
         stage
     }
 
-    /// Puts another world on the stage, after keeping this one. If it cannot be opened, this one runs on.
-    pub fn change_world(&mut self, opening: &Opening) -> Result<(), String> {
-        let (timeline, world) = opening.open(true, self.world.resource::<Crew>().clone())?;
-        self.autosave();
-        self.replace_world(timeline, world);
-        self.begin(opening);
-        Ok(())
+    /// The world as it was last seen.
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        self.connection.snapshot.clone()
     }
 
-    pub(super) fn replace_world(&mut self, timeline: Timeline, world: Simulation) {
-        (self.timeline, self.world) = (timeline, world);
-        self.withdraw_a_stale_link();
-        (self.selected, self.walker, self.awaited, self.pace, self.following) = default();
-        (self.link, self.plays_on_arrival) = default();
-        self.steps.forget_the_world();
-        self.graves.clear();
-        self.set_the_view();
+    /// Queues a request for the runner.
+    pub fn send(&mut self, request: Request) {
+        self.connection.send(request);
     }
 
-    fn set_the_view(&mut self) {
-        self.view = Viewpoint::opening(self.timeline.scene.space, self.view.size);
-        self.fitted = self.view;
-        self.start_among_a_herd();
-        self.desk.turn_to(&self.world, &self.timeline.scene);
-        self.tool = self.world.act_names().any(|act| act == Tool::PAINT.act).then_some(Tool::PAINT);
+    /// What the runner is to do. Call it at the end of a frame: the last request asks for the next frame's snapshot.
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        self.connection.ask_for(Interest {
+            world: self.snapshot().world.number,
+            view: self.view,
+            style: self.style.clone(),
+            topic: self.panels.tab.and_then(|tab| tab.topic()),
+            pointer: self.panels.pointer,
+            matches_of: self.panels.editor.shown,
+        });
+        self.connection.take_requests()
     }
 
-    fn begin(&mut self, opening: &Opening) {
-        self.autosaves.begin(opening, &self.timeline);
-        match opening {
-            Opening::Scene(_) => {}
-            Opening::Save(save) => {
-                self.timeline.keep(&mut self.world);
-                self.pace.paused = save.about.paused;
+    /// Takes in what the runner has published.
+    pub fn receive(&mut self, update: Update) {
+        if let Some(snapshot) = update.snapshot {
+            let is_another_world = snapshot.world.number != self.snapshot().world.number;
+            self.connection.receive(snapshot);
+            if self.connection.has_done(self.pace.1) {
+                self.pace.0 = self.snapshot().status.pace.clone();
             }
-            Opening::Link(link) => {
-                link.warning().into_iter().for_each(|warning| self.warn(warning));
-                self.pace.run_to(0, link.tick);
-                self.link = Some(link.clone());
+            let revision = self.snapshot().status.revision;
+            let stale = self.panels.link.take_if(|link| link.revision < revision);
+            self.errands.extend(stale.map(|_| Errand::Unshare));
+            if is_another_world {
+                self.turn_to_a_new_world();
             }
+        }
+        update.replies.into_iter().for_each(|reply| self.hear(reply));
+    }
+
+    fn hear(&mut self, reply: Reply) {
+        match reply {
+            Reply::Said(words) => self.say(words),
+            Reply::Warned(words) => self.warn(words),
+            Reply::Refused { request, problem } => {
+                self.steps.withdraw(Sent(request));
+                if !self.panels.editor.take_refusal(Sent(request), &problem) {
+                    self.warn(problem);
+                }
+            }
+            Reply::Found(place) => self.go_to(place),
+            Reply::Arrived(report) => self.errands.push(Errand::Print(report.to_string())),
+            Reply::Genome(genome) => self.open_in_workshop(*genome),
+            Reply::File { name, bytes } => self.errands.push(Errand::Export { name, bytes }),
+            Reply::Save { name, save } => self.errands.push(Errand::ExportSave { name, save }),
+            Reply::Link { link, revision } => self.show_link(link, revision),
+            Reply::Chronicle(json) => self.panels.why.begin(json, &self.known),
         }
     }
 
-    /// In a world too large to see at once, play begins by following a walker that is on grass.
-    fn start_among_a_herd(&mut self) {
-        let (Some(grass), mut walkers) =
-            (self.world.get::<Grass>().filter(|_| self.view.space.area() > 1 << 22), Vec::new())
-        else {
-            return;
-        };
-        self.world.each::<(&Id, &Place, &Walker)>(|(&id, place, _)| {
-            walkers.push((grass.cover(place.cell) == 0.0, id))
-        });
-        self.select_walker(walkers.into_iter().min().map(|(_, id)| id));
-        self.go_to_selected();
+    fn turn_to_a_new_world(&mut self) {
+        let snapshot = self.snapshot();
+        self.view = Viewpoint::opening(snapshot.world.space, self.view.size);
+        (self.fitted, self.following) = (self.view, false);
+        snapshot.focus.into_iter().for_each(|place| self.go_to(place));
+        self.steps.forget_the_world();
+        self.panels.turn_to(&snapshot);
+        self.tool = snapshot.world.tool("paint").cloned();
+    }
+
+    /// Moves what moves by the clock and not by the world: a view that follows, and messages.
+    pub fn pass_time(&mut self, elapsed: Duration) {
+        // The frame before may have been long ago, if the window has been idle.
+        let elapsed = elapsed.min(Duration::from_millis(250));
+        self.follow(elapsed);
+        self.age_messages(elapsed);
     }
 
     /// Until the player moves the view, a walled world fills the room that the cards leave.
@@ -174,44 +190,14 @@ impl Stage {
         }
     }
 
-    pub(super) fn walker_place(&self, wanted: Id) -> Option<(Entity, Place)> {
-        let mut found = None;
-        self.world.each::<(Entity, &Id, &Place, &Walker)>(|(entity, &id, &place, _)| {
-            found = found.or((id == wanted).then_some((entity, place)))
-        });
-        found
-    }
-
-    /// The scene with the settings and the rules as they now stand.
-    pub fn scene_now(&self) -> Scene {
-        let mut scene = self.timeline.scene.clone();
-        let dials = self
-            .world
-            .laws()
-            .flat_map(|law| self.world.dials(law))
-            .filter(|dial| dial.live)
-            .map(|dial| (dial.key, dial.value));
-        let rules =
-            self.world.get::<Board>().map(|board| ("rewrite.rules".into(), board.rules().to_toml().into()));
-        // The chronicle's settings are no part of a scene, and are refused.
-        dials.chain(rules).for_each(|(key, value)| _ = scene.put(&key, value, "the settings", None));
-        scene
-    }
-
-    pub(super) fn moment(&self) -> Moment {
-        Moment { world: self.world.world().id(), tick: self.world.tick(), acts: self.world.acts().len() }
-    }
-
+    /// Zooms out as far as that takes.
     pub fn see_the_whole_world(&mut self) {
         (self.view, self.following) = (Viewpoint::whole(self.view.space, self.view.size), false);
     }
 
-    pub fn pose(&self) -> Pose {
-        Pose { view: self.view, between: self.pace.between() }
-    }
-
-    /// Until the player moves the view, it is the opening one for the window's size.
+    /// Takes the window's size. Until the player moves the view, it is the opening one for that size.
     pub fn resize(&mut self, size: Vec2) {
+        let size = size.max(Vec2::ONE);
         if self.view == self.fitted && self.view.size != size {
             self.fitted = Viewpoint::opening(self.view.space, size);
             self.view = self.fitted;
@@ -219,60 +205,52 @@ impl Stage {
         self.view.size = size;
     }
 
-    /// Does an act, or says why it cannot be done.
-    pub fn act(&mut self, act: serde_json::Value, continues: bool) -> bool {
-        self.try_act(act, continues).map_err(|problem| self.warn(problem)).is_ok()
+    /// Asks for an act. If it is refused, the player is told why. Undo takes it back with those that `continues` it.
+    pub fn act(&mut self, act: serde_json::Value, continues: bool) {
+        self.send_act(Request::Act { act, continues });
     }
 
-    pub fn try_act(&mut self, act: serde_json::Value, continues: bool) -> Result<(), String> {
-        self.timeline.act(&mut self.world, act, continues).map_err(|error| error.to_string())?;
+    pub(super) fn send_act(&mut self, request: Request) -> Sent {
+        let continues = matches!(request, Request::Act { continues: true, .. });
+        self.last_change = self.connection.send(request);
         if !continues {
-            self.note_step(Step::World);
+            self.note_step(Step::World(self.last_change));
         }
-        self.link = None;
-        self.stop_seeking();
-        self.selected.iter_mut().for_each(|body| body.refresh(&self.world));
-        Ok(())
+        self.last_change
     }
 
-    pub fn is_playing(&self) -> bool {
-        !self.pace.paused || self.is_seeking()
+    /// Whether the world plays, and how fast. It shows the player's changes at once, even if the world is busy.
+    pub fn pace(&self) -> &Pace {
+        &self.pace.0
+    }
+
+    fn change_pace(&mut self, request: Request, expected: impl FnOnce(&mut Pace)) {
+        expected(&mut self.pace.0);
+        self.pace.1 = self.connection.send(request);
     }
 
     /// Pauses or plays. Either stops a jump in time or the replay of a link.
     pub fn pause(&mut self, paused: bool) {
-        self.stop_seeking();
-        self.pace.paused = paused;
+        self.change_pace(Request::Pause(paused), |pace| (pace.paused, pace.running_to) = (paused, None));
+    }
+
+    /// Changes the speed, and leaves a paused world paused.
+    pub fn set_speed(&mut self, speed: Speed) {
+        self.change_pace(Request::SetSpeed(speed), |pace| pace.speed = speed);
     }
 
     /// Pauses, and runs one tick.
     pub fn step(&mut self) {
-        (self.pace.paused, self.plays_on_arrival) = (true, false);
-        self.tick();
-        self.arrive();
+        self.change_pace(Request::Step(1), |pace| pace.paused = true);
     }
 
-    fn tick(&mut self) {
-        if let Err(error) = self.timeline.step(&mut self.world) {
-            self.warn(format!("The history cannot be replayed past tick {}: {error}", self.world.tick()));
-        }
-        let (tick, deaths) = (
-            self.world.tick(),
-            self.world.get::<Passages>().into_iter().flat_map(|passages| &passages.deaths),
-        );
-        self.graves.extend(deaths.map(|death| (death.place, tick)));
-        while self.graves.pop_front_if(|&mut (_, died)| tick >= died + Figures::MOURNING).is_some() {}
-        self.selected.iter_mut().for_each(|body| body.refresh(&self.world));
+    /// Jumps to a tick of the timeline, and pauses there.
+    pub fn seek(&mut self, tick: u64) {
+        self.change_pace(Request::Seek(tick), |pace| pace.running_to = Some(tick..tick));
     }
 
-    /// Runs the ticks that are due after a frame of this length.
-    pub fn play(&mut self, length: Duration) {
-        let mut pace = std::mem::take(&mut self.pace);
-        pace.frame(length, self.world.tick(), || self.tick());
-        self.pace = pace;
-        self.arrive();
-        self.follow(length);
-        self.record(length);
-        self.age_messages(length);
+    /// The world's tick, or during a jump the one that it is on its way to.
+    pub(super) fn goal(&self) -> u64 {
+        self.pace().running_to.as_ref().map_or(self.connection.snapshot.status.tick, |ticks| ticks.end)
     }
 }

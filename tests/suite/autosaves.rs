@@ -10,9 +10,10 @@ use egui_kittest::kittest::Queryable;
 use patchvale::autosave::{Contents, StorageError, StorageEvent, StorageRequest};
 use patchvale::engine::{Seed, StampedAct};
 use patchvale::history::{Opening, Position};
-use patchvale::view::Stage;
+use patchvale::runner::Request;
 
 use crate::panels::{SIZE, advance, click_timeline, drag, finish_seeking, harness, press, stage};
+use crate::rig::Rig;
 use crate::support::*;
 
 #[derive(Default)]
@@ -51,10 +52,10 @@ impl Storage {
         event.into_iter().chain([StorageEvent::Listed(Ok(self.files.keys().cloned().collect()))]).collect()
     }
 
-    pub fn open(&mut self, mut stage: Stage) -> Tab {
+    pub fn open(&mut self, mut stage: Rig) -> Tab {
         self.tabs_opened += 1;
-        stage.autosaves.start(self.tabs_opened);
-        stage.pace.paused = true;
+        stage.runner.autosaves().start(self.tabs_opened);
+        (!stage.pace().is_seeking()).then(|| stage.pause(true));
         stage.resize(SIZE);
         let mut tab = Tab { ui: harness(stage), slow_saves: default() };
         self.settle(&mut tab);
@@ -63,7 +64,8 @@ impl Storage {
 
     /// Does what the tab asks, but for the writing of saves, which takes longer.
     fn serve(&mut self, tab: &mut Tab) {
-        while let requests = tab.ui.state_mut().storage_requests()
+        tab.ui.state_mut().exchange();
+        while let requests = tab.ui.state_mut().runner.storage_requests()
             && !requests.is_empty()
         {
             for request in requests {
@@ -78,7 +80,7 @@ impl Storage {
     }
 
     fn deliver(&mut self, tab: &mut Tab, request: StorageRequest) {
-        self.answer(request).into_iter().for_each(|event| tab.ui.state_mut().hear_from_storage(event));
+        self.answer(request).into_iter().for_each(|event| tab.ui.state_mut().runner.hear_from_storage(event));
     }
 
     /// Does all that the tab asks, and lets it finish any jump.
@@ -111,16 +113,16 @@ impl Storage {
     /// Each branch of each autosaved world, as its acts and its last tick.
     fn branches(&mut self) -> Vec<(Vec<StampedAct>, u64)> {
         let (mut reader, mut found) = (self.open(stage("hollow", SMALL)), Vec::new());
-        for world in reader.ui.state().autosaves.worlds() {
-            let stage = reader.ui.state_mut();
-            stage.autosaves.fetch(world);
-            while let requests = stage.autosaves.take_requests()
+        for world in reader.ui.state_mut().runner.autosaves().worlds() {
+            let autosaves = reader.ui.state_mut().runner.autosaves();
+            autosaves.fetch(world);
+            while let requests = autosaves.take_requests()
                 && !requests.is_empty()
             {
                 let events = requests.into_iter().flat_map(|request| self.answer(request));
-                events.for_each(|event| stage.autosaves.handle(event).unwrap());
+                events.for_each(|event| autosaves.handle(event).unwrap());
             }
-            let timeline = stage.autosaves.take_fetched().unwrap().open(default()).unwrap().timeline;
+            let timeline = autosaves.take_fetched().unwrap().open(&default(), default()).unwrap().timeline;
             let tree = timeline.branches();
             let acts =
                 |branch| tree.line(branch).into_iter().map(|act| tree.act(act).stamped.clone()).collect();
@@ -131,13 +133,13 @@ impl Storage {
 }
 
 pub struct Tab {
-    pub ui: Harness<'static, Stage>,
+    pub ui: Harness<'static, Rig>,
     slow_saves: VecDeque<StorageRequest>,
 }
 
 impl Tab {
     fn paint(&mut self, brush: &str, from: [f32; 2]) {
-        if self.ui.state().tool.is_none_or(|tool| tool.label != brush) {
+        if self.ui.state().tool.as_ref().is_none_or(|tool| tool.label() != brush) {
             press(&mut self.ui, brush);
         }
         drag(&mut self.ui, from.into(), Vec2::from(from) + Vec2::new(250.0, 60.0));
@@ -148,8 +150,7 @@ impl Tab {
     }
 
     fn state(&mut self) -> (u64, String) {
-        let world = &mut self.ui.state_mut().world;
-        (world.tick(), world.digest().to_string())
+        (self.ui.state().world().tick(), self.ui.state_mut().digest().to_string())
     }
 }
 
@@ -170,10 +171,10 @@ fn a_stroke_is_there_after_a_reload_and_undo_takes_back_all_of_it() {
     let before = tab.state();
     tab.paint("Water", HERE);
     let after = tab.state();
-    assert!(tab.ui.state().world.acts().len() > 1);
+    assert!(tab.ui.state().world().acts().len() > 1);
 
     let mut tab = storage.reload(tab);
-    assert_eq!((tab.state(), tab.ui.state().pace.paused), (after, true));
+    assert_eq!((tab.state(), tab.ui.state().pace().paused), (after, true));
     press(&mut tab.ui, "Undo");
     finish_seeking(&mut tab.ui);
     assert_eq!(tab.state(), before);
@@ -190,7 +191,7 @@ fn a_world_that_was_playing_comes_back_playing_and_at_most_a_second_behind() {
     }
     let (tick, _) = tab.state();
     let mut tab = storage.continued();
-    assert!((tick - 30..=tick).contains(&tab.state().0) && !tab.ui.state().pace.paused);
+    assert!((tick - 30..=tick).contains(&tab.state().0) && !tab.ui.state().pace().paused);
 }
 
 #[test]
@@ -205,7 +206,7 @@ fn going_back_and_leaving_keeps_the_future() {
     click_timeline(&mut tab.ui, 527.0 / 2000.0);
     let left_at = tab.state();
     for _ in 0..3 {
-        tab.ui.state_mut().autosave();
+        tab.ui.state_mut().runner.autosave();
         storage.settle(&mut tab);
     }
     let mut tab = storage.reload(tab);
@@ -213,8 +214,8 @@ fn going_back_and_leaving_keeps_the_future() {
 
     // So does acting there, and an exported save.
     tab.paint("Rock", THERE);
-    let file = tab.ui.state_mut().save().to_bytes().unwrap();
-    let exported = Stage::open(&Opening::of_file("it", &file).unwrap(), default()).unwrap();
+    let file = tab.ui.state_mut().runner.save().to_bytes().unwrap();
+    let exported = Rig::open(&Opening::of_file("it", &file).unwrap());
     for mut tab in [storage.reload(tab), Storage::default().open(exported)] {
         press(&mut tab.ui, "Branches");
         press(&mut tab.ui, "To tick 2,000, after mud at tick 1,500");
@@ -235,7 +236,7 @@ fn redo_goes_as_far_forward_as_undo_went_back_even_after_a_reload() {
     // The second press comes before the first jump is over.
     (0..2).for_each(|_| press(&mut tab.ui, "Undo"));
     let mut tab = storage.reload(tab);
-    assert_eq!((tab.state().0, tab.ui.state().world.acts().len()), (600, 0));
+    assert_eq!((tab.state().0, tab.ui.state().world().acts().len()), (600, 0));
     (0..2).for_each(|_| press(&mut tab.ui, "Redo"));
     finish_seeking(&mut tab.ui);
     assert!(tab.state() == both && !tab.ui.state().can_redo());
@@ -256,7 +257,7 @@ fn two_tabs_that_continue_one_world_each_keep_their_own_line_of_play() {
         }
     }
     let kept = storage.branches();
-    assert!(tabs.iter().all(|tab| kept.contains(&(tab.ui.state().world.acts().to_vec(), 150))));
+    assert!(tabs.iter().all(|tab| kept.contains(&(tab.ui.state().world().acts().to_vec(), 150))));
     assert_eq!((storage.count(".journal"), storage.count(".save")), (2, 2));
 }
 
@@ -286,11 +287,11 @@ fn a_failed_write_is_shown_and_tried_again_even_for_a_world_that_has_been_left()
     storage.is_failing = true;
     tab.paint("Rock", HERE);
     let painted = tab.state();
-    tab.ui.state_mut().change_world(&Opening::Scene(scene("sandbox", &[]))).unwrap();
-    tab.ui.state_mut().pace.paused = true;
+    tab.ui.state_mut().runner.change_world(&Opening::Scene(scene("sandbox", &[]))).unwrap();
+    tab.ui.state_mut().pause(true);
     storage.settle(&mut tab);
     tab.ui.get_by_label_contains("the disk is full");
-    assert!(tab.ui.state().autosaves.is_at_risk() && storage.files.is_empty());
+    assert!(tab.ui.state_mut().runner.autosaves().is_at_risk() && storage.files.is_empty());
 
     storage.is_failing = false;
     tab.wait(1);
@@ -321,26 +322,26 @@ fn opening_a_link_again_offers_what_was_played_on_from_it_and_nothing_else() {
     advance(&mut sharer.ui, 40);
     sharer.paint("Rock", HERE);
     storage.settle(&mut sharer);
-    let link = Opening::named(&sharer.ui.state_mut().link().unwrap()).unwrap();
-    let mut tab = storage.open(Stage::open(&link, default()).unwrap());
+    let link = Opening::named(&sharer.ui.state_mut().runner.link("").unwrap()).unwrap();
+    let mut tab = storage.open(Rig::open(&link));
     assert!(tab.ui.query_by_label("Continue").is_none() && storage.count(".journal") == 1);
     advance(&mut tab.ui, 5);
     storage.settle(&mut tab);
     sharer.paint("Mud", THERE);
     storage.settle(&mut sharer);
-    storage.open(Stage::open(&link, default()).unwrap()).ui.get_by_label("You left hollow at tick 45.");
+    storage.open(Rig::open(&link)).ui.get_by_label("You left hollow at tick 45.");
 }
 
 #[test]
 fn space_pauses_the_replay_of_a_link() {
     let (_, mut sharer) = fresh();
     advance(&mut sharer.ui, 50);
-    let link = Opening::named(&sharer.ui.state_mut().link().unwrap()).unwrap();
-    let mut ui = harness(Stage::open(&link, default()).unwrap());
+    let link = Opening::named(&sharer.ui.state_mut().runner.link("").unwrap()).unwrap();
+    let mut ui = harness(Rig::open(&link));
     ui.key_press(Key::Space);
     ui.run_steps(2);
     ui.state_mut().play(Duration::from_millis(100));
-    assert_eq!((ui.state().world.tick(), ui.state().is_playing()), (0, false));
+    assert_eq!((ui.state().world().tick(), ui.state().pace().is_playing()), (0, false));
 }
 
 #[test]
@@ -348,7 +349,7 @@ fn a_damaged_save_costs_only_a_replay_and_a_newer_journal_is_left_as_it_is() {
     let (mut storage, mut tab) = fresh();
     advance(&mut tab.ui, 80);
     tab.paint("Rock", HERE);
-    tab.ui.state_mut().autosave();
+    tab.ui.state_mut().runner.autosave();
     storage.settle(&mut tab);
     storage
         .files
@@ -382,7 +383,7 @@ fn the_released_programs_autosaves_open_even_one_that_it_set_aside() {
 #[test]
 fn a_world_that_is_slow_to_save_is_saved_less_often_and_loses_nothing_by_it() {
     let (mut storage, mut tab) = fresh();
-    *tab.ui.state_mut().autosaves.save_pause() = Duration::from_secs(3);
+    *tab.ui.state_mut().runner.autosaves().save_pause() = Duration::from_secs(3);
     let saves_after_each_minute = [(); 3].map(|()| {
         advance(&mut tab.ui, 1000);
         tab.wait(60);
@@ -419,16 +420,16 @@ fn random_play_in_two_tabs_with_reloads_and_failed_writes_keeps_every_act_and_ev
                     storage.settle(tab);
                 }
                 11 => {
-                    let ends: Vec<Position> = tab.ui.state().timeline.branches().ends().collect();
-                    tab.ui.state_mut().visit(stream.pick(&ends).unwrap());
+                    let ends: Vec<Position> = tab.ui.state().runner.timeline().branches().ends().collect();
+                    tab.ui.state_mut().send(Request::Visit(stream.pick(&ends).unwrap()));
                 }
                 // The page warns against leaving while writes fail, and this player heeds that.
-                _ if tab.ui.state().autosaves.is_at_risk() => {}
+                _ if tab.ui.state_mut().runner.autosaves().is_at_risk() => {}
                 _ => *tab = storage.continued(),
             }
             storage.serve(tab);
             finish_seeking(&mut tab.ui);
-            played.push((tab.ui.state().world.acts().to_vec(), tab.state()));
+            played.push((tab.ui.state().world().acts().to_vec(), tab.state()));
         }
 
         storage.is_failing = false;

@@ -12,26 +12,28 @@ use patchvale::engine::Seed;
 use patchvale::herd::HerdLaw;
 use patchvale::lab::Design;
 use patchvale::rewrite::{Board, RuleSet};
-use patchvale::view::{Errand, FileData, FileResult, Stage, Wanted};
+use patchvale::runner::{Request, Wanted};
+use patchvale::view::Errand;
 
 use crate::autosaves::Storage;
 use crate::panels::{SIZE, advance, click, drag, finish_seeking, harness, press, press_all, stage};
+use crate::rig::Rig;
 use crate::support::*;
 
-fn type_over(ui: &mut Harness<Stage>, text: &str) {
+fn type_over(ui: &mut Harness<Rig>, text: &str) {
     ui.run_steps(2);
     ui.key_press_modifiers(Modifiers::COMMAND, Key::A);
     ui.event(Event::Text(text.into()));
     ui.run_steps(2);
 }
 
-fn type_in(ui: &mut Harness<Stage>, field: &str, text: &str) {
+fn type_in(ui: &mut Harness<Rig>, field: &str, text: &str) {
     ui.get_by_label(field).click();
     type_over(ui, text);
 }
 
 /// A press and a release within one frame, as a tap or a slow machine gives.
-fn click_quickly(ui: &mut Harness<Stage>, label: &str) {
+fn click_quickly(ui: &mut Harness<Rig>, label: &str) {
     let pos = ui.get_by_label(label).rect().center();
     let button =
         |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: default() };
@@ -39,30 +41,30 @@ fn click_quickly(ui: &mut Harness<Stage>, label: &str) {
     ui.run_steps(4);
 }
 
-fn key(ui: &mut Harness<Stage>, modifiers: Modifiers, key: Key) {
+fn key(ui: &mut Harness<Rig>, modifiers: Modifiers, key: Key) {
     ui.key_press_modifiers(modifiers, key);
     ui.run_steps(3);
     finish_seeking(ui);
 }
 
-fn undo(ui: &mut Harness<Stage>) {
+fn undo(ui: &mut Harness<Rig>) {
     key(ui, Modifiers::COMMAND, Key::Z);
 }
 
-fn redo(ui: &mut Harness<Stage>) {
+fn redo(ui: &mut Harness<Rig>) {
     key(ui, Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
 }
 
-fn rules(ui: &Harness<Stage>) -> RuleSet {
-    ui.state().world.resource::<Board>().rules().clone()
+fn rules(ui: &Harness<Rig>) -> RuleSet {
+    ui.state().world().resource::<Board>().rules().clone()
 }
 
-fn cells(ui: &Harness<Stage>, kind: &str) -> usize {
+fn cells(ui: &Harness<Rig>, kind: &str) -> usize {
     let kind = rules(ui).type_named(kind).unwrap();
-    ui.state().world.resource::<Board>().grid().count(|cell| usize::from(cell) == kind)
+    ui.state().world().resource::<Board>().grid().count(|cell| usize::from(cell) == kind)
 }
 
-fn exported(ui: &mut Harness<Stage>) -> String {
+fn exported(ui: &mut Harness<Rig>) -> String {
     match ui.state_mut().errands.pop() {
         Some(Errand::Export { bytes, .. }) => String::from_utf8(bytes).unwrap(),
         _ => panic!("nothing was exported"),
@@ -88,7 +90,11 @@ fn a_typed_number_applies_on_enter_or_on_leaving_and_esc_or_a_slip_changes_nothi
             None => click_quickly(&mut ui, then),
         }
         let stage = ui.state();
-        assert_eq!((stage.world.resource::<HerdLaw>().speed, stage.tool.is_some()), (speed, true), "{typed}");
+        assert_eq!(
+            (stage.world().resource::<HerdLaw>().speed, stage.tool.is_some()),
+            (speed, true),
+            "{typed}"
+        );
         assert_eq!(stage.messages.is_empty(), complaint.is_empty(), "{typed}");
         stage.messages.iter().for_each(|message| assert_says(&message.words, &[complaint]));
     }
@@ -117,8 +123,8 @@ fn a_type_keeps_its_cells_through_any_change_of_name_and_place() {
     let same: Vec<_> = (0..set.types.len()).collect();
     let edit =
         |from: &[usize]| serde_json::json!({ "act": "rules", "rules": set.to_toml(), "types_from": from });
-    assert_says(ui.state_mut().try_act(edit(&same[1..]), false).unwrap_err(), &["types_from"]);
-    ui.state_mut().try_act(edit(&same), false).unwrap();
+    assert_says(ui.state_mut().runner.act(edit(&same[1..]), false).unwrap_err(), &["types_from"]);
+    ui.state_mut().runner.act(edit(&same), false).unwrap();
     assert_eq!(["water", "sand"].map(|kind| cells(&ui, kind)), before);
 }
 
@@ -143,13 +149,26 @@ fn undo_restores_the_world_as_well_as_the_rules() {
     for edit in [&["bees"][..], &["Ink sand", "Delete type"], &["Start again"]] {
         let mut ui = harness(stage("sandbox", &[]));
         advance(&mut ui, 20);
-        let before = ui.state_mut().world.digest();
+        let before = ui.state_mut().digest();
         press_all(&mut ui, edit);
-        assert_ne!(ui.state_mut().world.digest(), before);
+        assert_ne!(ui.state_mut().digest(), before);
         advance(&mut ui, 5);
         undo(&mut ui);
-        assert_eq!(ui.state_mut().world.digest(), before, "{edit:?}");
+        assert_eq!(ui.state_mut().digest(), before, "{edit:?}");
     }
+}
+
+#[test]
+fn a_rule_that_is_drawn_while_the_world_is_busy_comes_out_the_same() {
+    let [prompt, late] = [false, true].map(|is_busy| {
+        let mut ui = harness(stage("sandbox", &[]));
+        ui.state_mut().is_busy = is_busy;
+        press_all(&mut ui, &crate::tabs::MELTING);
+        ui.state_mut().is_busy = false;
+        advance(&mut ui, 5);
+        (rules(&ui), ui.state_mut().digest())
+    });
+    assert!(prompt.0.rules[0].on && prompt == late);
 }
 
 #[test]
@@ -181,19 +200,19 @@ fn shrinking_a_rule_and_growing_it_again_brings_its_cells_back() {
     assert_eq!(rules(&ui).rules[0].cells, drawn);
 }
 
-fn design(ui: &Harness<Stage>) -> Genome {
-    (*ui.state().desk.bench.as_ref().unwrap().design).clone()
+fn design(ui: &Harness<Rig>) -> Genome {
+    (*ui.state().panels.workshop.as_ref().unwrap().design).clone()
 }
 
-fn import(ui: &mut Harness<Stage>, path: &str, wanted: Wanted) {
-    ui.state_mut().hear(FileResult::Imported(FileData::at(path.as_ref()), wanted));
+fn import(ui: &mut Harness<Rig>, path: &str, wanted: Wanted) {
+    ui.state_mut().send(Request::OpenPath(path.into(), wanted));
     ui.run_steps(3);
 }
 
 #[test]
 fn one_undo_takes_back_strokes_and_designs_in_the_order_that_they_were_made() {
     let mut ui = harness(stage("patchworld", &["bodies.founders=3"]));
-    let state = |ui: &Harness<Stage>| (ui.state().world.acts().len(), design(ui).nodes.len());
+    let state = |ui: &Harness<Rig>| (ui.state().world().acts().len(), design(ui).nodes.len());
     press_all(&mut ui, &["Workshop", "Add a node", "Release"]);
     advance(&mut ui, 10);
     press_all(&mut ui, &["Add a node", "Start from none"]);
@@ -201,7 +220,7 @@ fn one_undo_takes_back_strokes_and_designs_in_the_order_that_they_were_made() {
     let states = [(0, 2), (0, 3), (1, 3), (1, 4), (1, 2), (1, 3)];
     for (undone, &expected) in states.iter().rev().skip(1).enumerate() {
         undo(&mut ui);
-        assert_eq!((state(&ui), ui.state().world.tick()), (expected, if undone < 3 { 10 } else { 0 }));
+        assert_eq!((state(&ui), ui.state().world().tick()), (expected, if undone < 3 { 10 } else { 0 }));
     }
     for &expected in &states[1..] {
         redo(&mut ui);
@@ -236,22 +255,22 @@ fn the_workshop_imports_only_genomes_and_a_world_that_a_file_replaces_is_offered
     let mut tab = storage.open(stage("patchworld", &["bodies.founders=3"]));
     press_all(&mut tab.ui, &["Workshop", "Release", "Import"]);
     assert!(matches!(tab.ui.state_mut().errands.pop(), Some(Errand::Import(Wanted::Genome))));
-    let digest = tab.ui.state_mut().world.digest();
+    let digest = tab.ui.state_mut().digest();
     import(&mut tab.ui, "assets/rules/bees.toml", Wanted::Genome);
     tab.ui.get_by_label_contains("not a genome");
-    assert_eq!(tab.ui.state_mut().world.digest(), digest);
+    assert_eq!(tab.ui.state_mut().digest(), digest);
 
     import(&mut tab.ui, "assets/rules/bees.toml", Wanted::Anything);
     press(&mut tab.ui, "Continue");
     storage.settle(&mut tab);
-    assert_eq!(tab.ui.state_mut().world.digest(), digest);
+    assert_eq!(tab.ui.state_mut().digest(), digest);
 }
 
 #[test]
 fn a_link_on_show_goes_when_the_world_changes() {
     let mut ui = harness(stage("hollow", &[]));
     press_all(&mut ui, &["Worlds", "Share"]);
-    assert!(matches!(ui.state_mut().errands.pop(), Some(Errand::Share(_))) && ui.state().pace.paused);
+    assert!(matches!(ui.state_mut().errands.pop(), Some(Errand::Share(_))) && ui.state().pace().paused);
     assert!(ui.query_all_by_label("The link to tick 0").next().is_some());
     press(&mut ui, "Step");
     assert!(matches!(ui.state_mut().errands.pop(), Some(Errand::Unshare)));
@@ -267,8 +286,7 @@ fn no_control_panics_in_any_scene() {
     for (scene, seed) in every_scene().zip(0..) {
         let (name, mut stream) = (scene.name.clone(), Seed(seed).stream("presses"));
         let mut storage = Storage::default();
-        let mut tab =
-            storage.open(Stage::open(&patchvale::history::Opening::Scene(scene), default()).unwrap());
+        let mut tab = storage.open(Rig::open(&patchvale::history::Opening::Scene(scene)));
         import(&mut tab.ui, "assets/founders/published.toml", Wanted::Anything);
         press(&mut tab.ui, "Release");
         for _ in 0..presses {
@@ -284,7 +302,7 @@ fn no_control_panics_in_any_scene() {
                     stream.pick(&[Modifiers::NONE, Modifiers::COMMAND]).unwrap(),
                     stream.pick(&keys).unwrap(),
                 ),
-                4 => _ = ui.state_mut().select_best(|id, _, _, _| Some(id.0 as f32)),
+                4 => _ = ui.state_mut().runner.select_best(|id, _, _, _| Some(id.0 as f32)),
                 5 if stream.chance(0.2) => import(ui, "assets/founders/patchvale.toml", Wanted::Anything),
                 _ => {
                     // Those that leave the scene or start minutes of work have tests of their own.
@@ -314,8 +332,8 @@ fn no_control_panics_in_any_scene() {
             ui.run_steps(2);
             storage.settle(&mut tab);
         }
-        let world = &tab.ui.state().world;
+        let world = tab.ui.state().world();
         assert_eq!(world.resource::<patchvale::engine::Ledger>().first_breach(), None, "{name}");
-        assert!(tab.ui.state().timeline.branches().acts().len() > 1, "{name}");
+        assert!(tab.ui.state().runner.timeline().branches().acts().len() > 1, "{name}");
     }
 }

@@ -1,11 +1,11 @@
 //! How much fits in a link, and that packing it loses nothing.
 
 use bevy::math::Vec2;
-use bevy::tasks::block_on;
 use patchvale::body::{Genome, founder};
 use patchvale::engine::{Crew, Seed, Simulation};
 use patchvale::history::{Link, Opening, Timeline};
-use patchvale::lab::{Design, examine, teach, train_gait};
+use patchvale::lab::{Design, examine, teach};
+use patchvale::runner::{Job, JobResult, JobThread};
 use serde_json::json;
 
 use crate::support::*;
@@ -74,7 +74,12 @@ fn a_design_fits_in_a_chat_message_whether_drawn_trained_or_made_from_the_founde
     edited.toggle_spring(2, 3).unwrap();
     edited.toggle_muscle(3).unwrap();
     let pupil = Genome { policy: drawn.policy.clone(), ..(*edited).clone() };
-    let (trained, [before, after]) = block_on(train_gait(pupil, Seed(1), |_| {}));
+    let mut training = JobThread::start(Job::Training(pupil.into(), Seed(1)), Default::default(), 1);
+    let Ok(JobResult::Trained { genome: trained, scores: [before, after] }) =
+        crate::runner::finish(&mut training)
+    else {
+        panic!("training failed")
+    };
     println!("{before} {after}");
     assert!(after > before);
     for genome in [&*drawn, &trained, &*edited] {

@@ -35,7 +35,10 @@ mod rain;
 mod released;
 mod replay;
 mod rewrite;
+#[cfg(feature = "view")]
+mod rig;
 mod rule_files;
+mod runner;
 mod saves;
 mod scenes;
 mod settings;

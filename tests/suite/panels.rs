@@ -6,41 +6,41 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Key};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use patchvale::body::Frame;
 use patchvale::engine::{Id, Place};
 use patchvale::history::Opening;
-use patchvale::picture::body_on_screen;
+use patchvale::runner::{Choice, Speed};
 use patchvale::view::panels::Tab;
-use patchvale::view::{Pace, Speed, Stage, panels};
 
+use crate::rig::Rig;
 use crate::support::*;
 
 pub const SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
-pub fn stage(name: &str, settings: &[&str]) -> Stage {
-    let mut stage = Stage::open(&Opening::Scene(scene(name, settings)), default()).unwrap();
+pub fn stage(name: &str, settings: &[&str]) -> Rig {
+    let mut stage = Rig::open(&Opening::Scene(scene(name, settings)));
     stage.resize(SIZE);
+    stage.exchange();
     stage
 }
 
-pub fn harness(stage: Stage) -> Harness<'static, Stage> {
+pub fn harness(stage: Rig) -> Harness<'static, Rig> {
     let size = stage.view.size.to_array();
-    let mut harness =
-        Harness::builder().with_size(size).build_ui_state(|ui, stage| panels::show(ui.ctx(), stage), stage);
+    let frame = |ui: &mut egui::Ui, rig: &mut Rig| {
+        rig.exchange();
+        patchvale::view::interface(ui.ctx(), rig);
+        rig.exchange();
+    };
+    let mut harness = Harness::builder().with_size(size).build_ui_state(frame, stage);
     harness.run_steps(3);
     harness
 }
 
 /// The body whose head is nearest to a pixel, and where that head is.
-pub fn head_near(stage: &Stage, pixel: Vec2) -> (Id, Vec2) {
-    let mut heads = Vec::new();
-    stage.world.each::<(&Id, &Frame)>(|(&id, frame)| {
-        heads.push((id, body_on_screen(frame, &stage.pose()).next().unwrap()))
-    });
-    heads.into_iter().min_by(|a, b| a.1.distance(pixel).total_cmp(&b.1.distance(pixel))).unwrap()
+pub fn head_near(stage: &Rig, pixel: Vec2) -> (Id, Vec2) {
+    stage.bodies_on_screen().min_by(|a, b| a.1.distance(pixel).total_cmp(&b.1.distance(pixel))).unwrap()
 }
 
-pub fn click(harness: &mut Harness<Stage>, pixel: Vec2) {
+pub fn click(harness: &mut Harness<Rig>, pixel: Vec2) {
     let pos = egui::Pos2::from(pixel.to_array());
     harness.hover_at(pos);
     for pressed in [true, false] {
@@ -55,16 +55,16 @@ pub fn click(harness: &mut Harness<Stage>, pixel: Vec2) {
     harness.run_steps(3);
 }
 
-pub fn press(harness: &mut Harness<Stage>, label: &str) {
+pub fn press(harness: &mut Harness<Rig>, label: &str) {
     harness.get_by_label(label).click_accesskit();
     harness.run_steps(3);
 }
 
-pub fn press_all(harness: &mut Harness<Stage>, labels: &[&str]) {
+pub fn press_all(harness: &mut Harness<Rig>, labels: &[&str]) {
     labels.iter().for_each(|label| press(harness, label));
 }
 
-pub fn drag(harness: &mut Harness<Stage>, from: Vec2, to: Vec2) {
+pub fn drag(harness: &mut Harness<Rig>, from: Vec2, to: Vec2) {
     let at = |share: f32| egui::Pos2::from(from.lerp(to, share).to_array());
     harness.hover_at(at(0.0));
     harness.drag_at(at(0.0));
@@ -73,20 +73,21 @@ pub fn drag(harness: &mut Harness<Stage>, from: Vec2, to: Vec2) {
     harness.run_steps(3);
 }
 
-pub fn advance(harness: &mut Harness<Stage>, ticks: u32) {
-    (0..ticks).for_each(|_| harness.state_mut().step());
+pub fn advance(harness: &mut Harness<Rig>, ticks: u32) {
+    harness.state_mut().run(ticks);
     harness.run_steps(2);
 }
 
-pub fn finish_seeking(harness: &mut Harness<Stage>) {
-    while harness.state().is_seeking() {
+pub fn finish_seeking(harness: &mut Harness<Rig>) {
+    harness.state_mut().exchange();
+    while harness.state().runner.pace().is_seeking() {
         harness.state_mut().play(Duration::from_millis(16));
     }
     harness.run_steps(2);
 }
 
 /// Goes to a share of the way along the timeline.
-pub fn click_timeline(harness: &mut Harness<Stage>, share: f32) {
+pub fn click_timeline(harness: &mut Harness<Rig>, share: f32) {
     let track = harness.get_by_label("Timeline").rect().shrink2(egui::vec2(7.0, 0.0));
     click(harness, Vec2::new(track.left() + share * track.width(), track.center().y));
     finish_seeking(harness);
@@ -117,7 +118,7 @@ fn a_click_near_a_body_opens_its_card_and_leaves_the_world_as_it_was() {
 
     let mut unwatched = start("patchworld", &["bodies.founders=20"]);
     unwatched.run(12);
-    assert_eq!(harness.state_mut().world.digest(), unwatched.digest());
+    assert_eq!(harness.state_mut().digest(), unwatched.digest());
     press(&mut harness, "Close");
     assert!(harness.query_by_label("Policy").is_none());
 }
@@ -130,12 +131,12 @@ fn a_click_on_a_panel_never_reaches_the_body_under_it() {
     harness.state_mut().view.pan(under_panel - head);
     assert!(harness.state().creature_at(under_panel).is_some());
     click(&mut harness, under_panel);
-    assert!(harness.state().selected.is_none());
+    assert!(harness.state().snapshot().selected.is_none());
     press(&mut harness, "Rock");
     for panel in [under_panel, Vec2::new(850.0, 660.0)] {
         click(&mut harness, panel);
     }
-    assert_eq!(harness.state().world.acts(), []);
+    assert_eq!(harness.state().world().acts(), []);
 }
 
 #[test]
@@ -144,10 +145,12 @@ fn the_card_stays_when_its_body_dies_and_says_how() {
         "patchworld",
         &["food.soil=0", "food.growth=0", "bodies.founders=1", "bodies.prices.alive=1"],
     ));
+    harness.state_mut().see_the_whole_world();
+    harness.run_steps(2);
     let (_, head) = head_near(harness.state(), SIZE / 2.0);
     harness.state_mut().view.pan(SIZE / 2.0 - head);
     click(&mut harness, SIZE / 2.0);
-    (0..30).for_each(|_| harness.state_mut().step());
+    harness.state_mut().run(30);
     harness.run_steps(2);
     harness.get_by_label_contains("Starved at tick");
     harness.get_by_label("No body is alive.");
@@ -164,7 +167,7 @@ fn buttons_and_keys_pause_step_and_set_the_speed() {
     press(&mut harness, "4×");
     harness.key_press(Key::CloseBracket);
     harness.run_steps(3);
-    assert_eq!((harness.state().pace.speed, harness.state().pace.paused), (Speed::Times(16.0), false));
+    assert_eq!((harness.state().pace().speed, harness.state().pace().paused), (Speed::Times(16.0), false));
 }
 
 #[test]
@@ -179,33 +182,58 @@ fn in_the_hollow_fire_and_the_spring_are_a_click_away() {
         let pixel = harness.state().view.screen_from_world(Place::centre(cell));
         click(&mut harness, pixel);
         press(&mut harness, "Step");
-        assert_eq!(reading(&mut harness.state_mut().world, key), after);
+        assert_eq!(harness.state_mut().runner.report()[key], after);
     }
 }
 
 #[test]
 fn the_panels_survive_a_tiny_window() {
     let mut stage = stage("valley", &[]);
-    stage.select(stage.creature_at(head_near(&stage, SIZE / 2.0).1));
+    let (id, _) = head_near(&stage, SIZE / 2.0);
+    stage.select(Choice::Body(id));
     stage.resize(Vec2::new(40.0, 30.0));
     let mut harness = harness(stage);
     harness.get_by_label("Policy");
-    harness.state_mut().desk.inspecting = true;
+    harness.state_mut().panels.inspecting = true;
     harness.run_steps(2);
-    harness.state_mut().select(None);
-    for tab in Tab::of(&harness.state().world) {
-        harness.state_mut().desk.tab = Some(tab);
+    harness.state_mut().select(Choice::Nothing);
+    for tab in Tab::of(&harness.state().snapshot()) {
+        harness.state_mut().panels.tab = Some(tab);
         harness.run_steps(2);
     }
 }
 
 #[test]
-fn a_frame_runs_the_ticks_that_are_due_and_drops_any_backlog() {
-    let (mut pace, mut ticks) = (Pace::default(), 0);
-    (0..600).for_each(|_| pace.frame(Duration::from_micros(16_667), 0, || ticks += 1));
-    assert_eq!(ticks, 301);
-    pace.frame(Duration::from_secs(3600), 0, || ticks += 1);
-    assert!(ticks <= 309);
+fn while_the_world_is_busy_the_panels_answer_at_once_and_nothing_that_is_done_is_lost() {
+    let play = |is_busy| {
+        let mut ui = harness(stage("valley", &["bodies.founders=20"]));
+        ui.state_mut().runner.select_best(|_, _, _, _| Some(0.0));
+        ui.run_steps(2);
+        ui.state_mut().is_busy = is_busy;
+        press_all(&mut ui, &["Close", "Pause", "Rock"]);
+        assert!(ui.query_by_label("Policy").is_none() && ui.query_by_label("Play").is_some());
+        for y in [200.0, 300.0, 400.0] {
+            drag(&mut ui, Vec2::new(500.0, y), Vec2::new(800.0, y));
+            press(&mut ui, "Step");
+        }
+        press_all(&mut ui, &["Undo", "Undo", "Redo"]);
+        assert_eq!(ui.state().world().acts().is_empty(), is_busy);
+        ui.state_mut().is_busy = false;
+        finish_seeking(&mut ui);
+        (ui.state().world().tick(), ui.state_mut().digest())
+    };
+    let (tick, digest) = play(false);
+    assert_eq!((tick, play(true)), (2, (2, digest)));
+}
+
+#[test]
+fn a_click_finds_what_is_drawn_there_even_after_a_pan_and_a_zoom_that_the_world_has_not_seen() {
+    let mut stage = stage("valley", &[]);
+    let (id, head) = head_near(&stage, SIZE / 2.0);
+    let place = stage.view.world_from_screen(head).unwrap();
+    stage.view.pan(Vec2::new(130.0, -70.0));
+    stage.view.zoom_at(Vec2::new(500.0, 300.0), 1.7);
+    assert_eq!(stage.creature_at(stage.view.screen_from_world(place)), Some(Choice::Body(id)));
 }
 
 #[test]

@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use patchvale::body::Frame;
 use patchvale::engine::{Crew, Place};
 use patchvale::herd::Walker;
-use patchvale::picture::{Figures, Pose, Viewpoint};
+use patchvale::picture::{Figures, Viewpoint};
 
 use crate::support::*;
 
@@ -13,11 +13,8 @@ fn every_creature_is_drawn_whichever_laws_are_on() {
         world.each::<&Frame>(|frame| places.push(frame.head()));
         world.each::<(&Walker, &Place)>(|(_, &place)| places.push(place));
         for &centre in places.iter().step_by(50) {
-            let (view, mut figures) = (
-                Viewpoint { space: scene.space, centre, zoom: 30.0, size: Vec2::splat(100.0) },
-                Figures::default(),
-            );
-            figures.draw(&world, &Pose { view, between: 1.0 }, default(), None);
+            let view = Viewpoint { space: scene.space, centre, zoom: 30.0, size: Vec2::splat(100.0) };
+            let figures = Figures::of(world.world(), &view.into(), None);
             assert!(
                 figures.strokes.iter().any(|stroke| stroke.ends[1].distance(view.size / 2.0) < 5.0),
                 "{}",

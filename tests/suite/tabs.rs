@@ -12,32 +12,34 @@ use patchvale::engine::{Place, Seed, Watched};
 use patchvale::herd::{HerdLaw, Walker};
 use patchvale::lab::Design;
 use patchvale::rewrite::Board;
+use patchvale::runner::Choice;
 use patchvale::scene::BUILT_IN_SCENES;
+use patchvale::view::Errand;
 use patchvale::view::panels::{Diagram, Tab};
-use patchvale::view::{Errand, Stage};
 
 use crate::panels::{SIZE, advance, click, click_timeline, finish_seeking, harness, press, press_all, stage};
+use crate::rig::Rig;
 use crate::support::*;
 
 #[test]
 fn opening_every_panel_in_every_scene_leaves_the_digest_and_a_change_of_scene_is_handled() {
     let mut harness = harness(stage("valley", &[]));
     for (name, _) in BUILT_IN_SCENES {
-        harness.state_mut().desk.tab = Some(Tab::Worlds);
+        harness.state_mut().panels.tab = Some(Tab::Worlds);
         harness.run_steps(2);
         harness.get_all_by_label(name).last().unwrap().click_accesskit();
         harness.run_steps(2);
         harness.state_mut().style.nodes = true;
-        harness.state_mut().select_another_walker();
-        for tab in Tab::of(&harness.state().world).collect::<Vec<_>>() {
-            harness.state_mut().desk.tab = Some(tab);
+        harness.state_mut().select(Choice::NextWalker);
+        for tab in Tab::of(&harness.state().snapshot()).collect::<Vec<_>>() {
+            harness.state_mut().panels.tab = Some(tab);
             advance(&mut harness, 30);
         }
         assert_eq!(
             harness.query_by_label("Forces").is_some(),
-            harness.state().world.get::<HerdLaw>().is_some()
+            harness.state().world().get::<HerdLaw>().is_some()
         );
-        if harness.state_mut().select_best(|_, _, life, _| Some(life.energy as f32)) {
+        if harness.state_mut().runner.select_best(|_, _, life, _| Some(life.energy as f32)) {
             harness.run_steps(2);
             press(&mut harness, "Inspect");
             advance(&mut harness, 5);
@@ -45,8 +47,8 @@ fn opening_every_panel_in_every_scene_leaves_the_digest_and_a_change_of_scene_is
             press(&mut harness, "Inspect");
         }
         let mut unwatched = start(name, &[]);
-        unwatched.run(harness.state().world.tick());
-        assert_eq!(harness.state_mut().world.digest(), unwatched.digest(), "{name}");
+        unwatched.run(harness.state().world().tick());
+        assert_eq!(harness.state_mut().digest(), unwatched.digest(), "{name}");
     }
 }
 
@@ -60,16 +62,18 @@ fn inspect_draws_the_real_state_of_the_largest_brain() {
     let mut harness =
         harness(stage("patchworld", &["bodies.founders=0", "bodies.endowment=40", "bodies.max=1"]));
     harness.state_mut().act(serde_json::json!({ "act": "bodies", "x": 48, "y": 48, "radius": 5, "count": 1, "genome": genome.to_toml() }), false);
-    harness.state_mut().select_best(|_, _, _, _| Some(0.0));
+    harness.step();
+    harness.state_mut().runner.select_best(|_, _, _, _| Some(0.0));
     advance(&mut harness, 20);
     harness.get_by_label("Plan, 4 ticks");
     harness.key_press(Key::I);
     advance(&mut harness, 1);
     harness.get_by_label_contains("180 neurons");
 
-    let shown = harness.state().selected.as_ref().unwrap();
+    let snapshot = harness.state().snapshot();
+    let shown = snapshot.body().unwrap();
     let diagram = Diagram::of(&shown.mind, &genome.policy, &genome.model);
-    harness.state().world.each::<(&patchvale::body::Mind, &Heredity)>(|(brain, _)| {
+    harness.state().world().each::<(&patchvale::body::Mind, &Heredity)>(|(brain, _)| {
         let activities: Vec<_> = diagram.neurons.iter().map(|neuron| neuron.activity).collect();
         let contexts = [&brain.policy_window, &brain.model_window]
             .map(|window| window.latest().iter().flat_map(|pulse| pulse.context.0).collect::<Vec<_>>());
@@ -96,8 +100,9 @@ fn inspect_draws_the_real_state_of_the_largest_brain() {
 fn a_rewind_keeps_the_card_unless_it_goes_to_before_the_birth() {
     let mut harness = harness(stage("patchworld", &[]));
     advance(&mut harness, 600);
-    harness.state_mut().select_best(|_, _, life, _| (life.born < 580).then_some(life.born as f32));
-    let id = harness.state().selected.as_ref().unwrap().id;
+    harness.state_mut().runner.select_best(|_, _, life, _| (life.born < 580).then_some(life.born as f32));
+    harness.step();
+    let id = harness.state().snapshot().body().unwrap().id;
     harness.key_press(Key::Comma);
     harness.run_steps(2);
     finish_seeking(&mut harness);
@@ -114,20 +119,21 @@ fn a_rewind_keeps_the_card_unless_it_goes_to_before_the_birth() {
 fn a_dead_bodys_card_offers_its_kin_and_extinction_offers_a_way_back() {
     let mut harness = harness(stage("patchworld", &[]));
     advance(&mut harness, 400);
-    harness.state_mut().select_best(|_, _, life, _| Some(life.deeds.children as f32));
-    let (id, head) = harness.state().selected.as_ref().map(|body| (body.id, body.frame.head().cell)).unwrap();
+    harness.state_mut().runner.select_best(|_, _, life, _| Some(life.deeds.children as f32));
+    harness.step();
+    let (id, head) = harness.state().snapshot().body().map(|body| (body.id, body.frame.head().cell)).unwrap();
     let cull = |radius: u8| serde_json::json!({ "act": "cull", "x": head.x, "y": head.y, "radius": radius });
     harness.state_mut().act(cull(0), false);
     harness.run_steps(2);
     press(&mut harness, "Go to its nearest kin");
-    assert_eq!(harness.state().selected.as_ref().unwrap().life.descent.parent, Some(id));
+    assert_eq!(harness.state().snapshot().body().unwrap().life.descent.parent, Some(id));
 
     for (way_back, tick) in [("Reseed", 430), ("Rewind", 400)] {
         harness.state_mut().act(cull(255), false);
         advance(&mut harness, 30);
         press(&mut harness, way_back);
         finish_seeking(&mut harness);
-        let world = &harness.state().world;
+        let world = harness.state().world();
         assert!(world.resource::<Census>().living() > 100 && world.tick() <= tick, "{way_back}");
     }
 }
@@ -135,11 +141,11 @@ fn a_dead_bodys_card_offers_its_kin_and_extinction_offers_a_way_back() {
 #[test]
 fn a_walkers_card_shows_the_forces_that_moved_it() {
     let mut harness = harness(stage("valley", &["herd.count=1", "herd.speed=1", "bodies.founders=0"]));
-    let motion = |harness: &Harness<Stage>| {
+    let motion = |harness: &Harness<Rig>| {
         let mut found = None;
         harness
             .state()
-            .world
+            .world()
             .each::<(&Walker, &Place, &patchvale::engine::Velocity, &patchvale::engine::Mass)>(
                 |(_, &place, velocity, mass)| found = Some((place, velocity.0 * mass.0)),
             );
@@ -147,12 +153,13 @@ fn a_walkers_card_shows_the_forces_that_moved_it() {
     };
     let (place, before) = motion(&harness);
     harness.state_mut().view.centre = place;
+    harness.step();
     click(&mut harness, SIZE / 2.0);
     advance(&mut harness, 1);
     ["Walker 1", "whim", "drag", "wind", "grass"]
         .into_iter()
         .for_each(|label| _ = harness.get_by_label(label));
-    let sum: Vec2 = harness.state().world.resource::<Watched>().pushes.iter().map(|&(_, push)| push).sum();
+    let sum: Vec2 = harness.state().world().resource::<Watched>().pushes.iter().map(|&(_, push)| push).sum();
     assert_near(&(motion(&harness).1 - before).to_array(), &sum.to_array(), 1e-6);
 }
 
@@ -160,7 +167,7 @@ fn a_walkers_card_shows_the_forces_that_moved_it() {
 fn a_bodys_card_shows_the_forces_on_its_nodes() {
     let mut harness = harness(stage("patchworld", &["bodies.founders=5"]));
     advance(&mut harness, 100);
-    harness.state_mut().select_best(|_, frame, _, _| Some(frame.nodes().len() as f32));
+    harness.state_mut().runner.select_best(|_, frame, _, _| Some(frame.nodes().len() as f32));
     harness.run_steps(2);
     press(&mut harness, "Forces on its nodes");
     harness.get_by_label("They show from the next tick.");
@@ -169,7 +176,7 @@ fn a_bodys_card_shows_the_forces_on_its_nodes() {
 
     let mut unwatched = start("patchworld", &["bodies.founders=5"]);
     unwatched.run(101);
-    assert_eq!(harness.state_mut().world.digest(), unwatched.digest());
+    assert_eq!(harness.state_mut().digest(), unwatched.digest());
 }
 
 #[test]
@@ -182,7 +189,7 @@ fn a_setting_changes_live_and_goes_into_the_exported_scene_and_undo_takes_it_bac
     harness.key_press(Key::Enter);
     harness.run_steps(3);
     assert_eq!(
-        (harness.state().world.resource::<HerdLaw>().speed, harness.state().world.acts().len()),
+        (harness.state().world().resource::<HerdLaw>().speed, harness.state().world().acts().len()),
         (0.5, 1)
     );
     press_all(&mut harness, &["Worlds", "Export scene", "Undo"]);
@@ -190,7 +197,7 @@ fn a_setting_changes_live_and_goes_into_the_exported_scene_and_undo_takes_it_bac
         panic!("nothing was exported")
     };
     assert_eq!(start_text(str::from_utf8(&bytes).unwrap()).resource::<HerdLaw>().speed, 0.5);
-    assert_eq!(harness.state().world.resource::<HerdLaw>().speed, 0.25);
+    assert_eq!(harness.state().world().resource::<HerdLaw>().speed, 0.25);
 }
 
 /// The clicks that draw a rule which turns stone to water.
@@ -200,10 +207,10 @@ pub const MELTING: [&str; 6] =
 #[test]
 fn a_rule_drawn_in_the_editor_changes_the_world_and_undo_restores_the_rules() {
     let mut harness = harness(stage("sandbox", &[]));
-    let board = |harness: &Harness<Stage>| {
+    let board = |harness: &Harness<Rig>| {
         harness
             .state()
-            .world
+            .world()
             .get::<Board>()
             .map(|board| (board.rules().clone(), board.grid().count(|kind| kind == 3)))
             .unwrap()
@@ -235,7 +242,7 @@ fn the_workshop_designs_trains_and_releases_a_lineage_that_the_charts_follow() {
     advance(&mut harness, 100);
     harness.get_by_label("My bodies began");
     press(&mut harness, "My bodies");
-    let genome = &harness.state().selected.as_ref().unwrap().genome;
+    let genome = harness.state().snapshot().body().unwrap().genome.clone();
     assert_eq!((genome.nodes.len(), genome.springs.len()), (3, 3));
 }
 

@@ -1,6 +1,3 @@
-use std::sync::atomic::{AtomicU64, Ordering};
-
-use bevy::tasks::block_on;
 use patchvale::body::{Gene, founder};
 use patchvale::engine::Crew;
 use patchvale::history::{Chronicle, ChronicleLaw};
@@ -74,7 +71,7 @@ fn why_copes_with_a_story_of_no_ticks_or_no_survivors() {
         let mut inquiry = Inquiry::open(&chronicle, Staging { seeds: 2, ticks: 30 })?;
         inquiry.conduct(&Crew::new(1), |_, _| {})?;
         assert!(!inquiry.to_html().contains("NaN"));
-        Ok::<_, String>(inquiry.to_string())
+        Ok::<_, patchvale::lab::JobError>(inquiry.to_string())
     };
     assert_says(quick(&[], 0).unwrap(), &["none has taken the world", "drift"]);
     assert_says(
@@ -92,16 +89,6 @@ fn the_chart_of_an_early_rise_leaves_out_the_long_calm_after_it() {
     chronicle.samples.push(calm);
     let page = Inquiry::open(&chronicle, Staging::USUAL).unwrap().to_html();
     assert!(page.contains(">2000</text>") && !page.contains(">200000</text>"));
-}
-
-#[test]
-fn an_inquiry_that_is_no_longer_wanted_begins_no_more_worlds() {
-    let chronicle = chronicled(&[], ChronicleLaw::default(), 1500).1;
-    let (mut inquiry, most) =
-        (Inquiry::open(&chronicle, Staging { seeds: 8, ticks: 30 }).unwrap(), AtomicU64::new(0));
-    let wanted = |done: u64, _| most.fetch_max(done, Ordering::Relaxed).max(done) < 3;
-    assert_says(block_on(inquiry.conduct_gently(&Crew::new(2), wanted)).unwrap_err(), &["cancelled"]);
-    assert!((3..=4).contains(&most.into_inner()));
 }
 
 #[test]

@@ -1,17 +1,22 @@
 //! The real window, on a display of its own. These need Xvfb, xdotool, ImageMagick, Tesseract and a Vulkan
 //! driver, so they run only when asked for: `cargo test --release -- --ignored`.
 
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
+use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use patchvale::view::file_worker::FileWorker;
+use patchvale::runner::Choice;
 use serde_json::Value;
 
 use crate::command_line::{json_lines, patchvale, stdout};
-use crate::panels::{finish_seeking, harness, head_near, press, stage};
+use crate::keeping::Window;
+use crate::panels::{harness, head_near, press, stage};
+use crate::rig::Rig;
 use crate::support::*;
 
 /// A process that ends with its test.
@@ -58,9 +63,44 @@ impl Display {
     /// Plays until it pauses, and gives what it then prints.
     fn play(&self, line: &str) -> (Running, String) {
         // The tests may themselves be running under `nohup`, and the window would then ignore SIGHUP too.
-        let mut command = Command::new("env");
+        let mut command = self.command("env");
         command.args(["--default-signal", env!("CARGO_BIN_EXE_patchvale")]).args(line.split_whitespace());
-        Running::until_it_speaks(command.env("DISPLAY", &self.name).env("PATCHVALE_DATA", self.data.path()))
+        Running::until_it_speaks(&mut command)
+    }
+
+    /// Starts one of the examples, which `cargo test` builds beside the program.
+    fn example(&self, name: &str, arguments: &[&str]) -> Running {
+        let path = Path::new(env!("CARGO_BIN_EXE_patchvale")).with_file_name("examples").join(name);
+        Running(self.command(path).args(arguments).stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.name).env("PATCHVALE_DATA", self.data.path());
+        command
+    }
+
+    /// Presses buttons in the window, at the places that they have in a twin with no window.
+    fn press(&self, twin: &mut Harness<Rig>, labels: impl IntoIterator<Item = &'static str>) {
+        for label in labels {
+            let middle = twin.get_by_label(label).rect().center();
+            self.click(middle.x, middle.y);
+            press(twin, label);
+        }
+    }
+
+    /// Some figure of a part of the screen, in ImageMagick's `fx` language.
+    fn measure(&self, part: &str, figure: &str) -> f32 {
+        self.shell(&format!("import -window root -crop {part} -resize 1x1! -format '%[fx:{figure}]' info:"))
+            .parse()
+            .unwrap()
+    }
+
+    /// The exported file whose name ends like this.
+    fn exported(&self, ending: &str) -> String {
+        let mut paths =
+            self.data.path().read_dir().unwrap().map(|file| file.unwrap().path().display().to_string());
+        paths.find(|path| path.ends_with(ending)).unwrap()
     }
 
     fn click(&self, x: f32, y: f32) {
@@ -98,10 +138,10 @@ fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest()
     );
 
     let mut twin = stage("valley", &[]);
-    (0..2000).for_each(|_| twin.step());
+    twin.run(2000);
     let (_, head) = head_near(&twin, Vec2::new(600.0, 360.0));
-    twin.select(twin.creature_at(head.round()));
-    let title = format!("Body {}", twin.selected.unwrap().id);
+    let Some(Choice::Body(id)) = twin.creature_at(head.round()) else { panic!("there is no body there") };
+    let title = format!("Body {id}");
 
     display.wait_to_read("240x140+0+0", &["paused", "exact"]);
     display.click(head.x, head.y);
@@ -111,9 +151,7 @@ fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest()
     let white = display.shell(&format!("import -window root -crop {around} png:- | convert - -colorspace Gray -threshold 80% -format '%[fx:mean]' info:"));
     assert!(white.parse::<f32>().unwrap() > 0.004, "{white}");
     // Green ground shows that the shader ran: with none, the middle of the window would be grey.
-    let colour =
-        display.shell("import -window root -crop 600x500+260+100 -resize 1x1 -format '%[fx:g-b]' info:");
-    assert!(colour.parse::<f32>().unwrap() > 0.08, "{colour}");
+    assert!(display.measure("600x500+260+100", "g-b") > 0.08);
 }
 
 #[test]
@@ -122,20 +160,15 @@ fn a_rule_drawn_in_the_window_changes_the_world() {
     let display = Display::new();
     let _window = display.play("sandbox --pause-at 0");
     display.wait_to_read("380x200+0+0", &["paused"]);
-    // The same panels without a window say where to click.
     let mut twin = harness(stage("sandbox", &[]));
     press(&mut twin, "Pause");
-    for label in crate::tabs::MELTING.into_iter().chain(["Step"; 12]).chain(["Worlds", "Save"]) {
-        let middle = twin.get_by_label(label).rect().center();
-        display.click(middle.x, middle.y);
-        press(&mut twin, label);
-    }
+    display.press(&mut twin, crate::tabs::MELTING.into_iter().chain(["Step"; 12]).chain(["Worlds", "Save"]));
     display.wait_to_read("500x100+580+0", &["Written to"]);
     let save = display.data.path().join("sandbox-1-tick-12.save");
     let (_, mut world) =
         patchvale::history::Opening::named(save.to_str().unwrap()).unwrap().open(false, default()).unwrap();
     assert_eq!(world.resource::<patchvale::rewrite::Board>().grid().count(|kind| kind == 3), 0);
-    assert_eq!(world.digest(), twin.state_mut().world.digest());
+    assert_eq!(world.digest(), twin.state_mut().digest());
 }
 
 #[test]
@@ -150,21 +183,62 @@ fn a_stroke_and_its_tick_outlast_every_signal() {
         display.shell("xdotool mousemove 500 170 sleep 1 mousedown 1 sleep 1 mousemove 900 170 sleep 1 mouseup 1 sleep 1");
         assert_eq!(window.signal(signal), status, "{signal}");
 
-        let mut next = stage("valley", &[]);
-        let mut files = FileWorker::with_folders(&mut next, display.data.path().join("autosaves"), "".into());
-        while !next.autosaves.is_read() {
-            files.serve(&mut next);
-        }
-        let mut next = harness(next);
-        next.get_by_label("You left hollow at tick 30.");
-        press(&mut next, "Continue");
-        while next.state().timeline.scene.title() != "hollow" {
-            files.serve(next.state_mut());
-        }
-        finish_seeking(&mut next);
-        let world = &next.state().world;
+        let mut next = Window::open("valley", &display.data.path().join("autosaves"));
+        next.continue_the_last();
+        assert_eq!(next.stage.snapshot().world.title, "hollow");
+        let world = next.saved();
         assert!(world.tick() == 30 && world.acts().len() > 3, "{signal}: {:?}", world.acts());
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn in_an_embedding_app_save_and_picture_write_their_files() {
+    let display = Display::new();
+    let _app = display.example("embed", &[]);
+    display.wait_to_read("240x140+0+0", &["exact"]);
+    let mut twin = harness(stage("valley", &[]));
+    display.press(&mut twin, ["Pause", "Worlds", "Save", "Picture"]);
+    display.wait_to_read("520x200+560+0", &["png"]);
+    let saved = &json_lines(&format!("run {} --ticks 0 --json", display.exported(".save")))[0];
+    let plain = json_lines(&format!("run valley --ticks {} --json", saved["tick"]));
+    assert_eq!(Some(saved), plain.last());
+    assert_eq!(display.shell(&format!("identify -format %wx%h {}", display.exported(".png"))), "1280x720");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_smoke_examples_brush_shows_on_its_overlay_and_its_save_reopens_there() {
+    const UNDER_THE_BRUSH: &str = "4x4+1000+120";
+    let display = Display::new();
+    let app = display.example("smoke", &[]);
+    display.wait_to_read("300x120+980+520", &["smoke", "thickness"]);
+    let mut twin = harness(crate::runner::smoky(&[]).1.into());
+    display.press(&mut twin, ["Pause", "Worlds", "Smoke"]);
+    assert!(display.measure(UNDER_THE_BRUSH, "r") < 0.5);
+    display.click(1002.0, 122.0);
+    display.press(&mut twin, ["Save"]);
+    display.wait_to_read("520x200+560+0", &["Written to"]);
+    drop(app);
+
+    let _app = display.example("smoke", &[&display.exported(".save")]);
+    display.wait_to_read("240x140+0+0", &["paused"]);
+    display.press(&mut harness(crate::runner::smoky(&[]).1.into()), ["Worlds"]);
+    assert!(display.measure(UNDER_THE_BRUSH, "r") > 0.8);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_game_example_draws_the_valley_only_in_its_viewport_and_under_its_own_sprite() {
+    let display = Display::new();
+    let _app = display.example("game", &[]);
+    let start = Instant::now();
+    while display.measure("700x400+90+90", "g-b") < 0.05 {
+        assert!(start.elapsed() < Duration::from_secs(120), "no green ground appeared");
+    }
+    assert!(
+        display.measure("300x600+900+60", "abs(g-b)") < 0.02 && display.measure("4x4+438+288", "b") > 0.95
+    );
 }
 
 #[test]

@@ -10,7 +10,8 @@ pub use messages::{FuelLaw, Fuels, MessageLaw};
 
 use super::{Reshaped, Terrain, TerrainLaw, Tile, Wind};
 use crate::engine::{
-    Cell, Clock, Crew, Dice, Disc, Grid, Influence, Law, LawError, Phase, Registrar, Sheet, Stream, ensure,
+    Cell, Clock, Crew, Dice, Disc, Grid, Influence, Law, LawError, Phase, Registrar, Sheet, Stream, Tool,
+    ensure,
 };
 
 crate::choice! {
@@ -69,6 +70,7 @@ impl Law for FireLaw {
         law.systems(Phase::Sweep, spread.run_if(Tinder::is_wanted));
         law.reading("alight", |fire: Res<Fire>| fire.states.count(Burn::is_alight));
         law.reading("ash", |fire: Res<Fire>| fire.states.count(|state| state == Burn::Ash));
+        law.tool(Tool::brush("fire", 2, "Light dry ground"));
         Ok(())
     }
 }

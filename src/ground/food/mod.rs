@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use self::cycle::{Cycle, exits, turn};
 use super::{Light, Reshaped, SunLaw, Terrain, TerrainLaw};
-use crate::engine::{BuildProgress, Sheet, ensure};
+use crate::engine::{BuildProgress, Sheet, Tool, ensure};
 use crate::engine::{Cell, Crew, Disc, Grid, Influence, Law, LawError, Ledger, Phase, Registrar};
 
 crate::settings! {
@@ -87,6 +87,9 @@ impl Law for FoodLaw {
             .mass("food", count_food)
             .reading("soil", count_soil)
             .reading("food", count_food);
+        law.tool(Tool::brush("food", 4, "Lay down food"));
+        law.overlay("soil", "units", 0.0..=8.0, |soil: &Soil, cell| Some(soil.at(cell)? as f32));
+        law.overlay("food", "units", 0.0..=8.0, |food: &Food, cell| Some(food.at(cell)?.into()));
         Ok(())
     }
 }

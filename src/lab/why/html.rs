@@ -14,6 +14,7 @@ impl Inquiry<'_> {
         format!("{}\nVerdict: {verdict}. {grounds}", self.headline())
     }
 
+    /// The full report, as one page with its charts.
     pub fn to_html(&self) -> String {
         let (verdict, grounds) = self.ruling();
         let edges: Vec<_> =

@@ -1,31 +1,47 @@
 //! Why a lineage took the world: what its chronicle shows, and what contests in fresh worlds confirm.
 
 mod charts;
-mod contest;
 mod html;
 mod prose;
 mod rise;
 mod traits;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use contest::Staging;
 pub use rise::{Habit, Rise};
 pub use traits::Trait;
 
 use super::Estimate;
+use super::contest::Contest;
+use super::tasks::{JobError, Outcome, Task, Threads, Work, Workers};
 use crate::body::{Genome, Lineage};
-use crate::engine::Crew;
+use crate::engine::{Crew, Id};
 use crate::history::{Chronicle, Specimen};
 use crate::scene::Scene;
 
 const MOST_FOUNDERS: usize = 4;
+
+/// How large the contests are.
+#[derive(Clone, Copy, Debug)]
+pub struct Staging {
+    /// Worlds for each contest; at least 2.
+    pub seeds: u32,
+    /// The length of each world's run.
+    pub ticks: u64,
+}
+
+impl Staging {
+    /// What the window uses, and the command line unless it is told otherwise.
+    pub const USUAL: Self = Self { seeds: 8, ticks: 1200 };
+}
 
 /// Whom the winner is set against.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {
     /// Leading lineages at the time of its rise, which have this genome.
     Rival(Vec<Lineage>),
+    /// The body that its own lineage began with.
     OwnFounder,
     /// The founders of this many other lineages.
     OtherFounders(usize),
@@ -33,26 +49,31 @@ pub enum Role {
     PutBack(Trait, usize),
 }
 
+/// A genome that the winner is set against.
 pub struct Opponent {
+    /// Why it was chosen.
     pub role: Role,
+    /// What its bodies are founded from.
     pub genome: Arc<Genome>,
     /// The winner's share of the living above a half, at the end of each contest.
     edges: Vec<f64>,
 }
 
 impl Opponent {
-    /// `None` if it has the winner's very genome, which leaves nothing to stage.
+    /// The winner's edge over it. `None` if it has the winner's very genome, which leaves nothing to stage.
     pub fn edge(&self) -> Option<Estimate> {
         (!self.edges.is_empty()).then(|| Estimate::of(&self.edges))
     }
 }
 
+/// Why the winner won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// It beats the rivals that it rose against.
     Advantage,
     /// It beats founders, but not those rivals.
     SharedAdvantage,
+    /// It beats nobody, so it rose by chance.
     Drift,
 }
 
@@ -61,19 +82,31 @@ pub struct Inquiry<'a> {
     chronicle: &'a Chronicle,
     scene: Scene,
     staging: Staging,
+    /// Who won, and when.
     pub rise: Rise,
     /// The winner as it was gathered at this tick.
     pub specimen: (u64, Specimen),
+    /// Those that it is set against.
     pub opponents: Vec<Opponent>,
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn open(chronicle: &'a Chronicle, staging: Staging) -> Result<Self, String> {
-        let mut scene = Scene::default();
-        scene.read_sealed("its scene", &chronicle.scene).map_err(|error| error.to_string())?;
-        let rise = Rise::of(chronicle).ok_or("no body ever lived in it")?;
+    /// Finds the winner of a chronicle, and its opponents.
+    pub fn open(chronicle: &'a Chronicle, staging: Staging) -> Result<Self, JobError> {
+        Self::open_with_laws(&Scene::default(), chronicle, staging)
+    }
+
+    /// Like [`open`](Self::open), for a world that may have laws from other crates. `known` is any scene that has them.
+    pub fn open_with_laws(
+        known: &Scene,
+        chronicle: &'a Chronicle,
+        staging: Staging,
+    ) -> Result<Self, JobError> {
+        let (mut scene, failed) = (known.blank(), |problem: &str| JobError::Failed(problem.into()));
+        scene.read_sealed("its scene", &chronicle.scene).map_err(|error| failed(&error.to_string()))?;
+        let rise = Rise::of(chronicle).ok_or_else(|| failed("no body ever lived in it"))?;
         let (tick, specimen, rivals) =
-            rise.gathering(chronicle).ok_or("it has no genome of the largest lineage")?;
+            rise.gathering(chronicle).ok_or_else(|| failed("it has no genome of the largest lineage"))?;
 
         let mut opponents: Vec<Opponent> = Vec::new();
         let opponent =
@@ -94,26 +127,22 @@ impl<'a> Inquiry<'a> {
         Ok(Self { chronicle, scene, staging, rise, specimen: (tick, specimen.clone()), opponents })
     }
 
+    /// The genome of the winner's most typical body.
     pub fn winner(&self) -> &Arc<Genome> {
         &self.specimen.1.genome
     }
 
     /// Runs the contests. `progress` is told how many worlds are done, of how many are known to be needed.
-    pub fn conduct(&mut self, crew: &Crew, progress: impl Fn(u64, u64) + Sync) -> Result<(), String> {
-        bevy::tasks::block_on(self.conduct_gently(crew, |done, total| {
-            progress(done, total);
-            true
-        }))
+    pub fn conduct(&mut self, crew: &Crew, progress: impl Fn(u64, u64) + Sync) -> Result<(), JobError> {
+        Threads::finish(crew, &self.scene.blank(), async |threads| self.conduct_on(threads, progress).await)
     }
 
-    /// The same as a future. On a crew of one it yields after every tick, so a window can go on drawing. Once
-    /// `progress` gives false, no more worlds are begun.
-    pub async fn conduct_gently(
+    pub(crate) async fn conduct_on(
         &mut self,
-        crew: &Crew,
-        progress: impl Fn(u64, u64) -> bool + Sync,
-    ) -> Result<(), String> {
-        let first_round = self.stage(0, crew, &progress).await?;
+        workers: &impl Workers,
+        progress: impl Fn(u64, u64) + Sync,
+    ) -> Result<(), JobError> {
+        let first_round = self.stage(0, workers, &progress).await?;
         // Each trait goes back to what its founder had, or else to what the most beaten opponent has.
         let mut donors: Vec<_> = (0..self.opponents.len()).collect();
         let edge = |&index: &usize| self.opponents[index].edge().map_or(0.0, |edge| edge.mean);
@@ -132,29 +161,37 @@ impl<'a> Inquiry<'a> {
                 });
             }
         }
-        self.stage(first_round, crew, &progress).await.map(drop)
+        self.stage(first_round, workers, &progress).await.map(drop)
     }
 
     /// Stages the opponents that have not been yet, and gives the number of worlds run in all.
     async fn stage(
         &mut self,
         done: u64,
-        crew: &Crew,
-        progress: &(impl Fn(u64, u64) -> bool + Sync),
-    ) -> Result<u64, String> {
-        let winner = self.winner().clone();
+        workers: &impl Workers,
+        progress: &(impl Fn(u64, u64) + Sync),
+    ) -> Result<u64, JobError> {
+        let (winner, Staging { seeds, ticks }) = (self.winner().clone(), self.staging);
+        let (scene, dice) = (Arc::<str>::from(self.scene.to_toml()), self.scene.seed.dice("contests"));
         let waiting: Vec<_> = self
             .opponents
             .iter_mut()
             .filter(|other| other.edges.is_empty() && other.genome != winner)
             .collect();
-        let genomes: Vec<_> = waiting.iter().map(|other| other.genome.clone()).collect();
-        let total = done + genomes.len() as u64 * u64::from(self.staging.seeds);
-        let edges = self
-            .staging
-            .run(&self.scene, &winner, &genomes, crew, |finished| progress(done + finished, total))
-            .await?;
-        waiting.into_iter().zip(edges).for_each(|(other, edges)| other.edges = edges);
+        let contest = |other: &Opponent, round: u32| {
+            let (seed, sides) =
+                (dice.stream(Id(round.into())).seed(), [winner.clone(), other.genome.clone()]);
+            Task(Work::Contest(Contest { scene: scene.clone(), seed, ticks, sides }))
+        };
+        let tasks: Vec<_> =
+            waiting.iter().flat_map(|other| (0..seeds).map(|round| contest(other, round))).collect();
+        let (total, finished) = (done + tasks.len() as u64, AtomicU64::new(done));
+        progress(done, total);
+        let edges =
+            workers.run(tasks, || progress(finished.fetch_add(1, Ordering::Relaxed) + 1, total)).await?;
+        for (other, edges) in waiting.into_iter().zip(edges.chunks(seeds as usize)) {
+            other.edges = edges.iter().map(Outcome::number).collect();
+        }
         Ok(total)
     }
 
@@ -194,10 +231,12 @@ impl<'a> Inquiry<'a> {
         self.beaten(|role| matches!(role, Role::PutBack(..)))
     }
 
+    /// The founders that the winner beats, with its edge over each.
     pub fn founders_beaten(&self) -> Vec<(&Opponent, Estimate)> {
         self.beaten(|role| matches!(role, Role::OwnFounder | Role::OtherFounders(_)))
     }
 
+    /// What the contests show.
     pub fn verdict(&self) -> Verdict {
         match self.edge_over_rivals() {
             Some(edge) if edge.mean > edge.margin(0.95) => Verdict::Advantage,

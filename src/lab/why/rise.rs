@@ -3,23 +3,31 @@
 use crate::body::Lineage;
 use crate::history::{Chronicle, Specimen, Tally};
 
+/// The rise of the lineage that was largest at the end.
 pub struct Rise {
+    /// The winner.
     pub lineage: Lineage,
-    /// The last tick at which anything lived, and the lineage's bodies and share then.
+    /// The last tick at which anything lived.
     pub last_tick: u64,
+    /// The winner's bodies at that tick.
     pub bodies: u64,
+    /// Its share of the living at that tick.
     pub share: f64,
-    /// The ticks at which the rise began and ended, with the share at each.
+    /// The tick at which the rise began, and its share then.
     pub from: (u64, f64),
+    /// The tick at which the rise ended, and its share then.
     pub to: (u64, f64),
+    /// What its bodies did during the rise, beside the others.
     pub habits: Vec<Habit>,
 }
 
 /// A mean for each body during the rise.
 pub struct Habit {
+    /// What is measured, with its unit.
     pub name: &'static str,
+    /// The mean of the winner's bodies.
     pub winner: f64,
-    /// `None` if there were no others.
+    /// The mean of the other bodies, or `None` if there were no others.
     pub others: Option<f64>,
 }
 

@@ -3,21 +3,28 @@
 use crate::body::{Gene, Genome};
 use crate::brain::PatchGenes;
 
+/// A part of a genome that can be swapped alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trait {
+    /// One number, such as the energy at which a body splits.
     Gene(Gene),
     /// Nodes, springs and muscles.
     Shape,
+    /// How each node slides on the ground.
     Grips,
+    /// The part of the brain that moves the body.
     Policy,
+    /// The part of the brain that predicts.
     Model,
 }
 
 impl Trait {
+    /// Every trait.
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::Shape, Self::Grips, Self::Policy, Self::Model].into_iter().chain(Gene::ALL.map(Self::Gene))
     }
 
+    /// What reports call it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Gene(gene) => gene.name(),

@@ -1,9 +1,10 @@
 //! A body, and the marks of its birth, sickness and death.
 
-use super::{DETAIL, Figures, Pose, body_on_screen};
+use super::{DETAIL, Figures};
 use crate::body::{Frame, Life, MOST_NODES};
+use crate::engine::Place;
 use crate::engine::maths::Bounded;
-use crate::picture::{Finish, palette};
+use crate::picture::{Finish, Framing, palette};
 use bevy::prelude::*;
 
 impl Figures {
@@ -13,12 +14,12 @@ impl Figures {
         life: &Life,
         skin: Vec3,
         asleep: bool,
-        pose: &Pose,
+        framing: &Framing,
         selected: bool,
     ) {
-        let zoom = pose.view.zoom;
+        let zoom = framing.view.zoom;
         let mut nodes = [Vec2::ZERO; MOST_NODES];
-        nodes.iter_mut().zip(body_on_screen(frame, pose)).for_each(|(node, pixel)| *node = pixel);
+        nodes.iter_mut().zip(framing.nodes(frame)).for_each(|(node, pixel)| *node = pixel);
         let nodes = &nodes[..frame.nodes().len()];
         let hurt = if life.pain > 0 { 0.6 } else { 0.0 };
         let skin = skin.lerp(palette::WHITE, hurt);
@@ -26,11 +27,11 @@ impl Figures {
         let extent = nodes.iter().map(|node| node.distance(middle)).fold(0.0, f32::at_least);
         if selected {
             let radius = extent + 0.6 * zoom + 6.0;
-            self.dot(middle, radius + 1.0, palette::INK, 0.5, Finish::Ring);
-            self.dot(middle, radius, palette::WHITE / self.daylight, 1.0, Finish::Ring);
+            self.dot(middle, radius + 1.0, palette::INK, 0.5, Finish::RING);
+            self.dot(middle, radius, palette::WHITE / self.daylight, 1.0, Finish::RING);
         }
         if zoom < 3.0 {
-            return self.line([nodes[0], middle], [1.2, 0.8], skin, 1.0, Finish::Flat);
+            return self.line([nodes[0], middle], [1.2, 0.8], skin, 1.0, Finish::FLAT);
         }
 
         // A well-fed body is plumper.
@@ -50,7 +51,7 @@ impl Figures {
             [0.75 * zoom; 2],
             palette::INK,
             0.3,
-            Finish::Soft,
+            Finish::SOFT,
         );
         let outline = (0.05 * zoom).at_least(0.8);
         for (_, ends, radii) in limbs() {
@@ -59,11 +60,11 @@ impl Figures {
                 radii.map(|radius| radius + outline),
                 skin.lerp(palette::INK, 0.72),
                 1.0,
-                Finish::Flat,
+                Finish::FLAT,
             );
         }
         for (_, ends, radii) in limbs() {
-            self.line(ends, radii, skin, 1.0, Finish::Flat);
+            self.line(ends, radii, skin, 1.0, Finish::FLAT);
         }
         if zoom >= DETAIL {
             for (link, [a, b], _) in limbs() {
@@ -77,7 +78,7 @@ impl Figures {
                     [belly; 2],
                     colour.lerp(skin, 0.25),
                     1.0,
-                    Finish::Plump,
+                    Finish::PLUMP,
                 );
             }
         }
@@ -86,20 +87,20 @@ impl Figures {
 
     fn head(&mut self, at: Vec2, heading: Vec2, radius: f32, skin: Vec3, life: &Life, asleep: bool) {
         let along = |forward: f32, aside: f32| at + heading.rotate(Vec2::new(forward, aside)) * radius;
-        self.dot(at, radius, skin, 1.0, Finish::Plump);
+        self.dot(at, radius, skin, 1.0, Finish::PLUMP);
         if radius < 0.36 * DETAIL {
             return;
         }
         if life.biting {
-            self.dot(along(0.9, 0.0), radius * 0.5, palette::INK, 1.0, Finish::Flat);
+            self.dot(along(0.9, 0.0), radius * 0.5, palette::INK, 1.0, Finish::FLAT);
         } else if life.ate {
-            self.dot(along(1.1, 0.0), radius * 0.6, palette::MEAL, 0.9, Finish::Soft);
+            self.dot(along(1.1, 0.0), radius * 0.6, palette::MEAL, 0.9, Finish::SOFT);
         }
         if asleep {
             let zed = [(1.0, -2.2), (1.8, -2.2), (1.0, -1.3), (1.8, -1.3)]
                 .map(|corner| at + Vec2::from(corner) * radius);
             zed.array_windows().for_each(|&ends| {
-                self.line(ends, [(radius * 0.1).at_least(0.6); 2], palette::WHITE, 0.9, Finish::Flat)
+                self.line(ends, [(radius * 0.1).at_least(0.6); 2], palette::WHITE, 0.9, Finish::FLAT)
             });
         }
         for side in [-0.5, 0.5] {
@@ -109,11 +110,11 @@ impl Figures {
                     [radius * 0.09; 2],
                     palette::INK,
                     1.0,
-                    Finish::Flat,
+                    Finish::FLAT,
                 );
             } else {
-                self.dot(along(0.35, side), radius * 0.38, palette::WHITE, 1.0, Finish::Flat);
-                self.dot(along(0.47, side * 0.95), radius * 0.21, palette::INK, 1.0, Finish::Flat);
+                self.dot(along(0.35, side), radius * 0.38, palette::WHITE, 1.0, Finish::FLAT);
+                self.dot(along(0.47, side * 0.95), radius * 0.21, palette::INK, 1.0, Finish::FLAT);
             }
         }
     }
@@ -127,32 +128,33 @@ impl Figures {
                 zoom * (0.5 + 1.2 * through),
                 colour.lerp(palette::WHITE, 0.6),
                 1.0 - through,
-                Finish::Ring,
+                Finish::RING,
             );
         }
     }
 
     /// A dark cross that fades where a body died this many ticks ago.
-    pub fn grave(&mut self, at: Vec2, age: f32, zoom: f32) {
+    pub(crate) fn grave(&mut self, place: Place, age: f32) {
+        let (at, zoom) = (self.view.screen_from_world(place), self.view.zoom);
         for arm in [Vec2::ONE, Vec2::new(1.0, -1.0)].map(|arm| arm * 0.24 * zoom) {
             self.line(
                 [at - arm, at + arm],
                 [0.07 * zoom; 2],
                 palette::INK,
-                0.7 * (1.0 - age / Self::MOURNING as f32),
-                Finish::Flat,
+                0.7 * (1.0 - age / Self::GRAVE_TICKS as f32),
+                Finish::FLAT,
             );
         }
     }
 
     /// A sick body has spots, and a ring around its head.
-    pub(super) fn pox(&mut self, frame: &Frame, pose: &Pose) {
-        let zoom = pose.view.zoom;
-        for (node, pixel) in body_on_screen(frame, pose).enumerate() {
+    pub(super) fn pox(&mut self, frame: &Frame, framing: &Framing) {
+        let zoom = framing.view.zoom;
+        for (node, pixel) in framing.nodes(frame).enumerate() {
             if node == 0 {
-                self.dot(pixel, 0.62 * zoom + 1.0, palette::SICK_WOOL, 0.9, Finish::Ring);
+                self.dot(pixel, 0.62 * zoom + 1.0, palette::SICK_WOOL, 0.9, Finish::RING);
             } else {
-                self.dot(pixel, 0.2 * zoom, palette::TAINT * 0.7, 1.0, Finish::Plump);
+                self.dot(pixel, 0.2 * zoom, palette::TAINT * 0.7, 1.0, Finish::PLUMP);
             }
         }
     }

@@ -1,14 +1,18 @@
 //! Bodies, walkers and rain as strokes.
 
 mod body;
+mod marks;
 mod weather;
 
 use bevy::prelude::*;
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
-use super::{Colouring, Finish, Land, Stroke, Viewpoint, palette};
+use super::{Finish, Framing, Land, Stroke, Viewpoint, palette};
 use crate::body::{Frame, Heredity, Life, Mind};
 use crate::engine::maths::Bounded;
-use crate::engine::{Id, Place, Simulation, Velocity};
+use crate::engine::{Clock, Id, Place, Velocity, each_entity};
+use crate::ground::{Grass, Wind};
 use crate::herd::{HerdLaw, Walker};
 use crate::meetings::{Health, Lightning};
 use crate::rain::Raindrop;
@@ -16,96 +20,118 @@ use crate::rain::Raindrop;
 /// Below this many pixels to a cell, eyes and muscles are too small to see.
 const DETAIL: f32 = 9.0;
 
-/// The moment and the view to draw.
-#[derive(Clone, Copy)]
-pub struct Pose {
-    pub view: Viewpoint,
-    /// How far from the tick before to the latest one, from 0 to 1.
-    pub between: f32,
+/// A point of a creature that can be clicked.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Target {
+    /// The number in the creature's [`Id`].
+    pub id: u64,
+    /// Where it is drawn.
+    pub pixel: Vec2,
 }
 
-/// Where each grown node of a body is in the picture.
-pub fn body_on_screen(frame: &Frame, pose: &Pose) -> impl Iterator<Item = Vec2> {
-    let corner = pose.view.screen_from_world(Place { cell: frame.corner(), offset: Vec2::ZERO });
-    let nodes = frame.nodes_before().iter().zip(frame.nodes());
-    nodes.map(move |(before, &now)| corner + before.lerp(now, pose.between) * pose.view.zoom)
-}
-
-/// Strokes from the lowest to the highest. It is kept between frames for its memory.
-#[derive(Default)]
+/// Everything that is drawn over the ground, in the pixels of one view.
+#[derive(Serialize, Deserialize)]
 pub struct Figures {
+    /// The view that they were drawn for.
+    pub view: Viewpoint,
+    /// From the lowest to the highest.
+    #[serde(with = "super::bytes")]
     pub strokes: Vec<Stroke>,
-    /// What the figure being drawn is multiplied by.
+    /// Each node of each body, in order of id and with the head first.
+    #[serde(with = "super::bytes")]
+    pub nodes: Vec<Target>,
+    /// The middle of each walker.
+    #[serde(with = "super::bytes")]
+    pub walkers: Vec<Target>,
+    /// What the colours of the figure being drawn are multiplied by.
+    #[serde(skip)]
     daylight: Vec3,
 }
 
 impl Figures {
     /// The ticks that a death stays marked for.
-    pub const MOURNING: u64 = 45;
+    pub(crate) const GRAVE_TICKS: u64 = 45;
 
-    pub fn draw(&mut self, world: &Simulation, pose: &Pose, colouring: Colouring, selected: Option<Id>) {
-        self.strokes.clear();
-        let (land, view) = (Land::of(world), &pose.view);
-        let in_view =
-            |place, margin| Some(view.screen_from_world(place)).filter(|&pixel| view.shows(pixel, margin));
-        let is_sick = |creature| world.world().get::<Health>(creature).is_some_and(|health| health.is_sick());
-        // Creatures keep more of their colour at night than the ground does, so that they can still be made out.
-        let daylight = |place: Place| land.daylight(place.cell).lerp(Vec3::ONE, 0.4);
+    /// The creatures and the weather in view, with a ring around the `selected` body.
+    pub fn of(world: &World, framing: &Framing, selected: Option<Id>) -> Self {
+        let ((strokes, nodes, walkers, daylight), land) = (default(), Land::of(world));
+        let mut figures = Self { view: framing.view, strokes, nodes, walkers, daylight };
+        figures.draw_walkers(world, &land, framing);
+        figures.draw_bodies(world, &land, framing, selected);
+        figures.daylight = Vec3::ONE;
+        figures.draw_weather(world, framing);
+        if let Some(wind) =
+            world.get_resource().filter(|_| framing.style.overlay.as_deref() == Some(Wind::OVERLAY))
+        {
+            figures.wind(wind);
+        }
+        if let Some(grass) = world.get_resource::<Grass>().filter(|_| framing.style.nodes) {
+            figures.grass_nodes(&grass.tiles);
+        }
+        figures
+    }
 
-        let size = world
-            .get::<HerdLaw>()
-            .map_or(0.0, |herd| (herd.room * 0.26).at_most(0.4) * view.zoom)
-            .at_least(0.9);
-        world.each::<(&Walker, &Place, &Velocity, Entity)>(|(walker, &place, velocity, entity)| {
-            if let Some(pixel) = in_view(place, 2.0) {
-                self.daylight = daylight(place);
-                let at = pixel - velocity.0 * ((1.0 - pose.between) * view.zoom);
-                let heading = (velocity.0 + walker.whim * 0.002).normalize_or(Vec2::X);
-                self.walker(at, heading, size, is_sick(entity));
-            }
+    /// Creatures keep more of their colour at night than the ground does, so that they can still be made out.
+    fn light_from(&mut self, land: &Land, place: Place) {
+        self.daylight = land.daylight(place.cell).lerp(Vec3::ONE, 0.4);
+    }
+
+    fn draw_walkers(&mut self, world: &World, land: &Land, framing: &Framing) {
+        let Some(herd) = world.get_resource::<HerdLaw>() else { return };
+        let zoom = framing.view.zoom;
+        let size = ((herd.room * 0.26).at_most(0.4) * zoom).at_least(0.9);
+        each_entity::<(&Id, &Walker, &Place, &Velocity, Entity)>(
+            world,
+            |(id, walker, &place, velocity, entity)| {
+                if let Some(pixel) = framing.pixel_near(place, 2.0) {
+                    let pixel = pixel - velocity.0 * ((1.0 - framing.between) * zoom);
+                    let heading = (velocity.0 + walker.whim * 0.002).normalize_or(Vec2::X);
+                    self.light_from(land, place);
+                    self.walker(pixel, heading, size, is_sick(world, entity));
+                    self.walkers.push(Target { id: id.0, pixel });
+                }
+            },
+        );
+    }
+
+    fn draw_bodies(&mut self, world: &World, land: &Land, framing: &Framing, selected: Option<Id>) {
+        let (view, tick, mut bodies) = (&framing.view, world.resource::<Clock>().tick, Vec::new());
+        each_entity::<(&Id, &Frame, &Life, &Mind, &Heredity, Entity)>(world, |body| {
+            bodies.extend(framing.pixel_near(body.1.head(), 8.0).map(|_| body))
         });
-
         // In order of id, so that overlapping bodies do not swap places when another dies.
-        let mut bodies = Vec::new();
-        world.each::<(&Id, &Frame, &Life, &Mind, &Heredity, Entity)>(|body| {
-            bodies.extend(in_view(body.1.head(), 8.0).map(|_| body))
-        });
         bodies.sort_unstable_by_key(|&(id, ..)| id);
         for (&id, frame, life, mind, genome, entity) in bodies {
-            self.daylight = daylight(frame.head());
-            let skin = colouring.of(life, genome, world.tick());
+            self.light_from(land, frame.head());
+            let skin = framing.style.colouring.of(life, genome, tick);
             if life.descent.parent.is_some() {
-                self.ripple(
-                    view.screen_from_world(frame.head()),
-                    (world.tick() - life.born) as f32 + pose.between,
-                    skin,
-                    view.zoom,
-                );
+                let age = (tick - life.born) as f32 + framing.between;
+                self.ripple(view.screen_from_world(frame.head()), age, skin, view.zoom);
             }
-            self.body(frame, life, skin, mind.asleep, pose, selected == Some(id));
-            if is_sick(entity) {
-                self.pox(frame, pose);
+            self.body(frame, life, skin, mind.asleep, framing, selected == Some(id));
+            if is_sick(world, entity) {
+                self.pox(frame, framing);
             }
+            self.nodes.extend(framing.nodes(frame).map(|pixel| Target { id: id.0, pixel }));
         }
+    }
 
-        self.daylight = Vec3::ONE;
-        world.each::<(&Raindrop, &Place, &Velocity)>(|(drop, &place, velocity)| {
-            if let Some(pixel) = drop.falling.then(|| in_view(place, 4.0)).flatten() {
-                self.raindrop(drop, pixel, velocity.0, pose);
+    fn draw_weather(&mut self, world: &World, framing: &Framing) {
+        each_entity::<(&Raindrop, &Place, &Velocity)>(world, |(drop, &place, velocity)| {
+            if let Some(pixel) = drop.falling.then(|| framing.pixel_near(place, 4.0)).flatten() {
+                self.raindrop(drop, pixel, velocity.0, framing);
             }
         });
-        if let Some((place, tick)) = world.get::<Lightning>().and_then(|lightning| lightning.latest) {
-            self.lightning(
-                view.screen_from_world(place),
-                tick,
-                (world.tick() - tick) as f32 + pose.between,
-                view,
-            );
+        if let Some((place, tick)) = world.get_resource::<Lightning>().and_then(|lightning| lightning.latest)
+        {
+            let age = (world.resource::<Clock>().tick - tick) as f32 + framing.between;
+            self.lightning(framing.view.screen_from_world(place), tick, age, &framing.view);
         }
     }
 
     fn line(&mut self, ends: [Vec2; 2], radii: [f32; 2], colour: Vec3, opacity: f32, finish: Finish) {
-        self.strokes.push(Stroke { ends, radii, colour: (colour * self.daylight).extend(opacity), finish });
+        self.strokes.push(Stroke::new(ends, radii, (colour * self.daylight).extend(opacity), finish));
     }
 
     fn dot(&mut self, at: Vec2, radius: f32, colour: Vec3, opacity: f32, finish: Finish) {
@@ -117,23 +143,27 @@ impl Figures {
         let (trunk, wool) =
             ([along(-0.5, 0.0), along(0.35, 0.0)], if sick { palette::SICK_WOOL } else { palette::WOOL });
         if size < 2.0 {
-            return self.line(trunk, [size; 2], wool, 1.0, Finish::Flat);
+            return self.line(trunk, [size; 2], wool, 1.0, Finish::FLAT);
         }
-        self.line(trunk.map(|end| end + size * 0.35), [size * 1.5; 2], palette::INK, 0.45, Finish::Soft);
+        self.line(trunk.map(|end| end + size * 0.35), [size * 1.5; 2], palette::INK, 0.45, Finish::SOFT);
         self.line(
             [along(1.15, 0.65), along(1.15, -0.65)],
             [size * 0.17; 2],
             palette::MUZZLE,
             1.0,
-            Finish::Flat,
+            Finish::FLAT,
         );
-        self.line(trunk, [size, size * 0.9], wool, 1.0, Finish::Plump);
+        self.line(trunk, [size, size * 0.9], wool, 1.0, Finish::PLUMP);
         self.line(
             [along(1.15, 0.0), along(1.65, 0.0)],
             [size * 0.46, size * 0.32],
             palette::MUZZLE,
             1.0,
-            Finish::Plump,
+            Finish::PLUMP,
         );
     }
+}
+
+fn is_sick(world: &World, creature: Entity) -> bool {
+    world.get::<Health>(creature).is_some_and(|health| health.is_sick())
 }

@@ -1,4 +1,4 @@
-//! What scripts call, through `window.patchvale`.
+//! The calls of `window.patchvale` that need only what is on screen. The world's worker answers the others.
 
 use std::cell::RefCell;
 
@@ -6,11 +6,10 @@ use bevy::prelude::*;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-use super::{storage, with_stage};
-use crate::body::Frame;
-use crate::engine::{Crew, Id};
-use crate::picture::body_on_screen;
-use crate::view::{Portrait, Stage};
+use super::{change_stage, wake, with_stage};
+use crate::runner::BodyDetails;
+use crate::view::connection::Sent;
+use crate::view::undo::Step;
 
 thread_local! {
     /// Listed only once a script has asked.
@@ -32,88 +31,40 @@ pub(super) fn list_controls(mut egui: Single<(&mut bevy_egui::EguiContext, &bevy
     CONTROLS.set(Some(controls.collect()));
 }
 
-#[wasm_bindgen]
-pub fn link() -> Result<String, JsError> {
-    with_stage(Stage::link)?.map_err(|problem| JsError::new(&problem))
-}
-
 /// The zoom, the messages, and from the frame after the first call where each label and control is, as JSON.
 #[wasm_bindgen]
 pub fn screen() -> Result<String, JsError> {
+    let controls = CONTROLS.with_borrow_mut(|controls| controls.get_or_insert_default().clone());
+    controls.is_empty().then(wake);
     with_stage(|stage| {
         let messages: Vec<_> = stage.messages.iter().map(|message| &message.words).collect();
-        json!({ "zoom": stage.view.zoom, "messages": messages, "seeking": stage.is_seeking(), "controls": CONTROLS.with_borrow_mut(|controls| controls.get_or_insert_default().clone()) }).to_string()
+        let (zoom, seeking) = (stage.view.zoom, stage.pace().is_seeking());
+        json!({ "zoom": zoom, "messages": messages, "seeking": seeking, "controls": controls }).to_string()
     })
 }
 
-/// Pauses, runs this many ticks at once, and gives the tick reached.
-#[wasm_bindgen]
-pub fn step(ticks: u32) -> Result<f64, JsError> {
-    with_stage(|stage| {
-        (0..ticks).for_each(|_| stage.step());
-        storage::serve(stage);
-        stage.world.tick() as f64
-    })
-}
-
+/// Pauses, or plays unless a jump is under way.
 #[wasm_bindgen]
 pub fn pause(paused: bool) -> Result<(), JsError> {
-    with_stage(|stage| {
-        if paused || !stage.is_seeking() {
-            stage.pause(paused)
-        }
-    })
+    change_stage(|stage| _ = (paused || !stage.pace().is_seeking()).then(|| stage.pause(paused)))
 }
 
-/// One of `patchvale bench`'s workloads, in units a second.
-#[wasm_bindgen]
-pub fn bench(name: &str) -> Result<f64, JsError> {
-    let bench = crate::lab::BENCHMARKS
-        .iter()
-        .find(|bench| bench.name == name)
-        .ok_or("there is no such benchmark".to_owned());
-    bench.and_then(|bench| bench.run(Crew::default())).map_err(|problem| JsError::new(&problem))
-}
-
-/// What `run --json` prints.
-#[wasm_bindgen]
-pub fn report() -> Result<String, JsError> {
-    with_stage(|stage| Value::from(stage.world.report()).to_string())
-}
-
-#[wasm_bindgen]
-pub fn act(act: &str) -> Result<(), JsError> {
-    let act = serde_json::from_str(act)?;
-    with_stage(|stage| stage.try_act(act, false).map(|()| storage::serve(stage)))?
-        .map_err(|problem| JsError::new(&problem))
+/// Gives an act that a script has done its place in the order of undo.
+#[wasm_bindgen(js_name = noteAct)]
+pub fn note_act() -> Result<(), JsError> {
+    change_stage(|stage| stage.note_step(Step::World(Sent::default())))
 }
 
 /// The id of each body whose head is in the picture, and where that is in CSS pixels, as JSON.
 #[wasm_bindgen]
 pub fn bodies() -> Result<String, JsError> {
-    with_stage(|stage| {
-        let (pose, mut heads) = (stage.pose(), Vec::new());
-        stage.world.each::<(&Id, &Frame)>(|(&id, frame)| {
-            heads.extend(
-                body_on_screen(frame, &pose)
-                    .next()
-                    .filter(|&head| pose.view.shows(head, 0.0))
-                    .map(|head| (id, head)),
-            );
-        });
-        heads.sort_by_key(|&(id, _)| id);
-        heads
-            .iter()
-            .map(|(id, head)| json!({ "id": id, "x": head.x, "y": head.y }))
-            .collect::<Value>()
-            .to_string()
-    })
+    let row = |(id, head): (_, Vec2)| json!({ "id": id, "x": head.x, "y": head.y });
+    with_stage(|stage| stage.bodies_on_screen().map(row).collect::<Value>().to_string())
 }
 
 /// The body whose card is open, as JSON.
 #[wasm_bindgen]
 pub fn card() -> Result<String, JsError> {
-    let card =
-        |body: &Portrait| json!({ "id": body.id, "alive": body.death.is_none(), "energy": body.life.energy });
-    with_stage(|stage| stage.selected.as_ref().map_or(Value::Null, card).to_string())
+    let card = |body: &BodyDetails| json!({ "id": body.id, "alive": body.death.is_none(), "energy": body.life.energy });
+    with_stage(|stage| stage.snapshot().body().map_or(Value::Null, card).to_string())
 }

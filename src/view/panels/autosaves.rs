@@ -6,58 +6,49 @@ use bevy_egui::egui::{self, ColorImage, Label, Rect, Sense, Sides, TextureHandle
 use chrono::Timelike;
 
 use super::theme::{self, count, faint, section};
-use crate::autosave::SavedWorld;
+use crate::runner::Request;
+use crate::runner::details::AutosaveRow;
 use crate::view::Stage;
 
 const PICTURE: egui::Vec2 = vec2(60.0, 38.0);
 /// With less width than this, the buttons go under the seed and the date.
 const ROOM_FOR_ONE_LINE: f32 = 270.0;
-/// How often to look for what other windows and tabs have kept, in seconds.
-const REFRESH_EVERY: f64 = 2.0;
 
-#[derive(Default)]
-pub(super) struct AutosaveRows {
-    /// Each world's picture, and the time that it is of.
-    pictures: BTreeMap<String, (u64, Option<TextureHandle>)>,
-    refreshed: f64,
-}
+/// By the id of each autosaved world, the time that its picture is of, and that picture.
+pub(super) type Thumbnails = BTreeMap<String, (u64, Option<TextureHandle>)>;
 
 pub(super) fn list(ui: &mut Ui, stage: &mut Stage) {
-    let (worlds, now) = (stage.autosaves.worlds(), ui.input(|input| input.time));
-    if now >= stage.desk.autosaves.refreshed + REFRESH_EVERY {
-        stage.desk.autosaves.refreshed = now;
-        stage.autosaves.refresh();
-    }
-    stage.desk.autosaves.pictures.retain(|id, _| worlds.iter().any(|world| world.id() == *id));
-    if !worlds.is_empty() {
+    let autosaves = stage.snapshot().details.autosaves.clone();
+    stage
+        .panels
+        .thumbnails
+        .retain(|id, _| autosaves.worlds.iter().chain(&autosaves.offer).any(|world| world.id == *id));
+    if !autosaves.worlds.is_empty() {
         section(ui, "Autosaves", "the latest first");
     }
-    if let Some(problem) = stage.autosaves.save_problem() {
+    if let Some(problem) = &autosaves.save_problem {
         ui.label(faint(format!(
             "This world is kept, but will be slow to open: its state was not written ({problem})."
         )));
     }
-    for world in worlds {
-        let (is_current, title) =
-            (stage.autosaves.is_current(&world), format!("{}, tick {}", world.title(), count(world.tick())));
-        let deleting = &mut stage.desk.deleting;
+    for world in &autosaves.worlds {
+        let (title, deleting) =
+            (format!("{}, tick {}", world.title, count(world.tick)), &mut stage.panels.deleting);
         let buttons = |ui: &mut Ui| {
-            let delete = delete_button(ui, deleting, world.id());
-            (
-                delete,
-                if is_current {
-                    ui.label(faint("open now")).clicked()
-                } else {
-                    ui.small_button("Open").clicked()
-                },
-            )
+            let delete = delete_button(ui, deleting, world.id.clone());
+            (delete, open_button(ui, world.is_current))
         };
-        match ui.push_id(world.id(), |ui| row(ui, &mut stage.desk.autosaves, &world, title, buttons)).inner {
-            (true, _) => stage.autosaves.delete(&world),
-            (_, true) => stage.autosaves.fetch(world),
+        match ui.push_id(&world.id, |ui| row(ui, &mut stage.panels.thumbnails, world, title, buttons)).inner {
+            (true, _) => stage.send(Request::DeleteAutosave(world.id.clone())),
+            (_, true) => stage.send(Request::Continue(world.id.clone())),
             _ => {}
         }
     }
+}
+
+/// A button to open something, unless that is open already. It says whether it was pressed.
+pub(super) fn open_button(ui: &mut Ui, is_open: bool) -> bool {
+    if is_open { ui.label(faint("open now")) } else { ui.small_button("Open") }.clicked()
 }
 
 /// A button that asks first. `asking` is the thing whose button has been pressed once. It says when it is confirmed.
@@ -73,15 +64,15 @@ pub(super) fn delete_button(ui: &mut Ui, asking: &mut Option<String>, thing: Str
 /// A picture, and beside it some words over the seed, the date and some buttons.
 pub(super) fn row<R>(
     ui: &mut Ui,
-    rows: &mut AutosaveRows,
-    world: &SavedWorld,
+    thumbnails: &mut Thumbnails,
+    world: &AutosaveRow,
     words: String,
     buttons: impl FnOnce(&mut Ui) -> R,
 ) -> R {
-    let seed = world.seed().map(|seed| format!("seed {seed} · ")).unwrap_or_default();
-    let details = |ui: &mut Ui| ui.add(Label::new(faint(seed + &date(world.stamp()))).truncate());
+    let seed = world.seed.map(|seed| format!("seed {seed} · ")).unwrap_or_default();
+    let details = |ui: &mut Ui| ui.add(Label::new(faint(seed + &date(world.stamp))).truncate());
     let shown = ui.horizontal(|ui| {
-        picture(ui, rows, world);
+        picture(ui, thumbnails, world);
         ui.vertical(|ui| {
             ui.add(Label::new(words).truncate());
             if ui.available_width() < ROOM_FOR_ONE_LINE {
@@ -101,16 +92,16 @@ pub(super) fn date(stamp: u64) -> String {
     format!("{} {:02}:{:02}", local.date_naive(), local.hour(), local.minute())
 }
 
-fn picture(ui: &mut Ui, rows: &mut AutosaveRows, world: &SavedWorld) {
+fn picture(ui: &mut Ui, thumbnails: &mut Thumbnails, world: &AutosaveRow) {
     let (frame, response) = ui.allocate_exact_size(PICTURE, Sense::hover());
     if !ui.is_rect_visible(frame) {
         return;
     }
     ui.painter().rect_filled(frame, 4, theme::WELL);
-    let (stamp, texture) = rows.pictures.entry(world.id()).or_default();
-    if std::mem::replace(stamp, world.stamp()) != world.stamp() {
-        *texture = world.picture().map(|image| {
-            let pixels = ColorImage::from_rgb([image.width() as usize, image.height() as usize], image);
+    let (stamp, texture) = thumbnails.entry(world.id.clone()).or_default();
+    if std::mem::replace(stamp, world.stamp) != world.stamp {
+        *texture = (!world.picture.is_empty()).then(|| {
+            let pixels = ColorImage::from_rgb(world.picture_size, &world.picture);
             ui.ctx().load_texture("autosave", pixels, egui::TextureOptions::LINEAR)
         });
     }

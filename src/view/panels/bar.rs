@@ -3,7 +3,8 @@
 use bevy_egui::egui::{Button, ScrollArea, Ui, vec2};
 
 use super::{fields, timeline};
-use crate::view::{Speed, Stage, Tool};
+use crate::runner::Speed;
+use crate::view::Stage;
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
     ui.spacing_mut().item_spacing = vec2(3.0, 6.0);
@@ -24,14 +25,14 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
 fn tools(ui: &mut Ui, stage: &mut Stage) {
     ui.selectable_value(&mut stage.tool, None, "Look")
         .on_hover_text("Click a creature to open its card, and drag to pan");
-    for tool in Tool::ALL
-        .into_iter()
-        .filter(|tool| stage.world.act_names().any(|act| act == tool.act))
-        .collect::<Vec<_>>()
-    {
-        let in_hand = stage.tool.is_some_and(|held| held.act == tool.act);
-        if ui.selectable_label(in_hand, tool.label).on_hover_text(tool.meaning).clicked() {
-            stage.tool = (!in_hand).then(|| tool.sized_for(stage.view.space));
+    for tool in &stage.snapshot().world.tools {
+        let in_hand = stage.tool.as_ref().is_some_and(|held| held.act == tool.act);
+        let button = ui.selectable_label(in_hand, tool.label());
+        let button = if tool.meaning.is_empty() { button } else { button.on_hover_text(&tool.meaning) };
+        match button.clicked() {
+            true if in_hand => stage.tool = None,
+            true => stage.pick_up(tool),
+            false => {}
         }
     }
     if let Some(tool) = &mut stage.tool {
@@ -42,7 +43,7 @@ fn tools(ui: &mut Ui, stage: &mut Stage) {
 }
 
 fn transport(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
-    let is_running = stage.is_playing();
+    let is_running = stage.pace().is_playing();
     if ui.add(Button::new(if is_running { "Pause" } else { "Play" }).min_size(vec2(50.0, 0.0))).clicked() {
         stage.pause(is_running);
     }
@@ -51,9 +52,10 @@ fn transport(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
     }
     ui.add_space(if narrow { 0.0 } else { 6.0 });
     for speed in Speed::ALL {
-        if ui.selectable_label(stage.pace.speed == speed, speed.label()).clicked() {
-            (stage.pace.speed, stage.pace.paused) = (speed, false);
+        if ui.selectable_label(stage.pace().speed == speed, speed.label()).clicked() {
+            stage.set_speed(speed);
+            (!is_running).then(|| stage.pause(false));
         }
     }
-    ui.toggle_value(&mut stage.desk.helping, "?").on_hover_text("Every control");
+    ui.toggle_value(&mut stage.panels.helping, "?").on_hover_text("Every control");
 }

@@ -5,40 +5,37 @@ use bevy_egui::egui::{CollapsingHeader, Grid, RichText, Sense, Ui, vec2};
 use super::meters::{self, ROW, share_bar, signed_bar};
 use super::theme::{self, count, faint, section, sides};
 use super::{forces, patches, shape};
-use crate::body::{Census, Fate, Gene};
+use crate::body::{Fate, Gene};
 use crate::brain::layout::*;
 use crate::picture::palette;
-use crate::view::{Errand, Portrait, Stage};
+use crate::runner::{BodyDetails, Choice};
+use crate::view::{Errand, Stage};
 
-pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
-    heading(ui, stage);
-    let Some(body) = &stage.selected else { return };
+pub(super) fn show(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails) {
+    heading(ui, stage, body);
     ui.horizontal_top(|ui| {
         shape::show(ui, body, vec2(140.0, 92.0));
         ui.add_space(4.0);
-        ui.vertical(|ui| life(ui, body, stage.world.resource()));
+        ui.vertical(|ui| life(ui, body));
     });
     reading(ui, body);
     policy(ui, body);
     model(ui, body);
     ui.add_space(4.0);
-    CollapsingHeader::new("Forces on its nodes")
-        .show_unindented(ui, |ui| forces::on_a_body(ui, body, stage.world.get()));
+    CollapsingHeader::new("Forces on its nodes").show_unindented(ui, |ui| forces::on_a_body(ui, body));
     CollapsingHeader::new("Genes").show_unindented(ui, |ui| genes(ui, body));
-    CollapsingHeader::new(format!("Pays {:.3} a tick", body.bill.total())).id_salt("bill").show_unindented(
-        ui,
-        |ui| {
-            for (item, price) in body.bill.0.iter().filter(|(_, price)| *price > 0.0) {
-                sides(ui, faint(*item), format!("{price:.4}"));
-            }
-        },
-    );
+    let total: f32 = body.bill.iter().map(|(_, price)| price).sum();
+    CollapsingHeader::new(format!("Pays {total:.3} a tick")).id_salt("bill").show_unindented(ui, |ui| {
+        for (item, price) in body.bill.iter().filter(|(_, price)| *price > 0.0) {
+            sides(ui, faint(item), format!("{price:.4}"));
+        }
+    });
     CollapsingHeader::new("Ancestors").show_unindented(ui, |ui| ancestors(ui, body));
-    let (id, genome) = (body.id, body.genome.clone());
+    let (id, genome) = (body.id, &body.genome);
     ui.horizontal(|ui| {
         if ui.button("Edit in the workshop").clicked() {
-            stage.open_in_workshop((**genome).clone()).unwrap_or_else(|problem| stage.warn(problem));
-            stage.select(None);
+            stage.open_in_workshop((***genome).clone());
+            stage.select(Choice::Nothing);
         }
         if ui.button("Export genome").clicked() {
             stage
@@ -49,10 +46,10 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
 }
 
 /// The title and its buttons, and how the body died if it has.
-pub(super) fn heading(ui: &mut Ui, stage: &mut Stage) {
-    let Some(body) = &stage.selected else { return };
+pub(super) fn heading(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails) {
     let close = theme::title(ui, format!("Body {}", body.id), |ui| {
-        ui.toggle_value(&mut stage.desk.inspecting, "Inspect").on_hover_text("Every neuron and weight, live");
+        ui.toggle_value(&mut stage.panels.inspecting, "Inspect")
+            .on_hover_text("Every neuron and weight, live");
         ui.add_enabled_ui(body.death.is_none(), |ui| ui.toggle_value(&mut stage.following, "Follow"));
     });
     let how = body.death.map(|fate| match fate {
@@ -66,23 +63,20 @@ pub(super) fn heading(ui: &mut Ui, stage: &mut Stage) {
             .inner
             .clicked()
     });
-    match wants_kin.then(|| body.nearest_kin(&stage.world)) {
-        Some(Some(kin)) if stage.select_id(kin) => stage.go_to_selected(),
-        Some(_) => stage.say("None of its kin is alive."),
-        None if close => stage.select(None),
-        None => {}
+    if wants_kin {
+        stage.find(Choice::KinOf(body.id));
+    } else if close {
+        stage.select(Choice::Nothing);
     }
 }
 
-fn ancestors(ui: &mut Ui, body: &Portrait) {
-    const SHOWN: usize = 10;
-    let Some(last) = body.ancestors.len().checked_sub(1) else {
+fn ancestors(ui: &mut Ui, body: &BodyDetails) {
+    if body.ancestors.is_empty() {
         ui.label(faint("It is a founder."));
         return;
-    };
-    let shown = (last + 1).min(SHOWN);
+    }
     ui.horizontal(|ui| {
-        for (id, ancestor) in (0..shown).map(|place| &body.ancestors[place * last / (shown - 1).max(1)]) {
+        for (id, ancestor) in &body.ancestors {
             let (rect, response) = ui.allocate_exact_size(vec2(28.0, 24.0), Sense::hover());
             shape::glyph(ui.painter(), rect, ancestor, theme::colour(palette::lineage(ancestor.lineage)));
             response.on_hover_text(format!(
@@ -95,11 +89,11 @@ fn ancestors(ui: &mut Ui, body: &Portrait) {
     ui.label(faint("From its parent back to its founder"));
 }
 
-fn life(ui: &mut Ui, body: &Portrait, census: &Census) {
+fn life(ui: &mut Ui, body: &BodyDetails) {
     let (life, skin) = (&body.life, theme::colour(palette::lineage(body.life.descent.lineage)));
     sides(
         ui,
-        RichText::new(census.name(life.descent.lineage).chars().take(15).collect::<String>()).color(skin),
+        RichText::new(body.lineage_name.chars().take(15).collect::<String>()).color(skin),
         faint(format!("generation {}", life.descent.generation)),
     );
     sides(ui, format!("Energy {}", life.energy), faint(format!("splits at {}", body.genome.split_at)));
@@ -121,7 +115,7 @@ fn life(ui: &mut Ui, body: &Portrait, census: &Census) {
 }
 
 /// Each thing that it senses, beside what the model said would happen to it and what did.
-fn reading(ui: &mut Ui, body: &Portrait) {
+fn reading(ui: &mut Ui, body: &BodyDetails) {
     const NAMES: f32 = 72.0;
     let brain = &body.mind;
     let width = (ui.available_width() - NAMES - 20.0) / 2.0;
@@ -152,7 +146,7 @@ fn reading(ui: &mut Ui, body: &Portrait) {
     sides(ui, "", faint("white mark: predicted change · bar: outcome"));
 }
 
-fn policy(ui: &mut Ui, body: &Portrait) {
+fn policy(ui: &mut Ui, body: &BodyDetails) {
     let brain = &body.mind;
     section(ui, "Policy", "proposes the motor");
     patches::cortices(ui, &body.genome.policy, brain.policy_window.latest());
@@ -187,7 +181,7 @@ fn policy(ui: &mut Ui, body: &Portrait) {
     }
 }
 
-fn model(ui: &mut Ui, body: &Portrait) {
+fn model(ui: &mut Ui, body: &BodyDetails) {
     let (brain, surprise) = (&body.mind, body.mind.surprise);
     section(ui, "Model", "predicts the next reading");
     patches::cortices(ui, &body.genome.model, brain.model_window.latest());
@@ -199,11 +193,11 @@ fn model(ui: &mut Ui, body: &Portrait) {
         format!("Error over its life {error:.4}"),
         faint(format!("{if_no_change:.4} by guessing no change")),
     );
-    meters::sparkline(ui, body.errors.iter().copied(), Portrait::ERRORS_KEPT)
+    meters::sparkline(ui, body.errors.iter().copied(), BodyDetails::ERRORS_KEPT)
         .on_hover_text("The error at each recent tick");
 }
 
-fn genes(ui: &mut Ui, body: &Portrait) {
+fn genes(ui: &mut Ui, body: &BodyDetails) {
     for gene in Gene::ALL {
         sides(ui, faint(gene.name()), gene.show(&body.genome));
     }

@@ -5,15 +5,22 @@ use bevy::math::Vec2;
 use crate::brain::layout::*;
 use crate::brain::{Brain, Patch, PatchGenes, Window};
 
+/// What Inspect draws.
 #[derive(Default)]
 pub struct Diagram {
+    /// The inputs, the motor, the predictions, and then the channels of the policy and of the model.
     pub neurons: Vec<Neuron>,
+    /// Every weight that is not zero.
     pub wires: Vec<Wire>,
 }
 
+/// An input, an output or a channel.
 pub struct Neuron {
+    /// What its tooltip calls it.
     pub name: String,
+    /// Its place in the unit square.
     pub at: Vec2,
+    /// Its value on this tick.
     pub activity: f32,
     /// Which side its name is written on, if it is: -1 or 1.
     pub side: f32,
@@ -21,9 +28,13 @@ pub struct Neuron {
     pub room: f32,
 }
 
+/// A weight between two neurons.
 pub struct Wire {
+    /// The index of the neuron that it reads.
     pub from: usize,
+    /// The index of the neuron that it leads to.
     pub to: usize,
+    /// What it multiplies by.
     pub weight: f32,
     /// The weight times what went into it on this tick.
     pub signal: f32,
@@ -36,6 +47,7 @@ impl Diagram {
     pub const COLUMNS: [(&str, f32); 5] =
         [("Reading", 0.0), ("Policy", 0.27), ("Motor", 0.5), ("Model", 0.75), ("Prediction", 1.0)];
 
+    /// Lays out a brain, whose genes say which cortex each channel is in.
     pub fn of(brain: &Brain, policy: &PatchGenes, model: &PatchGenes) -> Self {
         let mut diagram = Self::default();
         let named = |inputs: std::ops::Range<usize>| {

@@ -1,106 +1,20 @@
 //! The Family tab: the thickest branches of the family tree, with the body at each fork.
 
-use std::collections::BTreeMap;
-
 use bevy_egui::egui::{
     Align2, FontId, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 
 use super::shape;
 use super::theme::{self, count, faint, section, sides};
-use crate::body::Census;
-use crate::engine::Id;
-use crate::history::{FamilyTree, Recorder, Relative};
 use crate::picture::palette;
+use crate::runner::Choice;
+use crate::runner::details::Joint;
 use crate::view::Stage;
 
-const MOST_TIPS: usize = 14;
 const ROW: f32 = 30.0;
 
-/// The tree as it stood at a tick, laid out.
-pub(super) struct Sketch {
-    tick: u64,
-    joints: Vec<Joint>,
-    tips: usize,
-}
-
-/// A founder, a fork or a tip.
-struct Joint {
-    id: Id,
-    body: Relative,
-    /// Its living descendants, and itself if it is alive.
-    living: u32,
-    row: f32,
-    from: Option<usize>,
-    is_tip: bool,
-}
-
-impl Sketch {
-    fn of(tree: &FamilyTree, tick: u64) -> Self {
-        let mut living = BTreeMap::new();
-        for (&id, relative) in tree.iter().rev() {
-            let own = *living
-                .entry(id)
-                .and_modify(|living| *living += u32::from(relative.died.is_none()))
-                .or_insert(u32::from(relative.died.is_none()));
-            relative.ancestor.into_iter().for_each(|ancestor| *living.entry(ancestor).or_insert(0) += own);
-        }
-        // The least thickness that leaves few enough tips.
-        let mut least = 1;
-        let children = loop {
-            let mut children = BTreeMap::<_, Vec<_>>::new();
-            let thick: Vec<_> =
-                living.iter().filter(|&(_, &living)| living >= least).map(|(&id, _)| id).collect();
-            thick.iter().for_each(|id| children.entry(tree[id].ancestor).or_default().push(*id));
-            let tips = thick.iter().filter(|&&id| !children.contains_key(&Some(id))).count();
-            if tips <= MOST_TIPS || living.values().all(|&living| living <= least) {
-                break children;
-            }
-            least += 1 + least / 4;
-        };
-        let mut sketch = Self { tick, joints: Vec::new(), tips: 0 };
-        for &founder in children.get(&None).into_iter().flatten().take(MOST_TIPS) {
-            sketch.lay_out(founder, None, &|id| {
-                (&tree[&id], living[&id], children.get(&Some(id)).map_or(&[], Vec::as_slice))
-            });
-        }
-        sketch
-    }
-
-    fn lay_out<'a>(
-        &mut self,
-        mut id: Id,
-        from: Option<usize>,
-        of: &impl Fn(Id) -> (&'a Relative, u32, &'a [Id]),
-    ) -> f32 {
-        while let (Some(_), &[only]) = (from, of(id).2) {
-            id = only;
-        }
-        let ((body, living, children), joint) = (of(id), self.joints.len());
-        self.joints.push(Joint {
-            id,
-            body: body.clone(),
-            living,
-            row: self.tips as f32,
-            from,
-            is_tip: children.is_empty(),
-        });
-        self.tips += usize::from(children.is_empty());
-        if !children.is_empty() {
-            self.joints[joint].row =
-                children.iter().map(|&child| self.lay_out(child, Some(joint), of)).sum::<f32>()
-                    / children.len() as f32;
-        }
-        self.joints[joint].row
-    }
-}
-
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
-    let (Some(Recorder { tree, .. }), now) = (stage.world.get(), stage.world.tick()) else { return };
-    stage.desk.sketch.take_if(|sketch| {
-        !(sketch.tick..sketch.tick + 300).contains(&now) || (stage.pace.paused && sketch.tick != now)
-    });
-    let sketch = stage.desk.sketch.get_or_insert_with(|| Sketch::of(tree, now));
+    let sketch = stage.snapshot().details.family.clone();
     section(ui, "The thickest branches", "living descendants");
     let (rect, _) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW * sketch.tips as f32 + 4.0), Sense::hover());
@@ -139,7 +53,6 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
             );
         }
     }
-    let mut clicked = None;
     for joint in &sketch.joints {
         let (frame, name) =
             (Rect::from_center_size(at(joint), vec2(26.0, 22.0)), format!("Ancestor {}", joint.id));
@@ -147,11 +60,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         let response = ui.interact(frame, ui.id().with(joint.id.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &name));
         let response = response.on_hover_ui(|ui| {
-            ui.label(format!(
-                "Body {} of {}",
-                joint.id,
-                stage.world.resource::<Census>().name(joint.body.lineage)
-            ));
+            ui.label(format!("Body {} of {}", joint.id, joint.lineage_name));
             ui.label(faint(format!(
                 "generation {}, born at tick {}, with {} living",
                 joint.body.generation,
@@ -159,11 +68,8 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
                 joint.living
             )));
         });
-        clicked = clicked.or(response.clicked().then(|| tree.nearest_kin(&[joint.id])).flatten());
+        response.clicked().then(|| stage.find(Choice::KinOf(joint.id)));
     }
     sides(ui, faint("born at tick 0"), faint(format!("tick {}", count(sketch.tick))));
     ui.label(faint("Click a body to go to its nearest living descendant."));
-    if clicked.is_some_and(|id| stage.select_id(id)) {
-        stage.go_to_selected();
-    }
 }

@@ -6,9 +6,8 @@ use bevy_egui::egui::{Color32, Pos2, RichText, Sense, Stroke, Ui, vec2};
 use super::theme::{self, faint, sides};
 use super::{point, shape};
 use crate::body::Lineage;
-use crate::engine::Watched;
 use crate::picture::palette;
-use crate::view::Portrait;
+use crate::runner::BodyDetails;
 
 /// The colour of a force's arrows and of its row.
 pub(super) fn colour(row: usize) -> Color32 {
@@ -22,8 +21,8 @@ pub(super) fn row(ui: &mut Ui, row: usize, name: &str, strength: f32) {
 const USUAL: [&str; 4] = ["springs", "grip", "contact", "jostling"];
 
 /// An arrow for each force at each node.
-pub(super) fn on_a_body(ui: &mut Ui, body: &Portrait, watched: Option<&Watched>) {
-    let pushes = watched.filter(|_| body.death.is_none()).map_or(&[][..], |watched| &watched.node_pushes);
+pub(super) fn on_a_body(ui: &mut Ui, body: &BodyDetails) {
+    let pushes = &body.pushes;
     if pushes.is_empty() {
         ui.label(faint(if body.death.is_none() {
             "They show from the next tick."

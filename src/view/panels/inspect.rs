@@ -7,11 +7,11 @@ use bevy_egui::egui::{
 use super::diagram::{Diagram, Wire};
 use super::theme::{self, faint, sides};
 use super::{brain_card, distance, patches};
+use crate::runner::BodyDetails;
 use crate::view::Stage;
 
-pub(super) fn show(ui: &mut Ui, stage: &mut Stage, height: f32) {
-    brain_card::heading(ui, stage);
-    let Some(body) = &stage.selected else { return };
+pub(super) fn show(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails, height: f32) {
+    brain_card::heading(ui, stage, body);
     let diagram = Diagram::of(&body.mind, &body.genome.policy, &body.genome.model);
     let records = body.mind.records.as_ref().map_or(0.0, |records| {
         22.0 + records.table().len().div_ceil(patches::WIDE) as f32 * ui.available_width()

@@ -3,24 +3,21 @@
 use bevy_egui::egui::Ui;
 
 use super::theme::section;
-use crate::body::Census;
-use crate::ground::Grass;
-use crate::picture::{Colouring, Overlay};
+use crate::picture::Colouring;
 use crate::view::Stage;
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
-    let overlays: Vec<_> =
-        Overlay::ALL.into_iter().filter(|overlay| overlay.reader(&stage.world).is_some()).collect();
-    if !overlays.is_empty() {
+    let world = stage.snapshot().world.clone();
+    if !world.overlays.is_empty() {
         section(ui, "Map the ground by", "");
         ui.horizontal_wrapped(|ui| {
             ui.selectable_value(&mut stage.style.overlay, None, "nothing");
-            overlays.into_iter().for_each(|overlay| {
-                _ = ui.selectable_value(&mut stage.style.overlay, Some(overlay), overlay.label)
+            world.overlays.iter().for_each(|overlay| {
+                _ = ui.selectable_value(&mut stage.style.overlay, Some(overlay.label.clone()), &overlay.label)
             });
         });
     }
-    if stage.world.get::<Census>().is_some() {
+    if world.has_bodies {
         section(ui, "Colour bodies by", "like bodies share a colour");
         ui.horizontal_wrapped(|ui| {
             Colouring::ALL.map(|colouring| {
@@ -29,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         });
     }
     ui.add_space(5.0);
-    if stage.world.get::<Grass>().is_some() {
+    if world.has_grass {
         ui.checkbox(&mut stage.style.nodes, "Outline the grass's nodes");
     }
     if ui.button("See the whole world").clicked() {

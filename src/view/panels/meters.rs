@@ -1,6 +1,8 @@
 //! Small pictures of numbers.
 
-use bevy_egui::egui::{Color32, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
+use std::time::Duration;
+
+use bevy_egui::egui::{Color32, Pos2, ProgressBar, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::theme;
 
@@ -50,4 +52,11 @@ pub(super) fn sparkline(
     ui.painter().rect_filled(rect, 4, theme::WELL);
     ui.painter().add(Shape::line(points, Stroke::new(1.0, theme::TEXT)));
     response
+}
+
+/// The share of a long job that is done, and a Cancel button. It says whether that was pressed.
+pub(super) fn job_bar(ui: &mut Ui, words: &str, share: f32) -> bool {
+    ui.ctx().request_repaint_after(Duration::from_millis(100));
+    ui.add(ProgressBar::new(share).desired_width(230.0).text(words));
+    ui.button("Cancel").clicked()
 }

@@ -4,11 +4,11 @@ mod autosaves;
 mod bar;
 mod brain_card;
 mod charts;
-mod desk;
 mod diagram;
 mod family;
 mod fields;
 mod forces;
+mod help;
 mod inspect;
 mod legend;
 mod looks;
@@ -22,6 +22,7 @@ mod rule_pictures;
 mod settings;
 mod shape;
 mod small_cards;
+mod state;
 mod story;
 mod theme;
 mod timeline;
@@ -31,34 +32,30 @@ mod world_card;
 mod worlds;
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{self, Align2, Area, Context, LayerId, Pos2, Rect, Ui, UiBuilder, vec2};
+use bevy_egui::egui::{self, Align2, Area, Context, Pos2, Rect, Ui, vec2};
 
-pub use desk::{Desk, Tab};
-pub use diagram::Diagram;
+pub use diagram::{Diagram, Neuron, Wire};
 pub(super) use fields::was_typing;
 pub(super) use small_cards::cell_card;
+pub(super) use state::SharedLink;
+pub use state::{PanelState, Tab};
+pub(super) use theme::apply as apply_theme;
+pub use workshop::Workshop;
 
-use super::{Errand, Stage, Wanted, input};
+use super::{Errand, Stage};
+use crate::runner::{Selected, Wanted};
 
 const GAP: f32 = 10.0;
 const CARD_WIDTH: f32 = 344.0;
 /// Below this width, one card shows at a time.
 const NARROW: f32 = 760.0;
 
-/// One frame of input and panels.
-pub fn show(ctx: &Context, stage: &mut Stage) {
-    if !theme::apply(ctx) {
-        return;
-    }
-    let screen = ctx.viewport_rect();
-    let mut world = Ui::new(
-        ctx.clone(),
-        "stage".into(),
-        UiBuilder::new().layer_id(LayerId::background()).max_rect(screen),
-    );
-    stage.desk.file_buttons.clear();
-    input::handle(&mut world, stage);
-    legend::mark_the_world(world.painter(), stage);
+/// One frame of every panel.
+pub(super) fn show(ctx: &Context, stage: &mut Stage) {
+    let (screen, snapshot) = (ctx.viewport_rect(), stage.snapshot());
+    stage.panels.file_buttons.clear();
+    stage.panels.editor.shown = None;
+    stage.panels.has_selected |= snapshot.body().is_some();
 
     let (mut room, narrow) = (screen.shrink(GAP), screen.width() < NARROW);
     let bar = card(ctx, "bar", room, Align2::LEFT_BOTTOM, room.width().min(880.0), |ui| {
@@ -71,22 +68,23 @@ pub fn show(ctx: &Context, stage: &mut Stage) {
     let cards = if narrow { room.with_max_y(room.top() + 0.62 * room.height()) } else { room };
     let width = |usual: f32| if narrow { room.width() } else { usual + 2.0 * theme::PADDING };
 
-    let is_open = stage.selected.is_some() || stage.walker.is_some();
-    let right = is_open.then(|| match stage.desk.inspecting {
-        true => card(ctx, "inspect", cards, Align2::RIGHT_TOP, width(0.62 * room.width()), |ui| {
-            inspect::show(ui, stage, cards.height())
-        }),
-        false if stage.selected.is_some() => {
-            card(ctx, "brain", beside_the_bar.unwrap_or(cards), Align2::RIGHT_TOP, width(CARD_WIDTH), |ui| {
-                brain_card::show(ui, stage)
+    let right = snapshot.selected.as_ref().filter(|_| stage.is_card_open()).map(|selected| match selected {
+        Selected::Body(body) if stage.panels.inspecting => {
+            card(ctx, "inspect", cards, Align2::RIGHT_TOP, width(0.62 * room.width()), |ui| {
+                inspect::show(ui, stage, body, cards.height())
             })
         }
-        false => card(ctx, "walker", cards, Align2::RIGHT_TOP, width(230.0), |ui| {
-            small_cards::walker_card(ui, stage)
+        Selected::Body(body) => {
+            card(ctx, "brain", beside_the_bar.unwrap_or(cards), Align2::RIGHT_TOP, width(CARD_WIDTH), |ui| {
+                brain_card::show(ui, stage, body)
+            })
+        }
+        Selected::Walker(walker) => card(ctx, "walker", cards, Align2::RIGHT_TOP, width(230.0), |ui| {
+            small_cards::walker_card(ui, stage, walker)
         }),
     });
-    let left = (!(is_open && (narrow || stage.desk.inspecting))).then(|| {
-        let usual = if stage.desk.tab.is_some() { CARD_WIDTH } else { 214.0 };
+    let left = (!(right.is_some() && (narrow || stage.panels.inspecting))).then(|| {
+        let usual = if stage.panels.tab.is_some() { CARD_WIDTH } else { 214.0 };
         card(ctx, "world", cards, Align2::LEFT_TOP, width(usual), |ui| world_card::show(ui, stage, narrow))
     });
 
@@ -96,12 +94,12 @@ pub fn show(ctx: &Context, stage: &mut Stage) {
             .with_min_x(left.map_or(room.left(), |card| card.right() + GAP))
             .with_max_x(right.map_or(room.right(), |card| card.left() - GAP)),
     };
-    stage.desk.clearing = Some(pixel(clearing.center()));
+    stage.panels.clearing = Some(pixel(clearing.center()));
     stage.fit_into(bevy::math::Rect { min: pixel(clearing.min), max: pixel(clearing.max) });
     notices::show(ctx, clearing, stage);
     legend::show(ctx, clearing, stage);
+    stage.panels.helping = stage.panels.helping && help::show(ctx);
     workshop::settle(ctx, stage);
-    stage.withdraw_a_stale_link();
     fields::end_frame(ctx).into_iter().for_each(|complaint| stage.warn(complaint));
 }
 
@@ -110,7 +108,7 @@ fn file_button(ui: &mut Ui, stage: &mut Stage, label: &str, wanted: Wanted) -> e
     let button = ui.button(label);
     let Rect { min, max } = button.interact_rect;
     if ui.ctx().layer_id_at(min.lerp(max, 0.5)) == Some(ui.layer_id()) {
-        stage.desk.file_buttons.push((bevy::math::Rect { min: pixel(min), max: pixel(max) }, wanted));
+        stage.panels.file_buttons.push((bevy::math::Rect { min: pixel(min), max: pixel(max) }, wanted));
     }
     stage.errands.extend(button.clicked().then_some(Errand::Import(wanted)));
     button

@@ -44,6 +44,7 @@ impl Trial {
 }
 
 pub(super) fn show(ui: &mut Ui, trial: &mut Trial) {
+    ui.ctx().request_repaint();
     trial.owed += 30.0 * ui.input(|input| input.stable_dt).min(0.2);
     (0..trial.owed as u32).for_each(|_| trial.step());
     trial.owed = trial.owed.fract();

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rewrite::{After, Before, Rule, RuleSet};
+use crate::rewrite::{After, Before, Rule, RuleSet, RuleSetError};
 
 pub(super) struct Draft {
     /// The rules that it is a change of.
@@ -25,9 +25,9 @@ impl Draft {
         self.running == *running
     }
 
-    /// The act, or why there can be none, unless nothing has changed. A rule whose pictures have changed is switched
+    /// The new rules and the act that brings them in, or why there can be none, unless nothing has changed. A rule whose pictures have changed is switched
     /// off, since half of a drawing could flood the world.
-    pub fn into_act(mut self) -> Option<Result<Value, String>> {
+    pub fn into_act(mut self) -> Option<Result<(RuleSet, Value), RuleSetError>> {
         if self.set == self.running {
             return None;
         }
@@ -36,8 +36,10 @@ impl Draft {
                 rule.on &= at_largest(rule).cells == at_largest(running).cells;
             }
         }
-        let act = || json!({ "act": "rules", "rules": self.set.to_toml(), "types_from": self.types_from });
-        Some(self.set.check().map(|()| act()))
+        Some(self.set.check().map(|()| {
+            let act = json!({ "act": "rules", "rules": self.set.to_toml(), "types_from": self.types_from });
+            (self.set, act)
+        }))
     }
 }
 

@@ -8,18 +8,22 @@ use super::rule_pictures::{self, Ink};
 use super::theme::{self, count, faint, section};
 use crate::body::Lineage;
 use crate::picture::palette;
-use crate::rewrite::{BUILT_IN_RULES, Board, CellType, Group, Rule, RuleSet};
+use crate::rewrite::{BUILT_IN_RULES, CellType, Group, Rule, RuleSet};
+use crate::runner::{Request, Snapshot};
+use crate::view::connection::Sent;
 use crate::view::{Errand, Stage};
 
-pub struct Editor {
+pub(in crate::view) struct Editor {
     /// The type that the brush paints the world with.
     pub brush: usize,
     pub(super) ink: Ink,
     /// The rule whose matches are marked in the world.
-    pub(super) shown: Option<usize>,
+    pub shown: Option<usize>,
     open: Option<usize>,
     /// Changes that wait for the pointer to lift.
     draft: Option<Draft>,
+    /// The rules as last changed, for as long as the snapshots may not show that.
+    sent: Option<(RuleSet, Sent)>,
     cut: CutCells,
     /// Why the last change was refused.
     problem: String,
@@ -27,52 +31,73 @@ pub struct Editor {
 
 impl Default for Editor {
     fn default() -> Self {
-        let (shown, open, draft, cut, problem) = Default::default();
-        Self { brush: 1, ink: Ink::Type(1), shown, open, draft, cut, problem }
+        let (shown, open, draft, sent, cut, problem) = Default::default();
+        Self { brush: 1, ink: Ink::Type(1), shown, open, draft, sent, cut, problem }
+    }
+}
+
+impl Editor {
+    /// The rules with every change that has been made, those still on their way to the world too.
+    pub fn rules<'a>(&'a self, snapshot: &'a Snapshot) -> Option<&'a RuleSet> {
+        let on_their_way = self.sent.as_ref().filter(|(_, sent)| snapshot.requests_done < sent.0);
+        on_their_way.map(|(rules, _)| rules).or(snapshot.details.rules.as_ref())
+    }
+
+    /// Says whether it was a change of the editor's that the world refused, and if so shows the problem.
+    pub fn take_refusal(&mut self, request: Sent, problem: &str) -> bool {
+        let refused = self.sent.take_if(|(_, sent)| *sent == request);
+        refused.inspect(|_| self.problem = format!("Not done: {problem}.")).is_some()
     }
 }
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
+    let snapshot = stage.snapshot();
+    let Some(running) = stage.panels.editor.rules(&snapshot).cloned() else { return };
     ui.add_space(4.0);
-    whole_sets(ui, stage);
-    let (board, editor) = (stage.world.resource::<Board>(), &mut stage.desk.editor);
-    let waiting = editor.draft.take().filter(|draft| draft.is_of(board.rules()));
-    let mut draft = waiting.unwrap_or_else(|| Draft::of(board.rules()));
+    whole_sets(ui, stage, &running);
+    let editor = &mut stage.panels.editor;
+    let mut draft =
+        editor.draft.take().filter(|draft| draft.is_of(&running)).unwrap_or_else(|| Draft::of(&running));
     if !editor.problem.is_empty() {
         ui.colored_label(theme::BAD, &editor.problem);
     }
     inks(ui, &mut draft, editor);
-    rules(ui, &mut draft.set, editor, &board.match_counts().collect::<Vec<_>>());
+    rules(ui, &mut draft.set, editor, &snapshot.details.overview.match_counts);
 
     if ui.input(|input| input.pointer.any_down()) {
         editor.draft = Some(draft);
-    } else if let Some(act) = draft.into_act() {
-        let outcome = act.and_then(|act| stage.try_act(act, false));
-        stage.desk.editor.problem =
-            outcome.err().map(|problem| format!("Not done: {problem}.")).unwrap_or_default();
+        return;
+    }
+    match draft.into_act() {
+        Some(Ok((rules, act))) => {
+            let sent = stage.send_act(Request::Act { act, continues: false });
+            (stage.panels.editor.sent, stage.panels.editor.problem) = (Some((rules, sent)), String::new());
+        }
+        Some(Err(problem)) => editor.problem = format!("Not done: {problem}."),
+        None => {}
     }
 }
 
 /// The buttons that load, restart and export a whole rule set.
-fn whole_sets(ui: &mut Ui, stage: &mut Stage) {
+fn whole_sets(ui: &mut Ui, stage: &mut Stage, running: &RuleSet) {
     let restart = |rules: &str| serde_json::json!({ "act": "rules", "rules": rules, "restart": true });
-    let running = |stage: &Stage| stage.world.resource::<Board>().rules().to_toml();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 6.0;
         ui.label(theme::label("Load"));
         for (name, _) in BUILT_IN_RULES {
-            if ui.button(name).clicked() && stage.act(restart(name), false) {
-                stage.desk.editor = Editor::default();
+            if ui.button(name).clicked() {
+                stage.act(restart(name), false);
+                stage.panels.editor = Editor::default();
             }
         }
     });
     ui.horizontal(|ui| {
         if ui.button("Start again").clicked() {
-            stage.act(restart(&running(stage)), false);
+            stage.act(restart(&running.to_toml()), false);
         }
         if ui.button("Export rules").clicked() {
-            stage.errands.push(Errand::Export { name: "rules.toml".into(), bytes: running(stage).into() });
+            stage.errands.push(Errand::Export { name: "rules.toml".into(), bytes: running.to_toml().into() });
         }
     });
 }

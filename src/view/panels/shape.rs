@@ -9,9 +9,9 @@ use super::theme;
 use crate::body::Spring;
 use crate::history::Relative;
 use crate::picture::palette;
-use crate::view::Portrait;
+use crate::runner::BodyDetails;
 
-pub(super) fn show(ui: &mut Ui, body: &Portrait, size: egui::Vec2) {
+pub(super) fn show(ui: &mut Ui, body: &BodyDetails, size: egui::Vec2) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Shape"));
     response.on_hover_text(

@@ -5,30 +5,19 @@ use bevy_egui::egui::{RichText, Sense, Stroke, Ui, vec2};
 
 use super::theme::{self, faint, label, sides};
 use super::{forces, point};
-use crate::engine::{Cell, Simulation, Velocity, Watched};
-use crate::ground::{Fire, Grass, Terrain};
-use crate::herd::{Company, HerdLaw};
 use crate::meetings::Health;
-use crate::picture::{Overlay, palette};
-use crate::rewrite::Board;
+use crate::picture::palette;
+use crate::runner::details::CellDetails;
+use crate::runner::{Choice, WalkerDetails};
 use crate::view::Stage;
 
-pub(super) fn walker_card(ui: &mut Ui, stage: &mut Stage) {
-    let Some((id, Watched { entity, pushes, .. })) = stage.walker.zip(stage.world.get()) else { return };
+pub(super) fn walker_card(ui: &mut Ui, stage: &mut Stage, walker: &WalkerDetails) {
+    let WalkerDetails { id, velocity, in_sight, health, pushes } = walker;
     let close =
         theme::title(ui, format!("Walker {id}"), |ui| _ = ui.toggle_value(&mut stage.following, "Follow"));
-    let Some((velocity, company)) = stage
-        .world
-        .world()
-        .get_entity(*entity)
-        .ok()
-        .and_then(|walker| walker.get_components::<(&Velocity, &Company)>().ok())
-    else {
-        return stage.select(None);
-    };
     sides(ui, label("cells a tick"), format!("{:.3}", velocity.length()));
-    sides(ui, label("others in sight"), company.count.to_string());
-    if let Some(health) = stage.world.world().get::<Health>(*entity) {
+    sides(ui, label("others in sight"), in_sight.to_string());
+    if let Some(health) = health {
         sides(
             ui,
             label("health"),
@@ -41,14 +30,14 @@ pub(super) fn walker_card(ui: &mut Ui, stage: &mut Stage) {
     }
 
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 170.0), Sense::hover());
-    let (painter, steering) = (ui.painter_at(rect), stage.world.resource::<HerdLaw>().steering.max(1e-9));
+    let painter = ui.painter_at(rect);
     let along = |way: Vec2| point(way).to_vec2();
     painter.rect_filled(rect, 6, theme::WELL);
     painter.circle_filled(rect.center(), 9.0, theme::colour(palette::WOOL));
     painter.circle_filled(rect.center() + along(velocity.normalize_or(Vec2::X)) * 10.0, 4.5, theme::FAINT);
     theme::section(ui, "Forces", "as shares of its steering");
-    for (index, &(name, push)) in pushes.iter().enumerate() {
-        let strength = push.length() / steering;
+    for (index, (name, push)) in pushes.iter().enumerate() {
+        let strength = push.length();
         if strength > 0.005 {
             painter.arrow(
                 rect.center(),
@@ -62,31 +51,13 @@ pub(super) fn walker_card(ui: &mut Ui, stage: &mut Stage) {
         ui.label(faint("They show from the next tick."));
     }
     if close {
-        stage.select(None);
+        stage.select(Choice::Nothing);
     }
 }
 
 /// What a cell of the world holds.
-pub(in crate::view) fn cell_card(ui: &mut Ui, world: &Simulation, cell: Cell) {
+pub(in crate::view) fn cell_card(ui: &mut Ui, CellDetails { cell, kind, rows }: &CellDetails) {
     ui.set_width(170.0);
-    let ground = world.get::<Terrain>().map(|terrain| terrain.tile(cell)).map(|tile| {
-        if tile.is_flooded() { "flooded".into() } else { format!("{:?}", tile.ground).to_lowercase() }
-    });
-    let kind = world.get::<Board>().map(|board| board.rules().types[board.at(cell)].name.clone());
-    sides(
-        ui,
-        RichText::new(format!("Cell {}, {}", cell.x, cell.y)).color(theme::BRIGHT),
-        kind.or(ground).unwrap_or_default(),
-    );
-    for overlay in Overlay::ALL {
-        if let Some(value) = overlay.reader(world).map(|read| read(cell)) {
-            sides(ui, label(overlay.label), format!("{value:.0$}", if value.fract() == 0.0 { 0 } else { 2 }));
-        }
-    }
-    if let Some(grass) = world.get::<Grass>() {
-        sides(ui, label("grass"), format!("{} of 64 tiles", grass.tiles.leaf(cell).count_ones()));
-    }
-    if let Some(state) = world.get::<Fire>().and_then(|fire| fire.states().at(cell)) {
-        sides(ui, label("fire"), format!("{state:?}").to_lowercase());
-    }
+    sides(ui, RichText::new(format!("Cell {}, {}", cell.x, cell.y)).color(theme::BRIGHT), kind);
+    rows.iter().for_each(|(name, value)| sides(ui, label(name), value));
 }

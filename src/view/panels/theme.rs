@@ -117,6 +117,8 @@ pub fn apply(ctx: &Context) -> bool {
         visuals.selection.bg_fill = ACCENT;
         visuals.selection.stroke = Stroke::new(1.0, BRIGHT);
         visuals.slider_trailing_fill = true;
+        // Blinking would keep an idle window drawing.
+        visuals.text_cursor.blink = false;
         visuals.hyperlink_color = TEXT;
         visuals.indent_has_left_vline = false;
         let widgets = &mut visuals.widgets;

@@ -5,8 +5,10 @@ use bevy_egui::egui::{
 };
 
 use super::theme::{self, count};
-use crate::history::{Event, Happening, Position, Recorder};
+use crate::history::Happening;
 use crate::picture::palette;
+use crate::runner::details::{BranchRow, StoryEvent};
+use crate::runner::{Request, Status};
 use crate::view::Stage;
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
@@ -23,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         {
             stage.undo();
         }
-        if stage.timeline.branches().ends().len() > 1 {
+        if stage.snapshot().details.history.branches.len() > 1 {
             let menu = ui.menu_button("Branches", |ui| {
                 ScrollArea::vertical().max_height(260.0).show(ui, |ui| branches(ui, stage))
             });
@@ -36,28 +38,22 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
 
 /// The latest first. Choosing one goes to its end.
 fn branches(ui: &mut Ui, stage: &mut Stage) {
-    let tree = stage.timeline.branches();
-    let is_chosen = |end: &Position| {
-        let last = (end.branch > 0).then(|| &tree.act(end.branch).stamped);
-        let ending = last.map_or("untouched".into(), |last| {
-            format!("after {} at tick {}", last.act["act"].as_str().unwrap_or_default(), count(last.tick))
-        });
-        let button = Button::selectable(
-            end.branch == tree.here().branch,
-            format!("To tick {}, {ending}", count(end.tick)),
-        );
-        ui.add(button.wrap_mode(TextWrapMode::Extend)).clicked()
-    };
-    let chosen = tree.ends().rev().filter(is_chosen).last();
-    chosen.into_iter().for_each(|end| stage.visit(end));
+    for BranchRow { end, last_act, is_current } in &stage.snapshot().details.history.branches {
+        let ending = last_act
+            .as_ref()
+            .map_or("untouched".into(), |(tick, act)| format!("after {act} at tick {}", count(*tick)));
+        let button = Button::selectable(*is_current, format!("To tick {}, {ending}", count(end.tick)));
+        if ui.add(button.wrap_mode(TextWrapMode::Extend)).clicked() {
+            stage.send(Request::Visit(*end));
+        }
+    }
 }
 
 fn track(ui: &mut Ui, stage: &mut Stage) {
-    let (now, start) = (stage.world.tick(), stage.timeline.start());
-    let end = stage.timeline.end().max(start + 1);
-    let past = stage.world.get::<Recorder>().map_or(&[][..], Recorder::events);
-    stage.desk.events.retain(|event| (now + 1..=end).contains(&event.tick));
-    stage.desk.events.splice(0..0, past.iter().copied());
+    let snapshot = stage.snapshot();
+    let (Status { tick: now, start, end, .. }, history) = (&snapshot.status, &snapshot.details.history);
+    let (now, start, end) = (*now, *start, (*end).max(start + 1));
+    let events = || snapshot.details.events.iter().filter(|event| event.tick <= end);
 
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width().max(20.0), 22.0), Sense::CLICK | Sense::DRAG);
@@ -75,11 +71,11 @@ fn track(ui: &mut Ui, stage: &mut Stage) {
     painter.rect_filled(rail, 2, theme::LINE);
     painter.rect_filled(rail.with_max_x(x(now)), 2, theme::ACCENT);
 
-    for at in spaced(stage.timeline.acts().iter().map(|act| x(act.tick)), 1.0) {
+    for at in spaced(history.acts.iter().map(|&(tick, _)| x(tick)), 1.0) {
         painter.vline(at, rail.bottom() + 2.0..=rect.bottom(), Stroke::new(1.5, theme::TEXT));
     }
-    let (fires, others): (Vec<&Event>, _) =
-        stage.desk.events.iter().partition(|event| matches!(event.what, Happening::FireBrokeOut { .. }));
+    let (fires, others): (Vec<&StoryEvent>, _) =
+        events().partition(|event| matches!(event.what, Happening::FireBrokeOut { .. }));
     let dot = |at, radius, colour| {
         _ = painter.circle_filled(pos2(at, rect.top() + 3.5), radius, theme::colour(colour))
     };
@@ -88,7 +84,7 @@ fn track(ui: &mut Ui, stage: &mut Stage) {
     for event in others {
         dot(x(event.tick), 2.8, event.what.lineage().map_or(palette::ROCK, palette::lineage));
     }
-    let goal = stage.desk.scrubbing.or(stage.pace.running_to.as_ref().map(|ticks| ticks.end)).unwrap_or(now);
+    let goal = stage.panels.scrubbing.unwrap_or(stage.goal());
     painter.circle(
         pos2(x(goal.min(end)), rail.center().y),
         6.0,
@@ -98,22 +94,17 @@ fn track(ui: &mut Ui, stage: &mut Stage) {
 
     let pointed = response.interact_pointer_pos().map(|at| tick_at(at.x));
     if response.clicked() || response.drag_stopped() {
-        pointed.or(stage.desk.scrubbing).into_iter().for_each(|tick| stage.seek(tick));
+        pointed.or(stage.panels.scrubbing).into_iter().for_each(|tick| stage.seek(tick));
     }
-    stage.desk.scrubbing = pointed.filter(|_| response.dragged());
+    stage.panels.scrubbing = pointed.filter(|_| response.dragged());
     if let Some(at) = response.hover_pos().or(response.interact_pointer_pos()) {
         let tell = |ui: &mut Ui| {
             ui.label(format!("Go to tick {}", count(tick_at(at.x))));
-            for event in stage.desk.events.iter().filter(|event| (x(event.tick) - at.x).abs() < 4.0).take(4) {
-                ui.label(theme::faint(event.what.to_string()));
+            for event in events().filter(|event| (x(event.tick) - at.x).abs() < 4.0).take(4) {
+                ui.label(theme::faint(&event.words));
             }
-            let act = stage
-                .timeline
-                .acts()
-                .iter()
-                .find(|act| (x(act.tick) - at.x).abs() < 4.0)
-                .and_then(|act| act.act["act"].as_str());
-            act.map(|act| ui.label(theme::faint(format!("your act: {act}"))));
+            let act = history.acts.iter().find(|&&(tick, _)| (x(tick) - at.x).abs() < 4.0);
+            act.map(|(_, act)| ui.label(theme::faint(format!("your act: {act}"))));
         };
         bevy_egui::egui::Tooltip::for_widget(&response).at_pointer().show(tell);
     }

@@ -1,38 +1,55 @@
 //! Asking why a lineage won, while play goes on.
 
-use super::theme::{self};
-use crate::engine::Crew;
-use crate::history::Chronicle;
-use crate::lab::why::{Inquiry, Staging};
-use crate::view::job::Job;
+use bevy_egui::egui::Ui;
+
+use super::{meters, theme};
+use crate::runner::{Export, Job, JobResult, Request};
+use crate::scene::Scene;
+use crate::view::job::{self, RunningJob};
 use crate::view::{Errand, Stage};
-use bevy_egui::egui::{ProgressBar, Ui};
 
 #[derive(Default)]
-pub(super) struct Why {
-    job: Option<Job<Result<Answer, String>>>,
-    answer: Option<Answer>,
+pub(in crate::view) struct Why {
+    /// Set from the click until the answer, or Cancel. The job begins once the runner has sent its chronicle.
+    is_asked: bool,
+    job: Option<RunningJob>,
+    /// The summary, and the full report.
+    answer: Option<(String, String)>,
 }
 
-struct Answer {
-    summary: String,
-    html: String,
+impl Why {
+    pub fn begin(&mut self, chronicle: Vec<u8>, known: &Scene) {
+        self.job = self.is_asked.then(|| job::start(Job::Why(chronicle), known));
+    }
+
+    fn stop(&mut self) {
+        (self.is_asked, self.job) = (false, None);
+    }
+}
+
+impl Stage {
+    /// Begins to find out why the largest lineage won. The Story tab shows how far that has come, and the answer.
+    pub fn ask_why(&mut self) {
+        self.panels.why.is_asked = self.snapshot().world.has_bodies;
+        self.send(Request::Chronicle);
+    }
 }
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
-    match Job::finish(&mut stage.desk.why.job) {
-        Some(Ok(answer)) => stage.desk.why.answer = Some(answer),
-        Some(Err(problem)) => stage.warn(format!("There is no answer: {problem}")),
-        None => {}
+    if let Some(result) = stage.panels.why.job.as_mut().and_then(RunningJob::result) {
+        stage.panels.why.stop();
+        match result {
+            Ok(JobResult::Why { summary, html }) => stage.panels.why.answer = Some((summary, html)),
+            Ok(_) => {}
+            Err(problem) => stage.warn(format!("There is no answer: {problem}")),
+        }
     }
     ui.add_space(4.0);
     ui.horizontal_wrapped(|ui| {
-        let chronicle = |stage: &Stage| {
-            Chronicle::of(&stage.world, &stage.scene_now()).expect("the world has a recorder")
-        };
-        if let Some(job) = &stage.desk.why.job {
-            ui.add(ProgressBar::new(job.progress()).desired_width(230.0).text("Staging contests"));
-            stage.desk.why.job.take_if(|_| ui.button("Cancel").clicked());
+        let why = &mut stage.panels.why;
+        if why.is_asked {
+            meters::job_bar(ui, "Staging contests", why.job.as_ref().map_or(0.0, RunningJob::progress))
+                .then(|| why.stop());
         } else if ui
             .button("Why did this lineage win?")
             .on_hover_text(
@@ -40,36 +57,18 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
             )
             .clicked()
         {
-            let (chronicle, threads) = (chronicle(stage), stage.world.resource::<Crew>().threads());
-            stage.desk.why.job = Some(Job::start(async move |progress| {
-                let mut inquiry = Inquiry::open(&chronicle, Staging::USUAL)?;
-                // The second round is known only after the first, and is about three times as long.
-                let first_round = std::sync::OnceLock::new();
-                let tell = |done, total| {
-                    progress.set(
-                        done as f32
-                            / (if *first_round.get_or_init(|| total) == total { 4 * total } else { total })
-                                as f32,
-                    )
-                };
-                // One thread is left for play.
-                inquiry.conduct_gently(&Crew::new(threads - 1), tell).await?;
-                Ok(Answer { summary: inquiry.summary(), html: inquiry.to_html() })
-            }));
+            stage.ask_why();
         }
         if ui.button("Export chronicle").clicked() {
-            stage.errands.push(Errand::Export {
-                name: stage.file_name("json"),
-                bytes: chronicle(stage).to_json().into(),
-            });
+            stage.send(Request::Export(Export::Chronicle));
         }
     });
-    if let Some(answer) = &stage.desk.why.answer {
-        ui.label(theme::label(&answer.summary).color(theme::TEXT));
+    if let Some((summary, html)) = &stage.panels.why.answer {
+        ui.label(theme::label(summary).color(theme::TEXT));
         if ui.button("Export the full report").clicked() {
-            stage
-                .errands
-                .push(Errand::Export { name: stage.file_name("html"), bytes: answer.html.clone().into() });
+            let snapshot = stage.snapshot();
+            let name = snapshot.world.file_name(snapshot.status.tick, "html");
+            stage.errands.push(Errand::Export { name, bytes: html.clone().into() });
         }
     }
 }

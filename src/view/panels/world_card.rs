@@ -1,52 +1,54 @@
 //! The world card: the time, the mass audit, the readings, and a tab for each of the larger panels.
 
-use bevy_egui::egui::{CollapsingHeader, Color32, Rect, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{CollapsingHeader, Rect, RichText, Sense, Ui, vec2};
 
 use super::theme::{self, count, faint, sides};
 use super::{Tab, family, legend, looks, rule_editor, settings, story, workshop, worlds};
-use crate::engine::{Ledger, Reading};
-use crate::ground::{Grass, SunLaw, Terrain};
-use crate::picture::palette;
+use crate::engine::Reading;
+use crate::runner::details::{Overview, mass_colours};
 use crate::view::Stage;
 
 /// The readings that show without being asked for.
 const HEADLINES: [&str; 7] = ["bodies", "lineages", "walkers", "sick", "alight", "rewrites", "matches"];
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
-    let (scene, tick) = (&stage.timeline.scene, stage.world.tick());
-    let title: String = scene.title().chars().take(16).collect();
-    sides(ui, RichText::new(title).heading().color(theme::BRIGHT), faint(format!("seed {}", scene.seed.0)));
-    let pace = if stage.pace.paused && !stage.is_seeking() {
+    let snapshot = stage.snapshot();
+    let (overview, tick) = (&snapshot.details.overview, snapshot.status.tick);
+    let title: String = snapshot.world.title.chars().take(16).collect();
+    sides(
+        ui,
+        RichText::new(title).heading().color(theme::BRIGHT),
+        faint(format!("seed {}", snapshot.world.seed)),
+    );
+    let pace = if !stage.pace().is_playing() {
         "paused".into()
     } else {
-        format!("{:.0} a second", stage.pace.measured)
+        format!("{:.0} a second", stage.pace().measured)
     };
     sides(ui, format!("Tick {}", count(tick)), faint(pace));
-    let roomy = !narrow && stage.desk.tab.is_none();
-    if let Some(sun) = stage.world.get::<SunLaw>().filter(|_| roomy) {
-        let (day, season) = (u64::from(sun.day), u64::from(sun.season));
+    let roomy = !narrow && stage.panels.tab.is_none();
+    if let Some([day, season]) = overview.day_and_season.filter(|_| roomy) {
         let nights = ["mild nights", "darker nights", "deep nights", "paler nights"]
             [((8 * (tick % season) / season).div_ceil(2) % 4) as usize];
         sides(ui, format!("Day {} · season {}", count(tick / day + 1), tick / season + 1), faint(nights));
     }
-    audit(ui, stage.world.resource(), roomy);
+    audit(ui, overview, roomy);
     if roomy {
-        readings(ui, stage);
+        readings(ui, overview, stage.panels.frame_work);
     }
 
     ui.add_space(5.0);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding = vec2(5.0, if narrow { 7.0 } else { 3.0 });
-        for tab in Tab::of(&stage.world) {
-            let is_open = stage.desk.tab == Some(tab);
+        for tab in Tab::of(&snapshot) {
+            let is_open = stage.panels.tab == Some(tab);
             if ui.add(bevy_egui::egui::Button::new(format!("{tab:?}")).selected(is_open)).clicked() {
-                stage.desk.tab = (!is_open).then_some(tab);
+                stage.panels.tab = (!is_open).then_some(tab);
             }
         }
     });
-    stage.desk.editor.shown = None;
-    let Some(tab) = stage.desk.tab else { return };
+    let Some(tab) = stage.panels.tab else { return };
     ui.push_id(format!("{tab:?}"), |ui| match tab {
         Tab::Story => story::show(ui, stage),
         Tab::Family => family::show(ui, stage),
@@ -58,49 +60,42 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
     });
 }
 
-fn readings(ui: &mut Ui, stage: &mut Stage) {
-    let moment = stage.moment();
-    let readings = stage.desk.readings.get(moment, || stage.world.readings());
-    let row = |ui: &mut Ui, (key, reading): (&str, Reading)| {
+fn readings(ui: &mut Ui, overview: &Overview, frame_work: f32) {
+    let row = |ui: &mut Ui, key: &str, reading: Reading| {
         let value = if let Reading::Count(number) = reading { count(number) } else { reading.to_string() };
         sides(ui, theme::label(key.replace('_', " ")), value);
     };
 
     ui.add_space(5.0);
-    for headline in HEADLINES {
-        readings.iter().filter(|&(key, _)| key == headline).for_each(|reading| row(ui, reading));
+    for key in HEADLINES {
+        overview.reading(key).into_iter().for_each(|reading| row(ui, key, reading));
     }
-    if let Some(grass) = stage.world.get::<Grass>().filter(|_| stage.world.get::<Terrain>().is_none()) {
-        legend::memory(ui, &grass.tiles);
+    if let Some(bytes) = overview.grass_bytes.filter(|_| overview.is_only_grass) {
+        legend::memory(ui, bytes);
     }
     CollapsingHeader::new(faint("More readings")).show_unindented(ui, |ui| {
-        sides(ui, theme::label("a frame's own work"), format!("{:.1} ms", stage.pace.frame_work));
-        readings.iter().filter(|(key, _)| !HEADLINES.contains(key)).for_each(|reading| row(ui, reading));
+        sides(ui, theme::label("a frame's own work"), format!("{frame_work:.1} ms"));
+        let others = overview.readings.iter().filter(|(key, _)| !HEADLINES.contains(&key.as_str()));
+        others.for_each(|(key, reading)| row(ui, key, *reading));
     });
 }
 
-/// A colour for each place that holds mass, in the ledger's order.
-pub(super) fn mass_colours() -> impl Iterator<Item = Color32> {
-    let colours =
-        [palette::SOIL, palette::SPARSE_FOOD.lerp(palette::RICH_FOOD, 0.3), palette::WARM, palette::COOL];
-    colours.map(theme::colour).into_iter().chain(std::iter::repeat(Color32::GRAY))
-}
-
-fn audit(ui: &mut Ui, ledger: &Ledger, roomy: bool) {
-    if ledger.accounts().is_empty() {
+fn audit(ui: &mut Ui, overview: &Overview, roomy: bool) {
+    if overview.mass.is_empty() {
         return;
     }
-    let verdict = match ledger.first_breach() {
+    let total: u64 = overview.mass.iter().map(|(_, units)| units).sum();
+    let verdict = match overview.mass_breach {
         None => RichText::new("exact").color(theme::GOOD),
         Some(tick) => RichText::new(format!("wrong at tick {}", count(tick))).color(theme::BAD),
     };
     ui.add_space(if roomy { 5.0 } else { 0.0 });
-    sides(ui, format!("Mass {}", count(ledger.counted())), verdict);
+    sides(ui, format!("Mass {}", count(total)), verdict);
     if !roomy {
         return;
     }
-    let accounts = || ledger.accounts().iter().zip(mass_colours());
-    let share = |units: u64| units as f32 / ledger.counted().max(1) as f32;
+    let accounts = || overview.mass.iter().zip(mass_colours().map(theme::colour));
+    let share = |units: u64| units as f32 / total.max(1) as f32;
     let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 7.0), Sense::hover());
     let mut left = bar.left();
     for (&(_, units), colour) in accounts() {
@@ -113,7 +108,7 @@ fn audit(ui: &mut Ui, ledger: &Ledger, roomy: bool) {
         left = right;
     }
     ui.horizontal_wrapped(|ui| {
-        for (&(place, units), colour) in accounts() {
+        for (&(ref place, units), colour) in accounts() {
             ui.label(faint(format!("{place} {:.0}%", 100.0 * share(units))).color(colour))
                 .on_hover_text(format!("{} units", count(units)));
         }

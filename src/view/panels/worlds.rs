@@ -4,31 +4,31 @@ use bevy_egui::egui::{Button, TextEdit, Ui};
 
 use super::theme::{self, count, faint, section};
 use super::{autosaves, fields, file_button};
-use crate::engine::Seed;
-use crate::history::Opening;
-use crate::scene::{BUILT_IN_SCENES, Scene};
-use crate::view::{Errand, Stage, Wanted};
+use crate::runner::{Export, Request, Wanted};
+use crate::scene::BUILT_IN_SCENES;
+use crate::view::{Errand, Stage};
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     section(ui, "This world", "");
     ui.horizontal_wrapped(|ui| files(ui, stage));
     // The page shows the link in a field of its own, which any browser can copy from.
-    if let Some((link, moment)) = stage.desk.link.as_ref().filter(|_| cfg!(not(target_arch = "wasm32"))) {
-        let label = ui.label(faint(format!("The link to tick {}", count(moment.tick))));
-        ui.add(TextEdit::singleline(&mut link.as_str()).desired_width(f32::INFINITY)).labelled_by(label.id);
+    if let Some(link) = stage.panels.link.as_ref().filter(|_| cfg!(not(target_arch = "wasm32"))) {
+        let label = ui.label(faint(format!("The link to tick {}", count(stage.snapshot().status.tick))));
+        ui.add(TextEdit::singleline(&mut link.address.as_str()).desired_width(f32::INFINITY))
+            .labelled_by(label.id);
     }
     section(ui, "Another world", "this one is kept");
     ui.horizontal(|ui| {
         ui.label(theme::label("seed"));
-        let (_, typed) = fields::text(ui, "Seed", &stage.desk.seed, 30, 110.0);
-        typed.into_iter().for_each(|seed| stage.desk.seed = seed);
+        let (_, typed) = fields::text(ui, "Seed", &stage.panels.seed, 30, 110.0);
+        typed.into_iter().for_each(|seed| stage.panels.seed = seed);
         file_button(ui, stage, "Open a file", Wanted::Anything)
             .on_hover_text("A save, a scene, a rule set or a genome. It can also be dropped here.");
     });
     for &(name, text) in BUILT_IN_SCENES {
         ui.horizontal(|ui| {
             if ui.add(Button::new(name).min_size([84.0, 22.0].into())).clicked() {
-                start(stage, name).unwrap_or_else(|problem| stage.warn(problem));
+                start(stage, name);
             }
             ui.add(
                 bevy_egui::egui::Label::new(faint(
@@ -46,26 +46,22 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
 
 fn files(ui: &mut Ui, stage: &mut Stage) {
     if ui.button("Share").on_hover_text("Copy a link that replays this world, bit for bit").clicked() {
-        stage.share();
+        stage.send(Request::Share { page: stage.page.clone() });
     }
     if ui.button("Save").on_hover_text("The whole world, with all its branches, as one file").clicked() {
-        let errand = Errand::ExportSave { name: stage.file_name("save"), save: stage.save() };
-        stage.errands.push(errand);
+        stage.send(Request::Export(Export::Save));
     }
     if ui.button("Export scene").on_hover_text("The settings as they now stand, as TOML").clicked() {
-        stage.errands.push(Errand::Export {
-            name: format!("{}.toml", stage.file_title()),
-            bytes: stage.scene_now().to_toml().into(),
-        });
+        stage.send(Request::Export(Export::Scene));
     }
     if ui.button("Picture").on_hover_text("The view as a PNG, without the panels").clicked() {
-        stage.errands.push(Errand::Photograph(stage.file_name("png")));
+        stage.errands.push(Errand::Photograph);
     }
 }
 
-fn start(stage: &mut Stage, name: &str) -> Result<(), String> {
-    let mut scene = Scene::built_in(name).map_err(|error| error.to_string())?;
-    let seed = stage.desk.seed.trim().parse::<i64>().ok().and_then(|seed| u64::try_from(seed).ok());
-    scene.seed = Seed(seed.ok_or("The seed must be a whole number from 0 up.")?);
-    stage.change_world(&Opening::Scene(scene))
+fn start(stage: &mut Stage, name: &str) {
+    match stage.panels.seed.trim().parse::<i64>().ok().and_then(|seed| u64::try_from(seed).ok()) {
+        Some(seed) => stage.send(Request::StartScene { name: name.into(), seed }),
+        None => stage.warn("The seed must be a whole number from 0 up."),
+    }
 }

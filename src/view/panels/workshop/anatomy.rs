@@ -1,29 +1,30 @@
 //! The design's nodes and springs: a canvas to pick and drag them on, and the controls of the one that is picked.
 
-use super::{Bench, Part};
+use super::{Part, Workshop};
 use crate::picture::palette;
 use crate::view::panels::theme::{self, section};
 use crate::view::panels::{distance, fields, pixel, point, shape};
 use bevy::math::Vec2;
 use bevy_egui::egui::{Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
-pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
-    canvas(ui, bench);
-    match bench.picked {
-        Part::Node(node) => node_controls(ui, bench, node),
-        Part::Spring(spring) => spring_controls(ui, bench, spring),
+pub(super) fn show(ui: &mut Ui, workshop: &mut Workshop) {
+    canvas(ui, workshop);
+    match workshop.picked {
+        Part::Node(node) => node_controls(ui, workshop, node),
+        Part::Spring(spring) => spring_controls(ui, workshop, spring),
     }
 }
 
-fn canvas(ui: &mut Ui, bench: &mut Bench) {
+fn canvas(ui: &mut Ui, workshop: &mut Workshop) {
     let (rect, board) = ui.allocate_exact_size(vec2(ui.available_width(), 150.0), Sense::click());
-    let bounds = Rect::from_points(&bench.design.nodes.iter().map(|node| point(node.at)).collect::<Vec<_>>());
+    let bounds =
+        Rect::from_points(&workshop.design.nodes.iter().map(|node| point(node.at)).collect::<Vec<_>>());
     let fitted =
         (pixel(bounds.center()), (rect.size() / (bounds.size() + vec2(1.2, 1.2))).min_elem().min(60.0));
     let (middle, scale) =
-        bench.framing.take().filter(|_| ui.input(|input| input.pointer.any_down())).unwrap_or(fitted);
-    bench.framing = Some((middle, scale));
-    let nodes: Vec<_> = bench
+        workshop.framing.take().filter(|_| ui.input(|input| input.pointer.any_down())).unwrap_or(fitted);
+    workshop.framing = Some((middle, scale));
+    let nodes: Vec<_> = workshop
         .design
         .nodes
         .iter()
@@ -34,25 +35,25 @@ fn canvas(ui: &mut Ui, bench: &mut Bench) {
 
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 6, theme::WELL);
-    match bench.picked {
+    match workshop.picked {
         Part::Node(node) => painter.circle_filled(nodes[node], 13.0, theme::ACCENT),
         Part::Spring(spring) => {
-            painter.line_segment(ends(&bench.design.springs[spring]), Stroke::new(14.0, theme::ACCENT))
+            painter.line_segment(ends(&workshop.design.springs[spring]), Stroke::new(14.0, theme::ACCENT))
         }
     };
     shape::draw(
         &painter,
         &nodes,
         nodes.len(),
-        &bench.design.springs,
+        &workshop.design.springs,
         theme::colour(palette::WARM),
         vec2(1.0, 0.0),
         |_| 0.0,
     );
 
     if let Some(at) = board.interact_pointer_pos().filter(|_| board.clicked()) {
-        let spring = bench.design.springs.iter().position(|spring| distance(at, ends(spring)) < 8.0);
-        bench.picked = spring.map_or(bench.picked, Part::Spring);
+        let spring = workshop.design.springs.iter().position(|spring| distance(at, ends(spring)) < 8.0);
+        workshop.picked = spring.map_or(workshop.picked, Part::Spring);
     }
     for (node, &at) in nodes.iter().enumerate() {
         let handle = ui.interact(
@@ -62,21 +63,21 @@ fn canvas(ui: &mut Ui, bench: &mut Bench) {
         );
         handle.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Node {node}")));
         if handle.clicked() || handle.dragged() {
-            bench.picked = Part::Node(node);
+            workshop.picked = Part::Node(node);
         }
         if let Some(to) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
-            bench.edit(|design| design.change(|genome| genome.nodes[node].at = in_cells(to)));
+            workshop.edit(|design| design.change(|genome| genome.nodes[node].at = in_cells(to)));
         }
     }
 }
 
-fn node_controls(ui: &mut Ui, bench: &mut Bench, node: usize) {
+fn node_controls(ui: &mut Ui, workshop: &mut Workshop, node: usize) {
     section(
         ui,
         &if node == 0 { "The head".into() } else { format!("Node {node}") },
         "drag a node; click a node or a spring",
     );
-    let mut grip = bench.design.nodes[node].grip;
+    let mut grip = workshop.design.nodes[node].grip;
     ui.horizontal(|ui| {
         ui.label(theme::label("Slides"))
             .on_hover_text("The share of a step that it keeps each way. What slides only forward crawls.");
@@ -91,56 +92,57 @@ fn node_controls(ui: &mut Ui, bench: &mut Bench, node: usize) {
             );
         }
     });
-    if grip != bench.design.nodes[node].grip {
-        bench.edit(|design| design.change(|genome| genome.nodes[node].grip = grip));
+    if grip != workshop.design.nodes[node].grip {
+        workshop.edit(|design| design.change(|genome| genome.nodes[node].grip = grip));
     }
     ui.horizontal_wrapped(|ui| {
         ui.label(theme::label("Joined to"));
-        for other in (0..bench.design.nodes.len()).filter(|&other| other != node) {
+        for other in (0..workshop.design.nodes.len()).filter(|&other| other != node) {
             if ui
                 .selectable_label(
-                    bench.design.joins(node, other),
+                    workshop.design.joins(node, other),
                     if other == 0 { "head".into() } else { other.to_string() },
                 )
                 .clicked()
             {
-                bench.edit(|design| design.toggle_spring(node, other));
+                workshop.edit(|design| design.toggle_spring(node, other));
             }
         }
     });
     ui.horizontal(|ui| {
         if ui.button("Add a node").clicked() {
-            let room =
-                |at: Vec2| bench.design.nodes.iter().map(|other| other.at.distance(at)).fold(0.9, f32::min);
+            let room = |at: Vec2| {
+                workshop.design.nodes.iter().map(|other| other.at.distance(at)).fold(0.9, f32::min)
+            };
             let places = [0.0, 0.9, -0.9, 1.7, -1.7, 2.5, -2.5]
-                .map(|angle| bench.design.nodes[node].at - Vec2::from_angle(angle));
+                .map(|angle| workshop.design.nodes[node].at - Vec2::from_angle(angle));
             let at = places
                 .into_iter()
                 .rev()
                 .max_by(|&a, &b| room(a).total_cmp(&room(b)))
                 .expect("there are places");
-            bench.edit(|design| design.add_node(node, at));
-            bench.picked = Part::Node(bench.design.nodes.len() - 1);
+            workshop.edit(|design| design.add_node(node, at));
+            workshop.picked = Part::Node(workshop.design.nodes.len() - 1);
         } else if node > 0 && ui.button("Remove this node").clicked() {
-            bench.edit(|design| design.change(|genome| genome.remove_node(node)));
-            bench.picked = Part::Node(0);
+            workshop.edit(|design| design.change(|genome| genome.remove_node(node)));
+            workshop.picked = Part::Node(0);
         }
     });
 }
 
-fn spring_controls(ui: &mut Ui, bench: &mut Bench, spring: usize) {
-    let crate::body::Spring { a, b, port } = bench.design.springs[spring];
+fn spring_controls(ui: &mut Ui, workshop: &mut Workshop, spring: usize) {
+    let crate::body::Spring { a, b, port } = workshop.design.springs[spring];
     section(ui, &format!("Spring from {a} to {b}"), "");
     if ui.checkbox(&mut port.is_some(), "Muscle").changed() {
-        return bench.edit(|design| design.toggle_muscle(spring));
+        return workshop.edit(|design| design.toggle_muscle(spring));
     }
     let Some(port) = port else { return };
-    let rhythm = bench.design.rhythm(port);
+    let rhythm = workshop.design.rhythm(port);
     let (mut phase, mut strength) = (rhythm.to_angle().to_degrees().round(), rhythm.length());
     if (ui.add(fields::slider(ui, &mut phase, -180.0..=180.0).text("phase, in degrees"))
         | ui.add(fields::slider(ui, &mut strength, 0.01..=5.0).text("strength of its rhythm")))
     .changed()
     {
-        bench.edit(|design| design.set_rhythm(port, Vec2::from_angle(phase.to_radians()) * strength));
+        workshop.edit(|design| design.set_rhythm(port, Vec2::from_angle(phase.to_radians()) * strength));
     }
 }

@@ -1,60 +1,65 @@
 //! Keeping the workshop's work: each change can be undone and is autosaved, and earlier designs are listed.
 
+use std::time::Duration;
+
 use bevy_egui::egui::{CollapsingHeader, Context, Label, Sides, Ui};
 
-use super::{Bench, Part};
+use super::{Part, Workshop};
 use crate::autosave::SavedDesign;
 use crate::body::Genome;
 use crate::lab::Design;
+use crate::runner::{JobResult, Request};
 use crate::view::Stage;
-use crate::view::job::Job;
-use crate::view::panels::autosaves::{date, delete_button};
+use crate::view::panels::autosaves::{date, delete_button, open_button};
 use crate::view::panels::{Tab, theme};
 use crate::view::undo::Step;
 
 impl Stage {
     /// The first time, it holds the design that was last worked on.
-    pub(super) fn bench(&mut self) -> &mut Bench {
-        self.desk.bench.get_or_insert_with(|| {
-            let latest = self
-                .autosaves
-                .designs()
-                .find_map(|(_, saved)| Some((Design::of(saved.genome.clone()).ok()?, saved)));
-            latest.map_or_else(Bench::default, |(design, saved)| Bench::with(design, saved.name.clone()))
+    pub(super) fn workshop(&mut self) -> &mut Workshop {
+        self.panels.workshop.get_or_insert_with(|| {
+            let designs = &self.connection.snapshot.details.designs;
+            let latest =
+                designs.iter().find_map(|(_, saved)| Some((Design::of(saved.genome.clone()).ok()?, saved)));
+            latest
+                .map_or_else(Workshop::default, |(design, saved)| Workshop::with(design, saved.name.clone()))
         })
     }
 
-    pub(in crate::view) fn open_in_workshop(&mut self, genome: Genome) -> Result<(), String> {
-        self.take_up(Design::of(genome)?);
+    pub(in crate::view) fn open_in_workshop(&mut self, genome: Genome) {
+        match Design::of(genome) {
+            Ok(design) => self.take_up(design),
+            Err(problem) => return self.warn(format!("Cannot open that in the workshop: {problem}")),
+        }
         self.keep_design(None);
-        (self.desk.tab, self.desk.inspecting) = (Some(Tab::Workshop), false);
-        Ok(())
+        (self.panels.tab, self.panels.inspecting) = (Some(Tab::Workshop), false);
     }
 
-    /// Puts another design on the bench. The one that was there stays among the autosaved ones.
+    /// Puts another design in the workshop. The one that was there stays among the autosaved ones.
     pub(super) fn take_up(&mut self, design: Design) {
-        if design != self.bench().design {
-            let left = self.bench().swap(design);
+        if design != self.workshop().design {
+            let left = self.workshop().swap(design);
             self.note_step(Step::Design { design: left.into(), is_edit: false });
         }
     }
 
-    /// For undo and redo. It gives the design that was on the bench.
+    /// For undo and redo. It gives the design that was in the workshop.
     pub(in crate::view) fn restore_design(&mut self, design: Design, is_edit: bool) -> Design {
-        let left = self.bench().swap(design);
+        let left = self.workshop().swap(design);
         self.keep_design(is_edit.then_some(&left));
-        self.desk.tab = Some(Tab::Workshop);
+        self.panels.tab = Some(Tab::Workshop);
         left
     }
 
     pub(super) fn keep_design(&mut self, edited_from: Option<&Genome>) {
-        let bench = self.bench();
-        let saved = SavedDesign { name: bench.name.clone(), genome: (*bench.design).clone() };
-        self.autosaves.keep_design(saved, edited_from);
+        let workshop = self.workshop();
+        let saved = SavedDesign { name: workshop.name.clone(), genome: (*workshop.design).clone() };
+        let edited_from = edited_from.cloned().map(Box::new);
+        self.last_change = self.connection.send(Request::KeepDesign { design: saved.into(), edited_from });
     }
 }
 
-impl Bench {
+impl Workshop {
     fn swap(&mut self, design: Design) -> Design {
         (self.settled, self.picked, self.trial) = (design.clone(), Part::Node(0), None);
         self.remark.clear();
@@ -64,54 +69,65 @@ impl Bench {
 
 /// Call on every frame, whichever tab is open. A drag is one edit, once the pointer lifts.
 pub(in crate::view::panels) fn settle(ctx: &Context, stage: &mut Stage) {
-    let Some(bench) = stage.desk.bench.as_mut().filter(|_| !ctx.input(|input| input.pointer.any_down()))
+    let Some(workshop) =
+        stage.panels.workshop.as_mut().filter(|_| !ctx.input(|input| input.pointer.any_down()))
     else {
         return;
     };
-    if bench.design != bench.settled {
-        let earlier = std::mem::replace(&mut bench.settled, bench.design.clone());
+    if workshop.design != workshop.settled {
+        let earlier = std::mem::replace(&mut workshop.settled, workshop.design.clone());
         stage.keep_design(Some(&earlier));
         stage.note_step(Step::Design { design: earlier.into(), is_edit: true });
     }
-    finish_training(stage);
+    finish_training(ctx, stage);
 }
 
-fn finish_training(stage: &mut Stage) {
-    let Some((pupil, genome, [before, after])) = Job::finish(&mut stage.bench().training) else { return };
+fn finish_training(ctx: &Context, stage: &mut Stage) {
+    let Some((job, pupil)) = &mut stage.workshop().training else { return };
+    let Some(result) = job.result() else { return ctx.request_repaint_after(Duration::from_millis(100)) };
+    let pupil = pupil.clone();
+    stage.workshop().training = None;
+    let (genome, [before, after]) = match result {
+        Ok(JobResult::Trained { genome, scores }) => (*genome, scores),
+        Ok(_) => return,
+        Err(problem) => return stage.warn(format!("Training stopped: {problem}.")),
+    };
     let gain = format!("Its score for reaching food went from {before:.1} to {after:.1}.");
     let remark = match Design::of(genome).ok().filter(|_| after > before) {
         None => format!("No gait beat its own, which scores {before:.1}."),
-        Some(trained) if pupil == stage.bench().design => {
+        Some(trained) if pupil == stage.workshop().design => {
             stage.take_up(trained);
             stage.keep_design(None);
             gain
         }
         Some(trained) => {
-            let name = format!("{:.32} trained", stage.bench().name);
+            let name = format!("{:.32} trained", stage.workshop().name);
             let remark = format!(
                 "The design as it was when training began is now “{name}” under Your designs. {gain}"
             );
-            stage.autosaves.keep_design(SavedDesign { name, genome: (*trained).clone() }, None);
+            let design = SavedDesign { name, genome: (*trained).clone() }.into();
+            stage.send(Request::KeepDesign { design, edited_from: None });
             remark
         }
     };
-    stage.bench().remark = remark;
+    stage.workshop().remark = remark;
 }
 
 pub(super) fn list(ui: &mut Ui, stage: &mut Stage) {
-    let count = stage.autosaves.designs().count();
+    let designs = stage.snapshot().details.designs.clone();
+    let count = designs.len();
     CollapsingHeader::new(format!("Your designs ({count})")).id_salt("designs").show_unindented(ui, |ui| {
         if count == 0 {
             ui.label(theme::faint("Each design that you change is kept here."));
         }
         let mut chosen = None;
-        for (stamp, saved) in stage.autosaves.designs() {
-            let is_open = stage.desk.bench.as_ref().is_some_and(|bench| *bench.design == saved.genome);
+        for (stamp, saved) in designs.iter() {
+            let is_open =
+                stage.panels.workshop.as_ref().is_some_and(|workshop| *workshop.design == saved.genome);
             let words = format!("{}, {} nodes", saved.name, saved.genome.nodes.len());
             let buttons = |ui: &mut Ui| {
-                let delete = delete_button(ui, &mut stage.desk.deleting, format!("design {stamp}"));
-                let open = if is_open { ui.label(theme::faint("open now")) } else { ui.small_button("Open") }
-                    .clicked();
+                let delete = delete_button(ui, &mut stage.panels.deleting, format!("design {stamp}"));
+                let open = open_button(ui, is_open);
                 chosen = chosen.take().or((delete || open).then(|| (delete, saved.clone())));
             };
             Sides::new().height(18.0).shrink_left().show(
@@ -119,13 +135,13 @@ pub(super) fn list(ui: &mut Ui, stage: &mut Stage) {
                 |ui| ui.add(Label::new(words).truncate()),
                 buttons,
             );
-            ui.label(theme::faint(date(stamp)));
+            ui.label(theme::faint(date(*stamp)));
         }
         match chosen {
-            Some((true, saved)) => stage.autosaves.delete_design(&saved.genome),
+            Some((true, saved)) => stage.send(Request::DeleteDesign(saved.genome.into())),
             Some((false, SavedDesign { name, genome })) => {
-                stage.bench().name = name;
-                stage.open_in_workshop(genome).unwrap_or_else(|problem| stage.warn(problem));
+                stage.workshop().name = name;
+                stage.open_in_workshop(genome);
             }
             None => {}
         }

@@ -1,13 +1,15 @@
 //! Every stroke of a frame in one draw. The strokes go in a texture, and the mesh of quads that reads it seldom changes.
 
+use std::sync::Arc;
+
 use bevy::asset::{RenderAssetUsages, uuid_handle};
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, Extent3d, TextureDimension, TextureFormat};
+use bevy::render::render_resource::{AsBindGroup, Extent3d, ShaderType, TextureDimension, TextureFormat};
 use bevy::shader::ShaderRef;
 use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dPlugin};
 
-use super::Stage;
+use super::{PictureLayer, ShownPicture};
 use crate::picture::{Figures, Stroke};
 
 const SHADER: Handle<Shader> = uuid_handle!("6f0b1c0e-5a53-4d55-9d1b-3f1f2f6a7a01");
@@ -17,10 +19,19 @@ const STROKES_IN_A_ROW: usize = 680;
 const MOST_ROWS: usize = 2048;
 
 /// The fields are described in `strokes.wgsl`.
+#[derive(ShaderType, Clone, Copy, Default)]
+struct Framing {
+    screen: Vec2,
+    offset: Vec2,
+    scale: f32,
+    count: f32,
+    in_a_row: f32,
+}
+
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 pub(super) struct StrokeMaterial {
     #[uniform(0)]
-    sheaf: Vec4,
+    framing: Framing,
     #[texture(1, filterable = false)]
     strokes: Handle<Image>,
 }
@@ -39,73 +50,69 @@ impl Material2d for StrokeMaterial {
     }
 }
 
-#[derive(Resource)]
+/// What draws one camera's strokes.
+#[derive(Component)]
 pub(super) struct Canvas {
     mesh: Handle<Mesh>,
     /// The rows of strokes that the mesh has quads for.
     rows: usize,
     material: Handle<StrokeMaterial>,
-    figures: Figures,
+    drawn: Option<Arc<Figures>>,
 }
 
 pub(super) fn plugin(app: &mut App) {
-    super::add_shader(app, &SHADER, "strokes.wgsl", include_str!("../../assets/shaders/strokes.wgsl"));
-    app.add_plugins(Material2dPlugin::<StrokeMaterial>::default()).add_systems(Startup, spawn);
+    super::add_shader(app, &SHADER, "strokes.wgsl", include_str!("../../../assets/shaders/strokes.wgsl"));
+    app.add_plugins(Material2dPlugin::<StrokeMaterial>::default());
 }
 
-fn spawn(
+pub(super) fn spawn(
+    cameras: Query<(Entity, &PictureLayer), Without<Canvas>>,
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StrokeMaterial>>,
     images: Res<Assets<Image>>,
 ) {
-    let material = materials.add(StrokeMaterial { sheaf: Vec4::ZERO, strokes: images.reserve_handle() });
-    let mesh = meshes.add(quads(1));
-    commands.spawn(super::layer(mesh.clone(), material.clone(), 1.0));
-    commands.insert_resource(Canvas { mesh, rows: 1, material, figures: default() });
+    for camera in &cameras {
+        let material = materials.add(StrokeMaterial { framing: default(), strokes: images.reserve_handle() });
+        let mesh = meshes.add(quads(1));
+        commands.spawn(super::full_screen(camera, mesh.clone(), material.clone(), 1.0));
+        commands.entity(camera.0).insert(Canvas { mesh, rows: 1, material, drawn: None });
+    }
 }
 
 pub(super) fn draw(
-    stage: Res<Stage>,
-    mut canvas: ResMut<Canvas>,
+    mut cameras: Query<(&ShownPicture, &mut Canvas)>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StrokeMaterial>>,
     mut images: ResMut<Assets<Image>>,
 ) -> Result {
-    canvas.figures.draw(
-        &stage.world,
-        &stage.pose(),
-        stage.style.colouring,
-        stage.selected.as_ref().map(|body| body.id),
-    );
-    for &(place, tick) in &stage.graves {
-        canvas.figures.grave(
-            stage.view.screen_from_world(place),
-            (stage.world.tick() - tick) as f32,
-            stage.view.zoom,
-        );
-    }
-    // Past the limit, the lowest are left out.
-    let strokes = canvas.figures.strokes.rchunks(MOST_ROWS * STROKES_IN_A_ROW).next().unwrap_or_default();
-    let rows = strokes.len().div_ceil(STROKES_IN_A_ROW).max(1);
-    let mut material = materials.get_mut(&canvas.material).ok_or("the strokes have no material")?;
-    material.sheaf = stage.view.size.extend(strokes.len() as f32).extend(STROKES_IN_A_ROW as f32);
-    images.insert(&material.strokes, texture(strokes, rows))?;
-    if !(rows..=2 * rows + 2).contains(&canvas.rows) {
-        canvas.rows = rows + rows / 4;
-        meshes.insert(&canvas.mesh, quads(canvas.rows))?;
+    for (ShownPicture { view, figures, .. }, mut canvas) in &mut cameras {
+        // Past the limit, the lowest are left out.
+        let strokes = figures.strokes.rchunks(MOST_ROWS * STROKES_IN_A_ROW).next().unwrap_or_default();
+        let rows = strokes.len().div_ceil(STROKES_IN_A_ROW).max(1);
+        let mut material = materials.get_mut(&canvas.material).ok_or("the strokes have no material")?;
+        material.framing = Framing {
+            screen: view.size,
+            offset: view.pixel_from(&figures.view, Vec2::ZERO),
+            scale: view.zoom / figures.view.zoom,
+            count: strokes.len() as f32,
+            in_a_row: STROKES_IN_A_ROW as f32,
+        };
+        if super::is_new(&mut canvas.drawn, figures) {
+            images.insert(&material.strokes, texture(strokes, rows))?;
+        }
+        if !(rows..=2 * rows + 2).contains(&canvas.rows) {
+            canvas.rows = rows + rows / 4;
+            meshes.insert(&canvas.mesh, quads(canvas.rows))?;
+        }
     }
     Ok(())
 }
 
 fn texture(strokes: &[Stroke], rows: usize) -> Image {
-    let length = rows * STROKES_IN_A_ROW * size_of::<[Vec4; 3]>();
+    let length = rows * STROKES_IN_A_ROW * size_of::<Stroke>();
     let mut bytes = Vec::with_capacity(length);
-    for &Stroke { ends: [from, to], radii: [start, end], colour, finish } in strokes {
-        let texels =
-            [[from.x, from.y, to.x, to.y], [start, end, f32::from(finish as u8), 0.0], colour.to_array()];
-        bytes.extend_from_slice(bytemuck::bytes_of(&texels));
-    }
+    bytes.extend_from_slice(bytemuck::cast_slice(strokes));
     bytes.resize(length, 0);
     let size = Extent3d { width: 3 * STROKES_IN_A_ROW as u32, height: rows as u32, depth_or_array_layers: 1 };
     Image::new(size, TextureDimension::D2, bytes, TextureFormat::Rgba32Float, RenderAssetUsages::RENDER_WORLD)

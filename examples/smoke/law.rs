@@ -1,9 +1,10 @@
-//! A law from outside the crate. Registering it is all that it takes to be in scenes, digests and readings.
+//! A law from outside the crate. What it registers is all that it takes to be in the window, in scenes, saves and
+//! links, and in digests and readings.
 
 use bevy::prelude::*;
-use patchvale::engine::{Crew, Grid, Law, LawError, Phase, Registrar, Sheet};
+use patchvale::engine::Disc;
 use patchvale::ground::{Burn, Fire, FireLaw};
-use patchvale::scene::Scene;
+use patchvale::prelude::*;
 
 patchvale::settings! {
     /// Smoke rises from fire, spreads and clears.
@@ -23,6 +24,8 @@ impl Law for SmokeLaw {
         law.needs::<FireLaw>()?;
         let clear_air = Smoke(Grid::filled(law.space(), 0.0).into());
         law.sheet(clear_air).systems(Phase::Sweep, billow);
+        law.brush("smoke", puff).tool(Tool::brush("smoke", 5, "Fill the air with smoke"));
+        law.overlay("smoke", "thickness", 0.0..=1.0, |smoke: &Smoke, cell| smoke.at(cell));
         law.reading("smoky", |smoke: Res<Smoke>| smoke.0.count(|thickness| thickness > 0.1));
         Ok(())
     }
@@ -35,13 +38,8 @@ fn billow(mut smoke: ResMut<Smoke>, fire: Res<Fire>, law: Res<SmokeLaw>, crew: R
     });
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut world = Scene::open("wildfire")?.enable(SmokeLaw::default()).start(Crew::new(1))?;
-    world.run(300);
-    println!(
-        "{}\nsmoke's part of the digest: {}",
-        serde_json::Value::from(world.report()),
-        world.digest().part("smoke").ok_or("no smoke")?
-    );
-    Ok(())
+fn puff(disc: Disc, world: &mut World) {
+    for cell in disc.cells(world) {
+        world.resource_mut::<Smoke>().0.touch(cell).into_iter().for_each(|thickness| *thickness = 1.0);
+    }
 }

@@ -1,0 +1,46 @@
+//! A contest: two genomes found a fresh world in equal numbers, and nothing mutates.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::body::{BodyLaw, Genome, Life, Lineage, scatter};
+use crate::engine::{Crew, Seed};
+use crate::scene::Scene;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Contest {
+    /// As TOML.
+    pub scene: Arc<str>,
+    pub seed: Seed,
+    pub ticks: u64,
+    pub sides: [Arc<Genome>; 2],
+}
+
+impl Contest {
+    /// The first side's share of the living at the end, above a half. It awaits `pause` before each tick.
+    pub async fn run(&self, known: &Scene, mut pause: impl AsyncFnMut()) -> Result<f64, String> {
+        let mut scene = known.blank();
+        scene.read_sealed("its scene", &self.scene).map_err(|error| error.to_string())?;
+        scene.seed = self.seed;
+        let law = scene.law_mut::<BodyLaw>().ok_or("its scene has no bodies")?;
+        let pairs = (law.founders / 2).max(20);
+        (law.founders, law.guests, law.max, law.mutation.on) = (0, 0, law.max.max(2 * pairs), false);
+        let mut world = scene.start(Crew::default()).map_err(|error| error.to_string())?;
+        let founders = (0..2 * u64::from(pairs))
+            .map(|turn| (self.sides[turn as usize % 2].clone(), Some(Lineage(1 + turn % 2))));
+        scatter(world.world_mut(), founders, &mut self.seed.stream("contest"))
+            .map_err(|error| error.to_string())?;
+        for _ in 0..self.ticks {
+            pause().await;
+            world.step();
+        }
+
+        let mut living = [0.0; 2];
+        // Bodies that the scene's own acts release are on neither side.
+        let side =
+            |life: &Life| [Lineage(1), Lineage(2)].iter().position(|&side| side == life.descent.lineage);
+        world.each::<&Life>(|life| side(life).into_iter().for_each(|side| living[side] += 1.0));
+        Ok(0.5 * (living[0] - living[1]) / f64::max(living[0] + living[1], 1.0))
+    }
+}

@@ -1,0 +1,122 @@
+//! A copy of the selected body, taken every tick, which outlives it.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::body::{BirthsAndDeaths, BodyLaw, Census, Fate, Frame, Heredity, Life, Mind};
+use crate::engine::{Id, PerNode, Simulation, Watched};
+use crate::history::{Recorder, Relative};
+
+/// All that a body's card shows.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct BodyDetails {
+    /// Which body it is.
+    pub id: Id,
+    /// The tick that it shows: the latest, or that of its death.
+    pub tick: u64,
+    /// Its nodes and springs.
+    pub frame: Frame,
+    /// Its energy and its past.
+    pub life: Life,
+    /// Its brain.
+    pub mind: Mind,
+    /// What it inherited.
+    pub genome: Heredity,
+    /// What its lineage is called.
+    pub lineage_name: String,
+    /// What it pays for in a tick, item by item.
+    pub bill: Vec<(String, f32)>,
+    /// Each force on its nodes in the last tick.
+    pub pushes: Vec<(String, PerNode)>,
+    /// Its model's error at each recent tick since it was selected.
+    pub errors: VecDeque<f32>,
+    /// How it died, if it has.
+    pub death: Option<Fate>,
+    /// Some of its ancestors, spread from its parent back to its founder.
+    pub ancestors: Vec<(Id, Relative)>,
+}
+
+impl BodyDetails {
+    /// The most that [`errors`](Self::errors) holds.
+    pub const ERRORS_KEPT: usize = 240;
+    const ANCESTORS_SHOWN: usize = 10;
+}
+
+/// Follows one body from tick to tick.
+pub(super) struct WatchedBody {
+    entity: Entity,
+    /// Its name, bill and pushes are filled in only for a snapshot.
+    pub latest: BodyDetails,
+    /// Itself, and then every ancestor that was in the family tree when it was selected.
+    pub line: Vec<Id>,
+}
+
+impl WatchedBody {
+    /// `None` unless the entity is a living body.
+    pub fn of(world: &Simulation, entity: Entity) -> Option<Self> {
+        let body = world.world().get_entity(entity).ok()?;
+        let (&id, frame, life, mind, genome) =
+            body.get_components::<(&Id, &Frame, &Life, &Mind, &Heredity)>().ok()?;
+        let (frame, life, mind, genome) = (frame.clone(), life.clone(), mind.clone(), genome.clone());
+        let tree = world.get::<Recorder>().map(|recorder| &recorder.tree);
+        let line: Vec<_> =
+            std::iter::once(id).chain(tree.into_iter().flat_map(|tree| tree.ancestors(id))).collect();
+        let (count, shown) = (line.len() - 1, (line.len() - 1).min(BodyDetails::ANCESTORS_SHOWN));
+        let spread = (0..shown).map(|place| line[1 + place * (count - 1) / (shown - 1).max(1)]);
+        let ancestors = spread.filter_map(|id| Some((id, tree?.get(&id)?.clone()))).collect();
+        let (tick, (lineage_name, bill, pushes, errors, death)) = (world.tick(), default());
+        let latest = BodyDetails {
+            id,
+            tick,
+            frame,
+            life,
+            mind,
+            genome,
+            lineage_name,
+            bill,
+            pushes,
+            errors,
+            death,
+            ancestors,
+        };
+        Some(Self { entity, latest, line })
+    }
+
+    /// Call after every tick and every act.
+    pub fn refresh(&mut self, world: &Simulation) {
+        let known = &mut self.latest;
+        if known.death.is_some() {
+            return;
+        }
+        let body = world.world().get_entity(self.entity).ok();
+        if let Some((frame, life, mind)) =
+            body.and_then(|body| body.get_components::<(&Frame, &Life, &Mind)>().ok())
+        {
+            known.errors.extend((world.tick() > known.tick && !mind.asleep).then_some(mind.surprise.latest));
+            known.errors.drain(..known.errors.len().saturating_sub(BodyDetails::ERRORS_KEPT));
+            (known.tick, known.frame, known.life, known.mind) =
+                (world.tick(), frame.clone(), life.clone(), mind.clone());
+        } else if let Some(death) =
+            world.resource::<BirthsAndDeaths>().deaths.iter().find(|death| death.id == known.id)
+        {
+            (known.death, known.tick, known.life) = (Some(death.fate), death.tick, death.life.clone());
+        } else {
+            known.death = Some(Fate::Removed);
+        }
+    }
+
+    pub fn details(&self, world: &Simulation) -> BodyDetails {
+        let BodyDetails { frame, life, mind, death, .. } = &self.latest;
+        let bill = world.resource::<BodyLaw>().prices.bill(frame, &mind.effort, life);
+        let watched = world.get::<Watched>().filter(|_| death.is_none());
+        let pushes = watched.into_iter().flat_map(|watched| &watched.node_pushes);
+        BodyDetails {
+            lineage_name: world.resource::<Census>().name(life.descent.lineage),
+            bill: bill.0.into_iter().map(|(item, price)| (item.into(), price)).collect(),
+            pushes: pushes.map(|&(name, pushes)| (name.into(), pushes)).collect(),
+            ..self.latest.clone()
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The thickest branches of the family tree.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::body::Census;
+use crate::engine::{Id, Simulation};
+use crate::history::{Recorder, Relative};
+
+const MOST_TIPS: usize = 14;
+
+/// The family tree as it stood at a tick, cut down to a few branches and laid out in rows.
+#[derive(Default, Serialize, Deserialize)]
+pub struct FamilySketch {
+    /// When it was laid out.
+    pub tick: u64,
+    /// Each comes after the one that it descends from.
+    pub joints: Vec<Joint>,
+    /// How many of the joints end a branch. Each of those has a row of its own.
+    pub tips: usize,
+}
+
+/// A founder, a fork or the tip of a branch.
+#[derive(Serialize, Deserialize)]
+pub struct Joint {
+    /// Which body it is.
+    pub id: Id,
+    /// Its birth and its shape.
+    pub body: Relative,
+    /// What its lineage is called.
+    pub lineage_name: String,
+    /// Its living descendants, and itself if it is alive.
+    pub living: u32,
+    /// A fork lies midway between its branches' rows.
+    pub row: f32,
+    /// The index of the joint that it descends from.
+    pub from: Option<usize>,
+    /// Whether it ends a branch.
+    pub is_tip: bool,
+}
+
+impl FamilySketch {
+    pub(super) fn of(world: &Simulation) -> Self {
+        let Some(Recorder { tree, .. }) = world.get() else { return Self::default() };
+        let mut living = BTreeMap::new();
+        for (&id, relative) in tree.iter().rev() {
+            let own = *living
+                .entry(id)
+                .and_modify(|living| *living += u32::from(relative.died.is_none()))
+                .or_insert(u32::from(relative.died.is_none()));
+            relative.ancestor.into_iter().for_each(|ancestor| *living.entry(ancestor).or_insert(0) += own);
+        }
+        // The least thickness that leaves few enough tips.
+        let mut least = 1;
+        let children = loop {
+            let mut children = BTreeMap::<_, Vec<_>>::new();
+            let thick: Vec<_> =
+                living.iter().filter(|&(_, &living)| living >= least).map(|(&id, _)| id).collect();
+            thick.iter().for_each(|id| children.entry(tree[id].ancestor).or_default().push(*id));
+            let tips = thick.iter().filter(|&&id| !children.contains_key(&Some(id))).count();
+            if tips <= MOST_TIPS || living.values().all(|&living| living <= least) {
+                break children;
+            }
+            least += 1 + least / 4;
+        };
+        let mut sketch = Self { tick: world.tick(), ..Self::default() };
+        for &founder in children.get(&None).into_iter().flatten().take(MOST_TIPS) {
+            sketch.lay_out(founder, None, &|id| {
+                (&tree[&id], living[&id], children.get(&Some(id)).map_or(&[], Vec::as_slice))
+            });
+        }
+        for joint in &mut sketch.joints {
+            joint.lineage_name = world.resource::<Census>().name(joint.body.lineage);
+        }
+        sketch
+    }
+
+    fn lay_out<'a>(
+        &mut self,
+        mut id: Id,
+        from: Option<usize>,
+        of: &impl Fn(Id) -> (&'a Relative, u32, &'a [Id]),
+    ) -> f32 {
+        while let (Some(_), &[only]) = (from, of(id).2) {
+            id = only;
+        }
+        let ((body, living, children), joint) = (of(id), self.joints.len());
+        self.joints.push(Joint {
+            id,
+            body: body.clone(),
+            lineage_name: String::new(),
+            living,
+            row: self.tips as f32,
+            from,
+            is_tip: children.is_empty(),
+        });
+        self.tips += usize::from(children.is_empty());
+        if !children.is_empty() {
+            self.joints[joint].row =
+                children.iter().map(|&child| self.lay_out(child, Some(joint), of)).sum::<f32>()
+                    / children.len() as f32;
+        }
+        self.joints[joint].row
+    }
+}

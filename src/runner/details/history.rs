@@ -1,0 +1,85 @@
+//! What the timeline is marked with.
+
+use serde::{Deserialize, Serialize};
+
+use crate::body::Census;
+use crate::engine::{Simulation, StampedAct};
+use crate::history::{Event, Happening, Position, Recorder, Timeline};
+use crate::runner::Part;
+
+/// About as many as a timeline has pixels.
+const MOST_ACTS_MARKED: u64 = 600;
+
+/// What the player has done.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct History {
+    /// The tick and the name of each act on this branch, leaving out those too close together to tell apart.
+    pub acts: Vec<(u64, String)>,
+    /// Every way that the world has gone, the latest first.
+    pub branches: Vec<BranchRow>,
+}
+
+/// One branch of a world's history.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct BranchRow {
+    /// The furthest that it has been played.
+    pub end: Position,
+    /// The tick and the name of its last act.
+    pub last_act: Option<(u64, String)>,
+    /// Whether the player is on it.
+    pub is_current: bool,
+}
+
+impl History {
+    pub(super) fn of(timeline: &Timeline) -> Self {
+        let named =
+            |stamped: &StampedAct| (stamped.tick, stamped.act["act"].as_str().unwrap_or_default().into());
+        let (tree, gap) = (timeline.branches(), timeline.end() / MOST_ACTS_MARKED);
+        let after = |acts: &'_ [StampedAct]| acts.partition_point(|act| act.tick <= acts[0].tick + gap);
+        let marked =
+            std::iter::successors(Some(timeline.acts()), |&acts| acts.first().map(|_| &acts[after(acts)..]));
+        let row = |end: Position| BranchRow {
+            end,
+            last_act: (end.branch > 0).then(|| named(&tree.act(end.branch).stamped)),
+            is_current: end.branch == tree.here().branch,
+        };
+        Self {
+            acts: marked.filter_map(<[_]>::first).map(named).collect(),
+            branches: tree.ends().rev().map(row).collect(),
+        }
+    }
+}
+
+/// An event of the chronicle.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct StoryEvent {
+    /// When it happened.
+    pub tick: u64,
+    /// What happened.
+    pub what: Happening,
+    /// That in words, with the name that a player gave its lineage.
+    pub words: String,
+}
+
+impl StoryEvent {
+    /// The chronicle has only the past, so the events still to come are kept from the earlier list.
+    pub(super) fn renew(known: &mut Part<Vec<Self>>, timeline: &Timeline, world: &Simulation) {
+        let past = world.get::<Recorder>().map_or(&[][..], Recorder::events);
+        let future =
+            || known.iter().filter(|event| (world.tick() + 1..=timeline.end()).contains(&event.tick));
+        let brief = |event: &Self| Event { tick: event.tick, what: event.what };
+        if past.iter().copied().chain(future().map(brief)).eq(known.iter().map(brief)) {
+            return;
+        }
+        let told = |&Event { tick, what }: &Event| {
+            let named =
+                what.lineage().and_then(|lineage| world.resource::<Census>().names.get_key_value(&lineage));
+            let words = match named {
+                Some((lineage, name)) => what.to_string().replace(&format!("lineage {lineage}"), name),
+                None => what.to_string(),
+            };
+            Self { tick, what, words }
+        };
+        *known = Vec::from_iter(past.iter().map(told).chain(future().cloned())).into();
+    }
+}

@@ -1,0 +1,117 @@
+//! What the panels show, as plain data.
+
+mod autosaves;
+mod cell;
+mod charts;
+mod family;
+mod history;
+mod overview;
+mod settings;
+
+use serde::{Deserialize, Serialize};
+
+pub use autosaves::{AutosaveList, AutosaveRow};
+pub use cell::CellDetails;
+pub(crate) use charts::mass_colours;
+pub use charts::{Chart, Charts, Series};
+pub use family::{FamilySketch, Joint};
+pub use history::{BranchRow, History, StoryEvent};
+pub use overview::Overview;
+pub use settings::Setting;
+
+use super::{Part, Topic};
+use crate::autosave::{Autosaves, SavedDesign};
+use crate::engine::Simulation;
+use crate::history::{Recorder, Timeline};
+use crate::rewrite::{Board, RuleSet};
+
+/// While the world plays, the family tree is laid out again after this many ticks.
+const FAMILY_EVERY: u64 = 300;
+
+/// The parts of a snapshot that change slowly. Those of a [`Topic`] are up to date only while it is asked for.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Details {
+    /// The readings, the mass audit and the notices.
+    pub overview: Part<Overview>,
+    /// The acts and the branches.
+    pub history: Part<History>,
+    /// The events of this branch, those that a jump back has put in the future too.
+    pub events: Part<Vec<StoryEvent>>,
+    /// The rewrite rules, in a world that has them.
+    pub rules: Part<Option<RuleSet>>,
+    /// Each law that is on, with its settings.
+    pub settings: Part<Vec<(String, Vec<Setting>)>>,
+    /// The run so far.
+    pub charts: Part<Charts>,
+    /// The thickest branches of the family tree.
+    pub family: Part<FamilySketch>,
+    /// The autosaved worlds.
+    pub autosaves: Part<AutosaveList>,
+    /// Each autosaved design with when it was last changed, the latest first.
+    pub designs: Part<Vec<(u64, SavedDesign)>>,
+}
+
+/// Renews the details, and does not work out again what is slow and has not changed.
+#[derive(Default)]
+pub(super) struct DetailsKeeper {
+    pub latest: Details,
+    /// The tick of the chronicle's last sample when the lineages were charted.
+    charted: Option<u64>,
+    /// The tick at which the family tree was laid out.
+    sketched: Option<u64>,
+}
+
+impl DetailsKeeper {
+    pub fn forget_the_past(&mut self) {
+        (self.charted, self.sketched) = (None, None);
+    }
+
+    pub fn renew(
+        &mut self,
+        timeline: &Timeline,
+        world: &mut Simulation,
+        topic: Option<Topic>,
+        is_playing: bool,
+    ) {
+        let (details, now) = (&mut self.latest, world.tick());
+        details.overview.renew(Overview::of(world));
+        details.history.renew(History::of(timeline));
+        StoryEvent::renew(&mut details.events, timeline, world);
+        let rules = world.get().map(Board::rules);
+        if details.rules.as_ref() != rules {
+            details.rules = rules.cloned().into();
+        }
+        match topic {
+            Some(Topic::Settings) => _ = details.settings.renew(Setting::all(world)),
+            Some(Topic::Charts) => {
+                let sampled =
+                    world.get::<Recorder>().and_then(|recorder| Some(recorder.samples.last()?.tick));
+                let lineages = match std::mem::replace(&mut self.charted, sampled) == sampled {
+                    true => details.charts.lineages.clone(),
+                    false => Chart::of_lineages(world),
+                };
+                details.charts.renew(Charts { lineages, trends: Chart::of_trends(world) });
+            }
+            Some(Topic::Family) => {
+                let lasts = if is_playing { FAMILY_EVERY } else { 1 };
+                if self.sketched.is_none_or(|then| !(then..then + lasts).contains(&now)) {
+                    (details.family, self.sketched) = (FamilySketch::of(world).into(), Some(now));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Says whether anything has changed.
+    pub fn renew_autosaves(&mut self, autosaves: &Autosaves, topic: Option<Topic>) -> bool {
+        let details = &mut self.latest;
+        let stamps = details.designs.iter().map(|&(stamp, _)| stamp);
+        let has_other_designs = !autosaves.designs().map(|(stamp, _)| stamp).eq(stamps);
+        if has_other_designs {
+            details.designs =
+                Vec::from_iter(autosaves.designs().map(|(stamp, saved)| (stamp, saved.clone()))).into();
+        }
+        details.autosaves.renew(AutosaveList::of(autosaves, topic == Some(Topic::Autosaves)))
+            || has_other_designs
+    }
+}

@@ -1,0 +1,210 @@
+//! What a runner is asked, and what it answers.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Choice, Snapshot, Speed};
+use crate::autosave::SavedDesign;
+use crate::body::Genome;
+use crate::engine::{Cell, Place};
+use crate::history::{Position, Save};
+use crate::picture::{Style, Viewpoint};
+
+/// Something for a [`WorldRunner`](super::WorldRunner) to do. It does them in order, and numbers them from 1.
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Asks for one snapshot, as soon as there is something new to show.
+    Show(Interest),
+    /// Pauses or plays. Either stops a jump in time or the replay of a link.
+    Pause(bool),
+    /// Changes the speed, and leaves a paused world paused.
+    SetSpeed(Speed),
+    /// Pauses, and runs this many ticks at once.
+    Step(u32),
+    /// Plays flat out to a tick, pauses, and answers with [`Reply::Arrived`].
+    PlayTo(u64),
+    /// Jumps to a tick of this branch, and pauses there.
+    Seek(u64),
+    /// Jumps to a tick of any branch.
+    Visit(Position),
+    /// Does an act, or answers with [`Reply::Refused`].
+    Act {
+        /// Such as `{"act": "fire", "x": 10, "y": 1}`.
+        act: Value,
+        /// Whether it carries on a stroke, so that undo takes it back with the act before.
+        continues: bool,
+    },
+    /// Does an act that adds bodies, and says how many it added.
+    Release(Value),
+    /// Jumps to just before the last stroke.
+    Undo,
+    /// Jumps to where the last undo left from.
+    Redo,
+    /// Leaves nothing to redo.
+    ForgetUndos,
+    /// Chooses the creature that snapshots give the details of.
+    Select(Choice),
+    /// Selects a creature, and answers with [`Reply::Found`].
+    Find {
+        /// Which one.
+        choice: Choice,
+        /// The tick to jump to if there is none. Without it, the player is told.
+        or_seek: Option<u64>,
+    },
+    /// Opens a built-in scene.
+    StartScene {
+        /// The scene's name.
+        name: String,
+        /// In place of the scene's own.
+        seed: u64,
+    },
+    /// Starts this world again, with its settings as they now stand and these changes.
+    Restart(BTreeMap<String, toml::Value>),
+    /// Opens a link to a world.
+    OpenLink(String),
+    /// Opens a save, a scene or a rule set on disk. A genome is answered with [`Reply::Genome`].
+    OpenPath(PathBuf, Wanted),
+    /// Asks for a file to give the player.
+    Export(Export),
+    /// Pauses, and answers with [`Reply::Link`].
+    Share {
+        /// The address of the page that the link leads to.
+        page: String,
+    },
+    /// Asks for a [`Reply::Chronicle`].
+    Chronicle,
+    /// Autosaves the world now, with its state.
+    Autosave,
+    /// Opens the autosaved world with this id.
+    Continue(String),
+    /// Withdraws the offer to continue an autosaved world.
+    DeclineOffer,
+    /// Deletes the autosaved world with this id, for good.
+    DeleteAutosave(String),
+    /// Autosaves a design from the workshop.
+    KeepDesign {
+        /// The design and its name.
+        design: Box<SavedDesign>,
+        /// The autosaved design that it replaces.
+        edited_from: Option<Box<Genome>>,
+    },
+    /// Deletes an autosaved design, for good.
+    DeleteDesign(Box<Genome>),
+}
+
+/// What is on screen, which is all that a snapshot holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Interest {
+    /// The [`WorldInfo::number`](super::WorldInfo::number) of the world that `view` looks at.
+    pub world: u64,
+    /// The part of the world.
+    pub view: Viewpoint,
+    /// How it is shown.
+    pub style: Style,
+    /// The larger panel that is open.
+    pub topic: Option<Topic>,
+    /// The cell under the pointer.
+    pub pointer: Option<Cell>,
+    /// The rule whose matches are to be marked.
+    pub matches_of: Option<usize>,
+}
+
+/// The [`Details`](super::details::Details) that are worked out only while a panel shows them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Topic {
+    /// The charts over the whole run.
+    Charts,
+    /// The family tree.
+    Family,
+    /// Every setting.
+    Settings,
+    /// The list of autosaved worlds.
+    Autosaves,
+}
+
+/// What a file was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Wanted {
+    /// A save, a scene, a rule set or a genome.
+    Anything,
+    /// A genome, for the workshop.
+    Genome,
+}
+
+/// A file that a runner can make.
+#[derive(Serialize, Deserialize)]
+pub enum Export {
+    /// The world with all its branches.
+    Save,
+    /// The settings as they now stand.
+    Scene,
+    /// The story of the run.
+    Chronicle,
+    /// A PNG of some pixels.
+    Picture {
+        /// The pixels in a row.
+        width: u32,
+        /// Four bytes for each pixel, row by row.
+        #[serde(with = "serde_bytes")]
+        rgba: Vec<u8>,
+    },
+}
+
+/// Something that a runner has to tell, or to hand over.
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// News for the player.
+    Said(String),
+    /// A problem that the player should see.
+    Warned(String),
+    /// An act was not done.
+    Refused {
+        /// The number of the request.
+        request: u64,
+        /// The cause.
+        problem: String,
+    },
+    /// The creature that was looked for is selected, and is here.
+    Found(Place),
+    /// The tick that was played to has been reached. This is what `run --json` prints for it.
+    Arrived(Value),
+    /// The file that was opened held this.
+    Genome(Box<Genome>),
+    /// A file for the player.
+    File {
+        /// What to call it.
+        name: String,
+        /// Its contents.
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+    },
+    /// A save for the player, not yet compressed. It cannot go through a [`Wire`](super::Wire).
+    #[serde(skip)]
+    Save {
+        /// What to call its file.
+        name: String,
+        /// The world.
+        save: Box<Save>,
+    },
+    /// A link to the world.
+    Link {
+        /// Its whole address.
+        link: String,
+        /// The [`Status::revision`](super::Status::revision) of the world that it leads to.
+        revision: u64,
+    },
+    /// The chronicle as JSON, for [`Job::Why`](super::Job::Why).
+    Chronicle(#[serde(with = "serde_bytes")] Vec<u8>),
+}
+
+/// All that a runner has to say at one time.
+#[derive(Serialize, Deserialize)]
+pub struct Update {
+    /// The oldest first.
+    pub replies: Vec<Reply>,
+    /// The world after those, if a snapshot was asked for and is due.
+    pub snapshot: Option<Box<Snapshot>>,
+}

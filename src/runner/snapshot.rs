@@ -1,0 +1,174 @@
+//! What a runner shows of its world.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::details::{CellDetails, Details};
+use super::{BodyDetails, Pace, Selected};
+use crate::autosave::file_title;
+use crate::body::Census;
+use crate::engine::{Overlay, Overlays, Place, Simulation, Space, Tool, Tools};
+use crate::ground::Grass;
+use crate::herd::HerdLaw;
+use crate::history::Timeline;
+use crate::picture::{Figures, GroundPicture};
+
+/// A world at one moment, as plain data: what lies in the view, and what the open panels show. Its size follows the
+/// screen and not the world.
+#[derive(Serialize, Deserialize)]
+pub struct Snapshot {
+    /// How many requests had been done. It shows the effects of those, and of no later one.
+    pub requests_done: u64,
+    /// What stays the same until another world is opened.
+    pub world: Part<WorldInfo>,
+    /// The tick, the pace and the place on the timeline.
+    pub status: Status,
+    /// The ground in and around the view.
+    pub ground: Part<GroundPicture>,
+    /// The creatures and the weather over it.
+    pub figures: Arc<Figures>,
+    /// The creature whose card is open.
+    pub selected: Option<Selected>,
+    /// Where that creature is drawn, while it lives.
+    pub focus: Option<Place>,
+    /// The cell under the pointer.
+    pub cell: Option<CellDetails>,
+    /// What the panels show. While the world plays, it is renewed eight times a second.
+    pub details: Details,
+}
+
+impl Snapshot {
+    /// The selected creature, if it is a body.
+    pub fn body(&self) -> Option<&BodyDetails> {
+        match &self.selected {
+            Some(Selected::Body(body)) => Some(body),
+            _ => None,
+        }
+    }
+}
+
+/// A part of a snapshot that later ones share for as long as it stays the same. It dereferences to its value.
+#[derive(Serialize, Deserialize)]
+pub struct Part<T>(
+    /// `None` only on its way through a `Wire`, which fills it in again.
+    pub(super) Option<Arc<T>>,
+);
+
+impl<T> Part<T> {
+    /// The value, to keep or to compare by address.
+    pub fn shared(&self) -> &Arc<T> {
+        self.0.as_ref().expect("a wire fills in every part")
+    }
+
+    /// Takes a new value, unless it equals the old one. It says whether it did.
+    pub(super) fn renew(&mut self, value: T) -> bool
+    where
+        T: PartialEq,
+    {
+        (**self != value).then(|| *self = value.into()).is_some()
+    }
+}
+
+impl<T> Deref for Part<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.shared()
+    }
+}
+
+impl<T> From<T> for Part<T> {
+    fn from(value: T) -> Self {
+        Self(Some(Arc::new(value)))
+    }
+}
+
+impl<T> Clone for Part<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T: Default> Default for Part<T> {
+    fn default() -> Self {
+        T::default().into()
+    }
+}
+
+/// What changes with every tick.
+#[derive(Serialize, Deserialize)]
+pub struct Status {
+    /// How many ticks the world has run.
+    pub tick: u64,
+    /// How far the picture is from the tick before to that one, from 0 to 1.
+    pub between: f32,
+    /// Goes up whenever the world changes, and never goes down.
+    pub revision: u64,
+    /// Whether it plays, and how fast.
+    pub pace: Pace,
+    /// The first tick that can be gone back to.
+    pub start: u64,
+    /// The furthest tick played on this branch.
+    pub end: u64,
+    /// Whether there is a stroke to take back.
+    pub can_undo: bool,
+    /// Whether there is an undo to reverse.
+    pub can_redo: bool,
+    /// How many bodies are alive, in a world that can have them.
+    pub living: Option<u64>,
+}
+
+/// What a world is and has.
+#[derive(Serialize, Deserialize)]
+pub struct WorldInfo {
+    /// Counts the worlds that its runner has opened.
+    pub number: u64,
+    /// Its scene's name.
+    pub title: String,
+    /// Its scene's seed.
+    pub seed: u64,
+    /// Its size and edges.
+    pub space: Space,
+    /// The brushes that its laws offer.
+    pub tools: Vec<Tool>,
+    /// The maps that its laws offer.
+    pub overlays: Vec<Overlay>,
+    /// Whether it can have bodies, and so keeps a chronicle.
+    pub has_bodies: bool,
+    /// Whether it can have walkers.
+    pub has_walkers: bool,
+    /// Whether it has grass.
+    pub has_grass: bool,
+}
+
+impl WorldInfo {
+    pub(super) fn of(number: u64, timeline: &Timeline, world: &Simulation) -> Self {
+        Self {
+            number,
+            title: timeline.scene.title(),
+            seed: timeline.scene.seed.0,
+            space: timeline.scene.space,
+            tools: world.get::<Tools>().map_or_else(Vec::new, |tools| tools.to_vec()),
+            overlays: Overlays::of(world.world()).map(|(overlay, _)| overlay.clone()).collect(),
+            has_bodies: world.get::<Census>().is_some(),
+            has_walkers: world.get::<HerdLaw>().is_some(),
+            has_grass: world.get::<Grass>().is_some(),
+        }
+    }
+
+    /// The tool that makes an act, if the world has one.
+    pub fn tool(&self, act: &str) -> Option<&Tool> {
+        self.tools.iter().find(|tool| tool.act == act)
+    }
+
+    pub(super) fn file_title(&self) -> String {
+        file_title(&self.title)
+    }
+
+    /// What to call a file about this world at a tick.
+    pub fn file_name(&self, tick: u64, extension: &str) -> String {
+        format!("{}-{}-tick-{tick}.{extension}", self.file_title(), self.seed)
+    }
+}

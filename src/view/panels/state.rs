@@ -1,0 +1,130 @@
+//! What the panels are in the middle of. None of it is part of the world.
+
+use std::collections::BTreeMap;
+
+use bevy::math::{Rect, Vec2};
+
+use super::autosaves::Thumbnails;
+use super::rule_editor::Editor;
+use super::why::Why;
+use super::workshop::Workshop;
+use crate::engine::Cell;
+use crate::runner::{Snapshot, Topic, Wanted};
+use crate::view::connection::Sent;
+
+/// One of the world card's larger panels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tab {
+    /// Whom to look at, what has happened, and the charts.
+    Story,
+    /// The family tree.
+    Family,
+    /// The editor of rewrite rules.
+    Rules,
+    /// Designing a body.
+    Workshop,
+    /// Maps and colourings.
+    View,
+    /// Every setting of every law.
+    Settings,
+    /// Sharing and keeping this world, and opening another.
+    Worlds,
+}
+
+impl Tab {
+    /// Those that have something to show of a world.
+    pub fn of(snapshot: &Snapshot) -> impl Iterator<Item = Self> + use<> {
+        use Tab::*;
+        let (bodies, rules) = (snapshot.world.has_bodies, snapshot.details.rules.is_some());
+        let tabs = [
+            (Rules, rules),
+            (Story, true),
+            (Family, bodies),
+            (Workshop, bodies),
+            (View, !rules),
+            (Settings, true),
+            (Worlds, true),
+        ];
+        tabs.into_iter().filter_map(|(tab, shown)| shown.then_some(tab))
+    }
+
+    /// What the runner has to work out while it is open.
+    pub(in crate::view) fn topic(self) -> Option<Topic> {
+        match self {
+            Self::Story => Some(Topic::Charts),
+            Self::Family => Some(Topic::Family),
+            Self::Settings => Some(Topic::Settings),
+            Self::Worlds => Some(Topic::Autosaves),
+            Self::Rules | Self::Workshop | Self::View => None,
+        }
+    }
+}
+
+/// A link on show, and the revision of the world that it leads to.
+pub(in crate::view) struct SharedLink {
+    pub address: String,
+    pub revision: u64,
+}
+
+/// What the panels remember from one frame to the next.
+#[derive(Default)]
+pub struct PanelState {
+    /// The open tab.
+    pub tab: Option<Tab>,
+    /// Whether the selected body's whole brain is shown.
+    pub inspecting: bool,
+    /// Whether the list of controls is shown.
+    pub helping: bool,
+    /// The design being worked on, once the workshop has been opened.
+    pub workshop: Option<Workshop>,
+    /// Whether the player has opened a brain yet.
+    pub(super) has_selected: bool,
+    pub(in crate::view) editor: Editor,
+    pub(in crate::view) why: Why,
+    /// The milliseconds that a frame takes on the drawing thread, smoothed.
+    pub(in crate::view) frame_work: f32,
+    /// The middle of the part of the screen that no card covers.
+    pub(in crate::view) clearing: Option<Vec2>,
+    /// The cell under the pointer.
+    pub(in crate::view) pointer: Option<Cell>,
+    /// Where the stroke of the brush has come to.
+    pub(in crate::view) stroke: Option<Cell>,
+    /// Set from a pinch until every finger has lifted.
+    pub(in crate::view) pinched: bool,
+    /// The tick under the timeline's handle while it is dragged.
+    pub(super) scrubbing: Option<u64>,
+    /// The number being dragged or typed.
+    pub(super) turning: Option<(String, f64)>,
+    /// Changes of settings that are on their way to the world.
+    pub(super) sent_settings: BTreeMap<String, (toml::Value, Sent)>,
+    /// Changes of settings that wait for a new world.
+    pub(super) waiting: BTreeMap<String, toml::Value>,
+    pub(super) seed: String,
+    pub(in crate::view) link: Option<SharedLink>,
+    /// Where the buttons that ask for a file are on screen.
+    pub(in crate::view) file_buttons: Vec<(Rect, Wanted)>,
+    pub(super) thumbnails: Thumbnails,
+    /// The autosave whose Delete has been pressed once.
+    pub(super) deleting: Option<String>,
+    /// The request that last answered an offer to continue, which is hidden until the runner has withdrawn it.
+    pub(super) answered_offer: Sent,
+}
+
+impl PanelState {
+    /// Lets go of whatever belonged to the last world. The workshop's design stays.
+    pub(in crate::view) fn turn_to(&mut self, snapshot: &Snapshot) {
+        let rules = Tab::of(snapshot).find(|&tab| tab == Tab::Rules);
+        *self = Self {
+            tab: rules.or(self.tab.filter(|&open| Tab::of(snapshot).any(|tab| tab == open))),
+            has_selected: self.has_selected,
+            workshop: self.workshop.take(),
+            seed: snapshot.world.seed.to_string(),
+            ..Self::default()
+        };
+    }
+
+    /// The workshop, while its tab is open.
+    pub(in crate::view) fn open_workshop(&self) -> Option<&Workshop> {
+        self.workshop.as_ref().filter(|_| self.tab == Some(Tab::Workshop))
+    }
+}
