@@ -1,9 +1,10 @@
-//! A game that draws the valley in part of its window, with its own camera, sprite and keys. The arrows move the
-//! sight, and Space lights a fire under it.
+//! A game that draws the valley in part of its window. The arrows move its sight, and Space lights a fire.
 
 use bevy::{camera::Viewport, prelude::*};
 use patchvale::prelude::*;
 use patchvale::view::{ValleyCamera, ValleyCameraPlugin};
+
+type Keys<'w> = Res<'w, ButtonInput<KeyCode>>;
 
 fn main() -> Result<(), SceneError> {
     App::new()
@@ -23,19 +24,14 @@ fn spawn_camera(mut commands: Commands) {
     commands.spawn((ValleyCamera::default(), camera, place, children![sight]));
 }
 
-fn steer(mut at: Single<&mut Transform, With<Camera>>, keys: Res<ButtonInput<KeyCode>>, time: Res<Time>) {
+fn steer(mut at: Single<&mut Transform, With<Camera>>, keys: Keys, time: Res<Time>) {
     use KeyCode::*;
     let axis = |more, less| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
-    let way = vec3(axis(ArrowRight, ArrowLeft), axis(ArrowUp, ArrowDown), 0.0);
-    at.translation += way * 30.0 * time.delta_secs();
+    at.translation +=
+        vec3(axis(ArrowRight, ArrowLeft), axis(ArrowUp, ArrowDown), 0.0) * time.delta_secs() * 30.0;
 }
 
-fn shoot(
-    at: Single<&Transform, With<Camera>>,
-    keys: Res<ButtonInput<KeyCode>>,
-    space: Res<Space>,
-    mut commands: Commands,
-) {
+fn shoot(at: Single<&Transform, With<Camera>>, keys: Keys, space: Res<Space>, mut commands: Commands) {
     if keys.just_pressed(KeyCode::Space) {
         let cell = ValleyCamera::place_at(at.translation.xy(), *space).cell;
         commands.act(json!({ "act": "fire", "x": cell.x, "y": cell.y, "radius": 3 }));

@@ -31,5 +31,5 @@ use land::{Land, Look};
 pub use raster::{png, snapshot, thumbnail};
 pub(crate) use shading::Layer;
 pub use stroke::{Finish, Stroke};
-pub(crate) use tiles::{Tiles, TilesOf};
+pub use tiles::{Tiles, TilesOf};
 pub use viewpoint::Viewpoint;

@@ -9,6 +9,7 @@ use crate::engine::{Bitfield, Cell};
 use crate::ground::Grass;
 use crate::rewrite::Board;
 
+/// What the values of [`Tiles`] stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TilesOf {
     /// Each value is the grassy share of its texel, out of 255.
@@ -17,16 +18,21 @@ pub enum TilesOf {
     Board = 2,
 }
 
+/// A picture with one byte for each texel.
 #[derive(Serialize, Deserialize)]
 pub struct Tiles {
+    /// What the bytes stand for.
     pub of: TilesOf,
+    /// The texels across and down.
     pub size: IVec2,
+    /// The texels, row by row.
     #[serde(with = "serde_bytes")]
     pub values: Vec<u8>,
     /// The colour of each of the board's types.
     pub colours: Vec<[u8; 3]>,
-    /// The cell that the first texel starts in, and how far into it.
+    /// The cell that the first texel starts in.
     pub origin: Cell,
+    /// How far into that cell it starts.
     inset: Vec2,
     /// The cells across one texel.
     pub side: f32,
@@ -35,6 +41,7 @@ pub struct Tiles {
 impl Tiles {
     const MOST_TEXELS_A_SIDE: f32 = 2000.0;
 
+    /// Nothing, if the world has neither grass nor rewrite rules.
     pub fn of(world: &World, framing: &Framing) -> Option<Self> {
         let (board, grass) = (world.get_resource::<Board>(), world.get_resource::<Grass>());
         let (of, per_cell, finest) =

@@ -240,6 +240,11 @@ fn past_its_memory_limit_the_grass_stops_and_says_so_and_the_world_runs_on() {
     assert!(reading(&mut world, "grass") != grass && world.notices().count() == 0);
 }
 
+/// How many cells a pixel is from the corner of the tiles' origin.
+fn point_under(pixel: Vec2, view: &Viewpoint, tiles: &Tiles) -> Vec2 {
+    (view.centre.cell - tiles.origin).as_vec2() + view.centre.offset + (pixel - view.size / 2.0) / view.zoom
+}
+
 #[test]
 fn the_grass_is_drawn_from_its_true_counts_at_every_zoom() {
     let mut world = start("meadow", &["grass.largest_clearing=2000"]);
@@ -247,10 +252,10 @@ fn the_grass_is_drawn_from_its_true_counts_at_every_zoom() {
     let (space, size) = (*world.resource::<Space>(), Vec2::new(320.0, 200.0));
     for zoom in [0.001, 0.01, 0.3, 2.0, 5.0, 9.0, 14.0, 100.0] {
         let view = Viewpoint { centre: Place::centre(Cell::ZERO), zoom, ..Viewpoint::whole(space, size) };
-        let tiles = Tiles::of(&world, &view).unwrap();
-        let stride = (tiles.scale * 8.0 / zoom).round() as i32;
-        let first =
-            ((4.0 - size / 2.0 * 8.0 / zoom) / stride as f32 - tiles.corner).round().as_ivec2() * stride;
+        let tiles = Tiles::of(&world, &view.into()).unwrap();
+        let stride = (tiles.side * 8.0).round() as i32;
+        let corner = tiles.texel(point_under(Vec2::ZERO, &view, &tiles));
+        let first = ((4.0 - size / 2.0 * 8.0 / zoom) / stride as f32 - corner).round().as_ivec2() * stride;
         assert!(tiles.values.len() < 320 * 200 / 2 && tiles.values.iter().any(|&value| value < 255));
         for (index, &value) in tiles.values.iter().enumerate() {
             let corner =
@@ -272,9 +277,10 @@ fn whole_grass_is_drawn_whole_on_a_world_of_any_size_at_any_zoom() {
         let (world, size) = (scene.start(Crew::new(1)).unwrap(), Vec2::new(320.0, 200.0));
         let mut view = Viewpoint::whole(scene.space, size);
         view.zoom_at(size / 2.0, libm::expf(stream.between(-1.0, 4.0)));
-        let middle = Tiles::of(&world, &view).unwrap().at(size / 2.0);
+        let tiles = Tiles::of(&world, &view.into()).unwrap();
+        let middle = tiles.at(point_under(size / 2.0, &view, &tiles));
         assert!(middle == 255 || view.shown().size().min_element() < 8.0, "{middle} in {view:?}");
         view.pan(stream.in_square() * 300.0);
-        assert!(Tiles::of(&world, &view).unwrap().values.iter().any(|&value| value > 0), "{view:?}");
+        assert!(Tiles::of(&world, &view.into()).unwrap().values.iter().any(|&value| value > 0), "{view:?}");
     }
 }
