@@ -122,6 +122,8 @@ pub mod rewrite;
 
 pub mod meetings;
 
+pub mod species;
+
 pub mod scene;
 
 mod plugin;

@@ -95,6 +95,22 @@ pub fn release(
     Some(id)
 }
 
+/// The same into the lineage of a name, which the first body to be released under it starts.
+pub(super) fn release_named(
+    world: &mut World,
+    genome: Arc<Genome>,
+    head: Place,
+    facing: Vec2,
+    name: Option<&str>,
+) -> Option<Id> {
+    let lineage = name.and_then(|name| world.resource::<Census>().named(name));
+    let id = release(world, genome, head, facing, lineage)?;
+    if let Some(name) = name.filter(|_| lineage.is_none()) {
+        world.resource_mut::<Census>().names.insert(Lineage(id.0), name.into());
+    }
+    Some(id)
+}
+
 /// A split that finds no room, on the ground or under the cap, waits for a later tick.
 pub(super) fn grow_and_split(
     mut commands: Commands,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Frame, Heredity, Life, Lineage, Mind};
 use crate::brain::{Surprise, Temperament};
-use crate::engine::{Clock, Dice, Id, Place, Registrar, Stream};
+use crate::engine::{Clock, Dice, Id, Place, Registrar, Stream, ensure};
 
 /// Running totals of the bodies' births and deaths, and the names of their lineages.
 #[derive(Resource, Serialize, Deserialize)]
@@ -39,6 +39,17 @@ impl Census {
     /// What a lineage is called.
     pub fn name(&self, lineage: Lineage) -> String {
         self.names.get(&lineage).cloned().unwrap_or_else(|| format!("Lineage {lineage}"))
+    }
+
+    /// The lineage that has this name.
+    pub(super) fn named(&self, name: &str) -> Option<Lineage> {
+        self.names.iter().find(|(_, known)| *known == name).map(|(&lineage, _)| lineage)
+    }
+
+    /// Says what is wrong with a name for a lineage.
+    pub(super) fn check_name(name: &str) -> Result<(), String> {
+        let is_fit = (1..=40).contains(&name.trim().chars().count()) && !name.contains(char::is_control);
+        ensure(is_fit, "a lineage's name is one line of 1 to 40 characters")
     }
 
     /// The stream of the next body to be enrolled.
@@ -120,7 +131,13 @@ pub(super) fn register_readings(law: &mut Registrar) {
         .reading("planners", with_gene(|genes| genes.horizon > 0))
         .reading("mean_speed", mean_speed)
         .reading("mean_error", mean_error)
-        .reading("body_ticks", tally(|census| census.body_ticks));
+        .reading("body_ticks", tally(|census| census.body_ticks))
+        .reading("generation", mean_generation);
+}
+
+fn mean_generation(lives: Query<&Life>) -> f64 {
+    lives.iter().map(|life| u64::from(life.descent.generation)).sum::<u64>() as f64
+        / lives.iter().len() as f64
 }
 
 /// Of those that have been through a tick, and so have a speed.

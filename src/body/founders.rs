@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{BodyLaw, Genome, GenomeError, Lineage, Newborn, release};
+use super::birth::release_named;
+use super::{BodyLaw, FounderList, Genome, GenomeError, Lineage, Newborn, release};
 use crate::brain::{Cue, Row};
 use crate::engine::files::{LoadError, parse_named};
 use crate::engine::lanes::LANES;
-use crate::engine::{LawError, Registrar, Stream};
-use crate::ground::Terrain;
+use crate::engine::{Cell, Id, LawError, Place, Registrar, Stream};
+use crate::ground::{Habitat, Habitats, Terrain};
 
 /// The genomes that a scene can name.
 pub const BUILT_IN_FOUNDERS: [(&str, &str); 2] = [
@@ -39,16 +40,25 @@ pub fn scatter(
     bodies: impl Iterator<Item = (Arc<Genome>, Option<Lineage>)>,
     stream: &mut Stream,
 ) -> Result<(), NoRoomError> {
-    const TRIES: usize = 10_000;
     let land = world.resource::<Terrain>().land();
     for (genome, lineage) in bodies {
-        let mut try_a_place = || {
-            let cell = stream.pick(&land)?;
-            release(world, genome.clone(), stream.within(cell), stream.direction(), lineage)
-        };
-        (0..TRIES).find_map(|_| try_a_place()).ok_or(NoRoomError)?;
+        find_room(&land, stream, |head, facing| release(world, genome.clone(), head, facing, lineage))?;
     }
     Ok(())
+}
+
+/// Tries random places on these cells until `release` takes one.
+fn find_room(
+    cells: &[Cell],
+    stream: &mut Stream,
+    mut release: impl FnMut(Place, Vec2) -> Option<Id>,
+) -> Result<Id, NoRoomError> {
+    const TRIES: usize = 10_000;
+    let mut try_a_place = || {
+        let cell = stream.pick(cells)?;
+        release(stream.within(cell), stream.direction())
+    };
+    (0..TRIES).find_map(|_| try_a_place()).ok_or(NoRoomError)
 }
 
 impl BodyLaw {
@@ -84,7 +94,7 @@ impl BodyLaw {
         const A_BLOCK: usize = 8000;
         /// A brain's two windows, and the body's place in the indexes.
         const THE_REST: usize = 9000;
-        let each = |genome: Genome| {
+        let each = |genome: &Genome| {
             let mut genes = self.express(genome.temperament);
             let always_sleeps = genes.sleeps();
             genes.sleep = self.sleep;
@@ -96,10 +106,16 @@ impl BodyLaw {
                 + self.brain.cues as usize * size_of::<Cue>() * halves_asleep / 2
                 + THE_REST
         };
-        let founder_groups = self.founder_groups().into_iter().filter(|&(.., count)| count > 0);
-        founder_groups
-            .map(|(_, name, count)| u64::from(count) * founder_in(name, None).map_or(0, each) as u64)
-            .sum()
+        let of_list = |name, count| {
+            let list = FounderList::open_in(name, None).ok()?;
+            Some(
+                list.shared_among(count)
+                    .map(|(founder, count)| u64::from(count) * each(&founder.genome) as u64)
+                    .sum::<u64>(),
+            )
+        };
+        let groups = self.founder_groups().into_iter().filter(|&(.., count)| count > 0);
+        groups.filter_map(|(_, name, count)| of_list(name, count)).sum()
     }
 }
 
@@ -110,17 +126,36 @@ pub(super) fn place(settings: &BodyLaw, law: &mut Registrar) -> Result<(), LawEr
         if count == 0 {
             continue;
         }
-        let genome = founder_in(name, None).map_err(|error| law.refuse(key, error.to_string()))?;
-        let twins = [false, settings.sleep].map(|sleep| {
-            let mut twin = genome.clone();
-            twin.temperament.sleep |= sleep;
-            if settings.horizon > 0 {
-                twin.temperament.horizon = settings.horizon;
+        let list = FounderList::open_in(name, None).map_err(|error| law.refuse(key, error.to_string()))?;
+        // Half the founders of a single genome get the sleep gene. A list says for itself what its founders are.
+        let sleep = settings.sleep && list.lone_genome().is_some();
+        for (founder, count) in list.shared_among(count) {
+            let twins = [false, sleep].map(|sleep| {
+                let mut twin = founder.genome.clone();
+                twin.temperament.sleep |= sleep;
+                if settings.horizon > 0 {
+                    twin.temperament.horizon = settings.horizon;
+                }
+                Arc::new(twin)
+            });
+            let (cells, name) = (land_of(founder.home, law.world()), founder.name.as_deref());
+            for genome in twins.iter().cycle().take(count as usize) {
+                let release = |head, facing| release_named(law.world(), genome.clone(), head, facing, name);
+                find_room(&cells, &mut stream, release)
+                    .map_err(|error| law.refuse("founders", error.to_string()))?;
             }
-            (Arc::new(twin), None)
-        });
-        scatter(law.world(), twins.into_iter().cycle().take(count as usize), &mut stream)
-            .map_err(|error| law.refuse("founders", error.to_string()))?;
+        }
     }
     Ok(())
+}
+
+/// The land of a habitat, or all the land if the world has none of it.
+fn land_of(home: Option<Habitat>, world: &World) -> Vec<Cell> {
+    let mut land = world.resource::<Terrain>().land();
+    if let Some((home, habitats)) = home.zip(world.get_resource::<Habitats>())
+        && land.iter().any(|&cell| habitats.at(cell) == home)
+    {
+        land.retain(|&cell| habitats.at(cell) == home);
+    }
+    land
 }

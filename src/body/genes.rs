@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::Genome;
 use super::genome::within;
+use super::{Genome, Taste};
 use crate::brain::layout::{MOST_RECORD_CELLS, WINDOW};
 use crate::engine::lanes::LANES;
 
@@ -55,6 +55,15 @@ impl Ladders {
             Gene::SlowRate => plain(&self.slow_rate),
             Gene::FoodDrive | Gene::EnergyDrive | Gene::PainDrive | Gene::SpeedDrive => plain(&self.drives),
             Gene::Sleep => whole(&[0, 1]),
+            Gene::Diet => plain(&[0.0, 0.25, 0.5, 0.75, 1.0]),
+            Gene::TasteRate => plain(&[0.0, 0.1, 0.3, 0.6]),
+            Gene::LikesMint
+            | Gene::LikesClover
+            | Gene::LikesSorrel
+            | Gene::LikesThyme
+            | Gene::LikesCarrion
+            | Gene::LikesGrazers
+            | Gene::LikesHunters => plain(&[-1.0, -0.5, 0.0, 0.5, 1.0]),
         }
     }
 }
@@ -69,7 +78,7 @@ fn check_record_cells(cells: u32) -> Result<(), String> {
 
 /// Lists each gene once: its name, its limits, and where a genome keeps it.
 macro_rules! genes {
-    ($($gene:ident $name:literal $limits:expr => $($path:ident).+;)+) => {
+    ($($gene:ident $name:literal $limits:expr => $($path:ident).+ $([$index:expr])?;)+) => {
         /// A gene that is one number. Sleep is 0 or 1.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Gene {
@@ -92,12 +101,11 @@ macro_rules! genes {
 
             /// Its value in a genome.
             pub fn of(self, genome: &Genome) -> f32 {
-                match self { $(Self::$gene => genome.$($path).+.number(),)+ }
+                match self { $(Self::$gene => genome.$($path).+$([$index])?.number(),)+ }
             }
 
-            /// Changes its value in a genome, without checking the limits.
-            pub fn set(self, genome: &mut Genome, value: f32) {
-                match self { $(Self::$gene => genome.$($path).+ = Allele::from_number(value),)+ }
+            fn write(self, genome: &mut Genome, value: f32) {
+                match self { $(Self::$gene => genome.$($path).+$([$index])? = Allele::from_number(value),)+ }
             }
         }
     };
@@ -117,9 +125,39 @@ genes! {
     PainDrive "pain drive" 0.0..=10.0 => temperament.drives.pain;
     SpeedDrive "speed drive" 0.0..=10.0 => temperament.drives.speed;
     Sleep "sleep" 0.0..=1.0 => temperament.sleep;
+    Diet "diet" 0.0..=1.0 => appetite.diet;
+    TasteRate "taste rate" 0.0..=1.0 => appetite.taste_rate;
+    LikesMint "likes mint" -1.0..=1.0 => appetite.likings[Taste::Mint];
+    LikesClover "likes clover" -1.0..=1.0 => appetite.likings[Taste::Clover];
+    LikesSorrel "likes sorrel" -1.0..=1.0 => appetite.likings[Taste::Sorrel];
+    LikesThyme "likes thyme" -1.0..=1.0 => appetite.likings[Taste::Thyme];
+    LikesCarrion "likes carrion" -1.0..=1.0 => appetite.likings[Taste::Carrion];
+    LikesGrazers "likes grazers" -1.0..=1.0 => appetite.likings[Taste::Grazers];
+    LikesHunters "likes hunters" -1.0..=1.0 => appetite.likings[Taste::Hunters];
 }
 
 impl Gene {
+    /// The gene for an inborn liking.
+    pub fn liking(taste: Taste) -> Self {
+        Self::ALL[Self::LikesMint as usize + taste as usize]
+    }
+
+    /// Whether it is part of the [`Appetite`](super::Appetite), which only `flavours` and `hunting` read and mutate.
+    pub fn is_of_appetite(self) -> bool {
+        self as usize >= Self::Diet as usize
+    }
+
+    /// Its name in tables and scenes, such as `clock_rate`.
+    pub fn key(self) -> String {
+        self.name().replace(' ', "_")
+    }
+
+    /// Changes its value in a genome, without checking the limits. A diet that turns a grazer into a hunter, or back,
+    /// brings the likings that suit it.
+    pub fn set(self, genome: &mut Genome, value: f32) {
+        if self == Self::Diet { genome.appetite.set_diet(value) } else { self.write(genome, value) }
+    }
+
     /// Its value in a genome, as people read it.
     pub fn show(self, genome: &Genome) -> String {
         if self == Self::Sleep {

@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Gene;
+use super::{Appetite, Gene};
 use crate::brain::layout::{MOTORS, MUSCLES, PREDICTIONS};
 use crate::brain::{PatchGenes, Temperament};
 use crate::engine::files::FormatError;
+use crate::engine::maths::Bounded;
 
 /// The most nodes that a body can have.
 pub const MOST_NODES: usize = 10;
@@ -33,6 +34,9 @@ pub struct Genome {
     pub policy: PatchGenes,
     /// The patch that predicts how the senses will change.
     pub model: PatchGenes,
+    /// What it eats and likes.
+    #[serde(default, skip_serializing_if = "Appetite::is_plain")]
+    pub appetite: Appetite,
 }
 
 /// One point of a body's inherited shape.
@@ -103,6 +107,17 @@ impl Genome {
     /// How many nodes, springs, muscles, policy channels and model channels it has.
     pub fn sizes(&self) -> [usize; 5] {
         [self.nodes.len(), self.springs.len(), self.ports().count(), self.policy.width(), self.model.width()]
+    }
+
+    /// The distance from the head to the farthest node, in cells.
+    pub fn span(&self) -> f32 {
+        self.nodes.iter().map(|node| node.at.distance(self.nodes[0].at)).fold(0.0, Bounded::at_least)
+    }
+
+    /// The lengths of all its springs together, in cells.
+    pub fn spring_length(&self) -> f32 {
+        let at = |node: u8| self.nodes[usize::from(node)].at;
+        self.springs.iter().map(|spring| at(spring.a).distance(at(spring.b))).sum()
     }
 
     /// The nodes that springs join to this one.

@@ -8,7 +8,8 @@ use crate::engine::files::Format;
 const FORMAT: Format<toml::Table> = Format {
     kind: "genome",
     hint: "it must begin with format = \"patchvale-genome\" and a version",
-    migrations: &[],
+    // Version 1 had no `appetite`, and a genome without one is a plain grazer.
+    migrations: &[|_| Ok(())],
 };
 
 #[derive(Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use crate::brain::{BrainLaw, Temperament};
 crate::settings! {
     /// Bodies that evolve and learn.
     pub struct BodyLaw {
-        /// The founders' genome: a built-in one by name, or a genome file.
+        /// The founders' genome: a built-in one by name, a genome file, or a list of genomes.
         genome: String = "patchvale".into();
         /// How many founders there are. Each starts a lineage.
         founders: u32 = 220, 0..=100_000;

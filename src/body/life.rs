@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::crowd::{Encounter, Queue};
+use super::ecology::{Carrion, Foraging};
 use super::thought::{Decision, Sensed};
 use super::{BirthsAndDeaths, BodyLaw, Census, Death, Descent, Fate, Frame, Heredity, Mind, Prices};
 use crate::brain::Effort;
@@ -100,6 +101,39 @@ impl Life {
         pays
     }
 
+    /// Gains a unit from a meal that another law gave it, after it has paid.
+    pub(super) fn nourish(&mut self) {
+        self.energy += 1;
+        self.gain = (self.gain + 1).min(1);
+        self.deeds.meals += 1;
+        self.ate = true;
+    }
+
+    /// Loses up to this many units to something that it ate, and says how many.
+    pub(super) fn sicken(&mut self, units: u32) -> u32 {
+        let lost = units.min(self.energy);
+        self.energy -= lost;
+        self.gain = (self.gain - i8::from(lost > 0)).max(-1);
+        lost
+    }
+
+    /// Loses units that it has to a hunter's bite. The caller says where they go.
+    pub(super) fn suffer_bite(&mut self, units: u32, hunter: &mut Self, hunter_id: Id, pain: u8) {
+        self.energy -= units;
+        self.pain = pain;
+        hunter.deeds.bites += 1;
+        hunter.bit = true;
+        if self.energy == 0 {
+            self.killer = Some(hunter_id);
+            hunter.deeds.kills += 1;
+        }
+    }
+
+    /// Whether a bite has taken its last unit in this tick.
+    pub(super) fn is_killed(&self) -> bool {
+        self.killer.is_some()
+    }
+
     /// Whether it has too little left to live.
     fn is_spent(&self, frame: &Frame) -> bool {
         self.energy == 0 || frame.nodes().len() < 2
@@ -112,13 +146,14 @@ pub(super) fn eat_and_pay(
     mut soil: ResMut<Soil>,
     mut census: ResMut<Census>,
     law: Res<BodyLaw>,
+    foraging: Option<Res<Foraging>>,
     mut eaters: Local<Queue<(usize, Cell)>>,
     mut meals: Local<Vec<bool>>,
 ) {
     meals.clear();
     for (row, (frame, _, encounter, ..)) in bodies.iter().enumerate() {
         let cell = frame.head().cell;
-        if food.at(cell) > Some(0) {
+        if foraging.is_none() && food.at(cell) > Some(0) {
             eaters.join((row, cell), encounter);
         }
         meals.push(false);
@@ -172,7 +207,8 @@ pub(super) fn bite(
     }
 }
 
-/// The nodes of the dead become food where they lie, and so does any energy that they still had.
+/// The nodes of the dead become food where they lie, or carrion in a world that has it. So does any energy that they
+/// still had.
 pub(super) fn die(
     mut commands: Commands,
     bodies: Query<(&Id, &Heredity, &Mind, &Frame, &Life, &Encounter, Entity)>,
@@ -180,6 +216,7 @@ pub(super) fn die(
     mut soil: ResMut<Soil>,
     mut census: ResMut<Census>,
     mut births_and_deaths: ResMut<BirthsAndDeaths>,
+    mut carrion: Option<ResMut<Carrion>>,
     food_law: Res<FoodLaw>,
     clock: Res<Clock>,
     mut dying: Local<Queue>,
@@ -191,7 +228,10 @@ pub(super) fn die(
     for body in dying.serve() {
         let (&id, genome, mind, frame, life, ..) = bodies.get(body).expect("it has just joined the queue");
         let remains = frame.cells().chain(std::iter::repeat_n(frame.head().cell, life.energy as usize));
-        remains.for_each(|cell| drop_food(cell, &mut food, &mut soil, &food_law));
+        remains.for_each(|cell| match &mut carrion {
+            Some(carrion) => carrion.add(cell, &mut soil),
+            None => drop_food(cell, &mut food, &mut soil, &food_law),
+        });
         census.deaths += 1;
         census.kills += u64::from(life.killer.is_some());
         let fate =

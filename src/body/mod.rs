@@ -1,9 +1,12 @@
 //! Patch World's bodies: soft shapes that crawl by grip, sense, eat, bite, grow, split and die.
 
 mod alone;
+mod appetite;
 mod birth;
 mod census;
 mod crowd;
+mod ecology;
+mod founder_list;
 mod founders;
 mod frame;
 mod genes;
@@ -21,8 +24,12 @@ mod tick;
 
 use bevy::prelude::*;
 
+pub use appetite::{Appetite, Likings, Taste};
 pub use birth::{Descent, Newborn, release};
 pub use census::{BirthsAndDeaths, Census, Death, Fate};
+pub use ecology::{AgeingLaw, Carrion, Flavours, FlavoursLaw, HuntingLaw, Palate, Stomach};
+pub(crate) use founder_list::BUILT_IN as BUILT_IN_GENOMES;
+pub use founder_list::{Founder, FounderList};
 pub use founders::{BUILT_IN_FOUNDERS, founder};
 pub(crate) use founders::{founder_in, scatter};
 pub use frame::{Frame, Link, PhysicsLaw};
@@ -39,7 +46,7 @@ pub use spawning::Removed;
 pub use thought::{Heredity, Mind};
 
 use crate::engine::{Clock, Cull, Id, Law, LawError, Registrar, Stream, Tool, ensure};
-use crate::ground::{ScentLaw, Terrain};
+use crate::ground::{HabitatsLaw, ScentLaw, Terrain};
 
 impl Law for BodyLaw {
     const NAME: &'static str = "bodies";
@@ -67,6 +74,9 @@ impl Law for BodyLaw {
         law.column::<Life, Stream>().named("streams");
 
         tick::register(law);
+        if law.has::<HabitatsLaw>() {
+            ecology::register_foraging(law);
+        }
         census::register_readings(law);
         law.tool(Tool::stamp(
             "bodies",

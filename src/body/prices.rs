@@ -50,7 +50,7 @@ impl Prices {
             ("slow learning", self.weight * effort.learning_weights as f32),
             ("plans and dreams", self.pass * effort.passes as f32),
             ("cues", self.cues * effort.kept_moments as f32 / 256.0),
-            ("ill health", life.surcharge),
+            ("other laws", life.surcharge),
         ])
     }
 }

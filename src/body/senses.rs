@@ -52,6 +52,18 @@ impl SenseLaw {
     pub(crate) fn feeler_of(&self, frame: &Frame) -> Vec2 {
         frame.head().offset + frame.heading() * self.feeler
     }
+
+    /// The readings of scent to the side and scent ahead, given the scent at any place.
+    #[inline(always)]
+    pub(super) fn sniff(&self, frame: &Frame, scent: impl Fn(Place) -> f32) -> [f32; 2] {
+        let (head, heading) = (frame.head(), frame.heading());
+        let scent = |ahead, left| {
+            scent(Place { offset: head.offset + heading.rotate(Vec2::new(ahead, left)), ..head })
+        };
+        let left = scent(self.nostrils_ahead, self.nostrils_aside);
+        let right = scent(self.nostrils_ahead, -self.nostrils_aside);
+        [tanh(self.side_gain * (left - right)), tanh(self.ahead_gain * scent(self.scent_ahead, 0.0))]
+    }
 }
 
 impl Surroundings<'_> {
@@ -65,21 +77,18 @@ impl Surroundings<'_> {
         body_ahead: bool,
         law: &BodyLaw,
     ) -> Percept {
-        let (senses, head, heading) = (&law.senses, frame.head(), frame.heading());
+        let (senses, head) = (&law.senses, frame.head());
         let night = law.night && self.light.is_night(head.cell);
         let flag = |set: bool| f32::from(u8::from(set));
         let signed = |share: f32| 2.0 * share - 1.0;
 
         let mut reading = [0.0; READINGS];
         if !night {
-            let scent = |ahead, left| {
-                self.scent
-                    .blend(Place { offset: head.offset + heading.rotate(Vec2::new(ahead, left)), ..head })
-            };
-            let left = scent(senses.nostrils_ahead, senses.nostrils_aside);
-            let right = scent(senses.nostrils_ahead, -senses.nostrils_aside);
-            reading[SCENT_SIDE] = tanh(senses.side_gain * (left - right));
-            reading[SCENT_AHEAD] = tanh(senses.ahead_gain * scent(senses.scent_ahead, 0.0));
+            [reading[SCENT_SIDE], reading[SCENT_AHEAD]] = senses.sniff(
+                frame,
+                #[inline(always)]
+                |place| self.scent.blend(place),
+            );
             reading[FOOD_HERE] =
                 (f32::from(self.food.at(head.cell).unwrap_or(0)) / senses.full_food).at_most(1.0);
         }

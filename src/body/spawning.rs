@@ -5,8 +5,9 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::Deserialize;
 
-use super::{BodyLaw, Census, Death, Fate, Frame, Heredity, Life, Lineage, Mind, founder_in, release};
-use crate::engine::{Act, Clock, Cull, Disc, Id, Ledger, announce, ensure};
+use super::birth::release_named;
+use super::{BodyLaw, Census, Death, Fate, FounderList, Frame, Heredity, Life, Mind};
+use crate::engine::{Act, Clock, Cull, Disc, Id, Ledger, announce};
 use crate::ground::{Reshaped, Terrain};
 
 const MOST_BODIES: u64 = 100_000;
@@ -21,7 +22,7 @@ pub(super) struct Release {
     radius: u8,
     /// One, and another for each cell of radius, unless it is given.
     count: Option<u8>,
-    /// A built-in genome's name, or a genome's text. The scene's own unless it is given.
+    /// A built-in genome's name, or the text of a genome or a list of them. The scene's own unless it is given.
     genome: Option<String>,
     /// Bodies released under one name are one lineage. Without a name, each starts its own.
     name: Option<String>,
@@ -32,8 +33,8 @@ impl Release {
         Disc { x: self.x, y: self.y, radius: self.radius }
     }
 
-    fn genome(&self, world: &World) -> Result<super::Genome, String> {
-        founder_in(self.genome.as_ref().unwrap_or(&world.resource::<BodyLaw>().genome), None)
+    fn genomes(&self, world: &World) -> Result<FounderList, String> {
+        FounderList::open_in(self.genome.as_ref().unwrap_or(&world.resource::<BodyLaw>().genome), None)
             .map_err(|error| error.to_string())
     }
 }
@@ -42,37 +43,29 @@ impl Act for Release {
     const NAME: &'static str = "bodies";
 
     fn check(&self, world: &World) -> Result<(), String> {
-        let is_fit = |name: &String| {
-            (1..=40).contains(&name.trim().chars().count()) && !name.contains(char::is_control)
-        };
-        ensure(self.name.as_ref().is_none_or(is_fit), "a lineage's name is one line of 1 to 40 characters")?;
-        self.disc().check(world).and(self.genome(world).map(drop))
+        self.name.as_deref().map_or(Ok(()), Census::check_name)?;
+        self.disc().check(world).and(self.genomes(world).map(drop))
     }
 
     fn apply(self, world: &mut World) {
         const TRIES: usize = 20;
-        let (genome, census) =
-            (Arc::new(self.genome(world).expect("the act was checked")), world.resource::<Census>());
+        let (list, census) = (self.genomes(world).expect("the act was checked"), world.resource::<Census>());
+        let genomes: Vec<_> =
+            list.founders().iter().map(|founder| Arc::new(founder.genome.clone())).collect();
         let land: Vec<_> = self
             .disc()
             .cells(world)
             .filter(|&cell| world.resource::<Terrain>().tile(cell).is_land())
             .collect();
-        let mut lineage = census
-            .names
-            .iter()
-            .find(|(_, name)| Some(*name) == self.name.as_ref())
-            .map(|(&lineage, _)| lineage);
         let mut stream = census.next_stream().seed().stream("release");
         let count = self.count.map_or(1 + u64::from(self.radius), u64::from);
         for _ in 0..count.min(MOST_BODIES.saturating_sub(census.living())) {
-            let released = (0..TRIES).find_map(|_| {
+            let drawn = list.draw(&mut stream);
+            let name = self.name.as_ref().or(list.founders()[drawn].name.as_ref()).map(String::as_str);
+            (0..TRIES).find_map(|_| {
                 let cell = stream.pick(&land)?;
-                release(world, genome.clone(), stream.within(cell), stream.direction(), lineage)
+                release_named(world, genomes[drawn].clone(), stream.within(cell), stream.direction(), name)
             });
-            if let Some((id, name)) = released.zip(self.name.clone()) {
-                world.resource_mut::<Census>().names.insert(*lineage.get_or_insert(Lineage(id.0)), name);
-            }
         }
     }
 }

@@ -1,9 +1,12 @@
 //! The steps of a body's tick, in the one order that both a world and a test pen follow.
 
-use super::{birth, crowd, life, physics, thought};
-use crate::engine::{Phase, Registrar};
+use bevy::ecs::system::ScheduleSystem;
+use bevy::prelude::*;
 
-#[derive(Clone, Copy)]
+use super::{birth, crowd, life, physics, thought};
+use crate::engine::{Phase, Registrar, SimulationTick};
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Step {
     FindNeighbours,
     Sense,
@@ -34,15 +37,27 @@ pub(super) fn register(law: &mut Registrar) {
     assert!(STEPS.is_sorted_by_key(|&(phase, _)| phase as u8), "a world would run them in another order");
     for (phase, step) in STEPS {
         match step {
-            Step::FindNeighbours => law.systems(phase, crowd::gather),
-            Step::Sense => law.systems(phase, thought::sense),
-            Step::Think => law.systems(phase, thought::think),
-            Step::Flex => law.systems(phase, physics::flex),
-            Step::Move => law.systems(phase, physics::move_all),
-            Step::EatAndPay => law.systems(phase, life::eat_and_pay),
-            Step::Bite => law.systems(phase, life::bite),
-            Step::Die => law.systems(phase, life::die),
-            Step::GrowAndSplit => law.systems(phase, birth::grow_and_split),
+            Step::FindNeighbours => law.systems(phase, crowd::gather.in_set(step)),
+            Step::Sense => law.systems(phase, thought::sense.in_set(step)),
+            Step::Think => law.systems(phase, thought::think.in_set(step)),
+            Step::Flex => law.systems(phase, physics::flex.in_set(step)),
+            Step::Move => law.systems(phase, physics::move_all.in_set(step)),
+            Step::EatAndPay => law.systems(phase, life::eat_and_pay.in_set(step)),
+            Step::Bite => law.systems(phase, life::bite.in_set(step)),
+            Step::Die => law.systems(phase, life::die.in_set(step)),
+            Step::GrowAndSplit => law.systems(phase, birth::grow_and_split.in_set(step)),
         };
     }
+}
+
+/// Adds another law's systems straight after a step, and before the next. Each step has room for one such call.
+pub(super) fn add_after<M>(
+    law: &mut Registrar,
+    step: Step,
+    systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+) {
+    let ((phase, _), (next_phase, next)) = (STEPS[step as usize], STEPS[step as usize + 1]);
+    assert_eq!(phase, next_phase, "after a phase's last step, a law adds its systems to the phase");
+    let systems = systems.in_set(phase).after(step).before(next);
+    law.world().resource_mut::<Schedules>().add_systems(SimulationTick, systems);
 }

@@ -111,7 +111,15 @@ impl Lives {
         deaths.append(&mut world.world_mut().resource_mut::<Removals>().0);
         deaths.sort_by_key(|death| death.tick);
         deaths.iter().try_for_each(|Death { id, tick, fate, life, genome, surprise, .. }| {
-            self.0.row(life_row(*id, life, genome, *surprise, Some((*tick, *fate)), world.resource()))
+            self.0.row(life_row(
+                *id,
+                life,
+                genome,
+                *surprise,
+                Some((*tick, *fate)),
+                world.resource(),
+                world.get(),
+            ))
         })
     }
 }
@@ -136,7 +144,7 @@ fn living(world: &Simulation) -> impl Iterator<Item = Vec<String>> {
     let mut living = Vec::new();
     world.each::<(&Id, &Life, &Heredity, &Mind)>(|body| living.push(body));
     living.sort_unstable_by_key(|&(id, ..)| id);
-    living
-        .into_iter()
-        .map(|(&id, life, genome, mind)| life_row(id, life, genome, mind.surprise, None, world.resource()))
+    living.into_iter().map(|(&id, life, genome, mind)| {
+        life_row(id, life, genome, mind.surprise, None, world.resource(), world.get())
+    })
 }

@@ -13,6 +13,7 @@ mod play;
 mod report;
 mod run;
 mod scenes;
+mod species;
 mod sweep;
 mod why;
 
@@ -39,6 +40,7 @@ enum Command {
     Link(link::Link),
     Sweep(sweep::Sweep),
     Why(why::Why),
+    Species(species::Species),
     Founders(founders::Founders),
     Bench(bench::Bench),
 }
@@ -53,6 +55,7 @@ pub fn main() -> ExitCode {
         Some(Command::Link(link)) => link.execute(),
         Some(Command::Sweep(sweep)) => sweep.execute(),
         Some(Command::Why(why)) => why.execute(),
+        Some(Command::Species(species)) => species.execute(),
         Some(Command::Founders(founders)) => founders.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
     };

@@ -3,6 +3,7 @@
 mod fire;
 mod food;
 mod grass;
+mod habitats;
 mod landforms;
 mod map;
 mod moisture;
@@ -18,6 +19,8 @@ mod wind;
 pub use fire::{Burn, Conditions, Fire, FireLaw, FireModel, FuelLaw, Fuels, MessageLaw, Tinder};
 pub use food::{Fertility, Food, FoodLaw, Soil, drop_food};
 pub use grass::{Grass, GrassLaw};
+pub(crate) use habitats::HabitatMix;
+pub use habitats::{Habitat, Habitats, HabitatsLaw};
 pub use moisture::{Moisture, MoistureLaw};
 
 pub use scent::{Scent, ScentLaw};

@@ -4,7 +4,7 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 
 use super::{Food, FoodLaw};
-use crate::engine::{Crew, Grid, Halo, Law, LawError, Phase, Registrar};
+use crate::engine::{Crew, Grid, Halo, Law, LawError, Phase, Registrar, Space};
 
 crate::settings! {
     /// The smell of food.
@@ -44,20 +44,34 @@ pub struct Scent {
 impl Scent {
     /// The scent that this food gives off.
     pub fn new(law: &ScentLaw, food: &Grid<u8>, crew: &Crew) -> Self {
-        let space = food.space();
-        let mut scent = Self {
-            strength: Grid::filled(space, 0.0),
-            blurred: Halo::new(space, 2),
-            blurred_across: Halo::new(space, 2),
-        };
+        let mut scent = Self::blank(food.space());
         scent.renew(law, food, crew);
         scent
     }
 
     pub(crate) fn renew(&mut self, law: &ScentLaw, food: &Grid<u8>, crew: &Crew) {
+        self.spread(law.passes, crew, |y| food.row(y).iter().map(|&units| f32::from(units)));
+    }
+
+    /// No scent anywhere.
+    pub(crate) fn blank(space: Space) -> Self {
+        Self {
+            strength: Grid::filled(space, 0.0),
+            blurred: Halo::new(space, 2),
+            blurred_across: Halo::new(space, 2),
+        }
+    }
+
+    /// Becomes the blur of whatever `source` gives for each row.
+    pub(crate) fn spread<I: Iterator<Item = f32>>(
+        &mut self,
+        passes: u32,
+        crew: &Crew,
+        source: impl Fn(i32) -> I + Sync,
+    ) {
         let Self { strength, blurred, blurred_across } = self;
-        blurred.fill(crew, |y| food.row(y).iter().map(|&units| f32::from(units)));
-        for _ in 0..law.passes {
+        blurred.fill(crew, source);
+        for _ in 0..passes {
             blurred_across.fill(
                 crew,
                 #[inline(always)]

@@ -1,4 +1,4 @@
-//! What links leave out: the defaults, scenes and founder of release 0.1.0.
+//! What links leave out: the defaults, scenes and founder of release 0.1.0, and the `valley` that came after it.
 //!
 //! The files in `assets/baseline` never change, so a link means the same whatever the defaults have since become.
 
@@ -15,7 +15,12 @@ fn parse(toml: &str) -> Result<Value, FormatError> {
 
 static DEFAULTS: LazyLock<Value> =
     LazyLock::new(|| frozen(include_str!("../../assets/baseline/defaults.toml")));
-static SCENES: LazyLock<Value> = LazyLock::new(|| frozen(include_str!("../../assets/baseline/scenes.toml")));
+static SCENES: LazyLock<Value> = LazyLock::new(|| {
+    frozen(concat!(
+        include_str!("../../assets/baseline/scenes.toml"),
+        include_str!("../../assets/baseline/scenes-2.toml")
+    ))
+});
 static FOUNDER: LazyLock<Value> =
     LazyLock::new(|| frozen(include_str!("../../assets/baseline/founder.toml")));
 

@@ -10,6 +10,7 @@ use crate::body::{Genome, Heredity, Life, Lineage};
 use crate::engine::files::FormatError;
 use crate::engine::{Id, LAWS_VERSION, Simulation};
 use crate::scene::Scene;
+use crate::species::{SpeciesRecord, Taxonomy};
 
 /// A genome that came from outside, and the lineages that it started.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,6 +42,8 @@ pub struct Chronicle {
     pub gatherings: Vec<Gathering>,
     /// The living and their ancestors.
     pub tree: FamilyTree,
+    /// The species and their numbers over time. It is empty if the world had no `species` law.
+    pub species: SpeciesRecord,
 }
 
 impl Chronicle {
@@ -60,6 +63,7 @@ impl Chronicle {
             founders: recorder.founders,
             gatherings: recorder.gatherings,
             tree: recorder.tree,
+            species: world.get::<Taxonomy>().map(|taxonomy| taxonomy.record().clone()).unwrap_or_default(),
         })
     }
 
@@ -79,7 +83,7 @@ impl Chronicle {
         if self.samples.is_empty() || !self.samples.is_sorted_by(|a, b| a.tick < b.tick) {
             return Err("its samples are missing or out of order".into());
         }
-        check_genomes(&self.founders, &self.gatherings)
+        self.species.check().and(check_genomes(&self.founders, &self.gatherings))
     }
 
     /// The genome that a lineage began with.

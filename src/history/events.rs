@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Sample;
 use crate::body::Lineage;
 use crate::engine::{Cell, Id};
+use crate::species::SpeciesId;
 
 const MOST_EVENTS: usize = 1000;
 
@@ -64,6 +65,16 @@ pub enum Happening {
         /// One of those cells.
         cell: Cell,
     },
+    /// A branch of a species became a species of its own.
+    SpeciesArose {
+        /// The new species.
+        species: SpeciesId,
+    },
+    /// A species lost its last member.
+    SpeciesDiedOut {
+        /// That species.
+        species: SpeciesId,
+    },
 }
 
 impl Happening {
@@ -76,7 +87,19 @@ impl Happening {
             | StoodAlone { lineage }
             | DiedOut { lineage }
             | Began { lineage } => Some(lineage),
-            FirstKill { .. } | LifeEnded | FireBrokeOut { .. } => None,
+            FirstKill { .. }
+            | LifeEnded
+            | FireBrokeOut { .. }
+            | SpeciesArose { .. }
+            | SpeciesDiedOut { .. } => None,
+        }
+    }
+
+    /// The species that it is about, if it is about one.
+    pub fn species(self) -> Option<SpeciesId> {
+        match self {
+            Self::SpeciesArose { species } | Self::SpeciesDiedOut { species } => Some(species),
+            _ => None,
         }
     }
 }
@@ -93,6 +116,8 @@ impl fmt::Display for Happening {
             }
             Self::Began { lineage } => write!(f, "lineage {lineage} began"),
             Self::FireBrokeOut { cell } => write!(f, "fire broke out at {}, {}", cell.x, cell.y),
+            Self::SpeciesArose { species } => write!(f, "species {species} arose"),
+            Self::SpeciesDiedOut { species } => write!(f, "species {species} died out"),
             Self::LifeEnded => write!(f, "the last body died"),
         }
     }

@@ -18,8 +18,11 @@ pub(super) const SAVE: Format<Value> =
 pub(super) const LINK: Format<Value> =
     Format { kind: "link", hint: "`patchvale link` makes one", migrations: &[link_1_to_2] };
 
-pub(super) const CHRONICLE: Format<Value> =
-    Format { kind: "chronicle", hint: "`patchvale run --chronicle FILE` writes one", migrations: &[] };
+pub(super) const CHRONICLE: Format<Value> = Format {
+    kind: "chronicle",
+    hint: "`patchvale run --chronicle FILE` writes one",
+    migrations: &[add_species],
+};
 
 fn save_1_to_2(heading: &mut Value) -> Result<(), FormatError> {
     name_the_parts(heading);
@@ -110,5 +113,12 @@ fn link_1_to_2(link: &mut Value) -> Result<(), FormatError> {
         link["scene"]["rewrite"]["self_match"] = true.into();
     }
     link["base"] = "".into();
+    Ok(())
+}
+
+/// Version 1 knew no species.
+fn add_species(chronicle: &mut Value) -> Result<(), FormatError> {
+    chronicle["species"] =
+        serde_json::json!({ "species": {}, "headcounts": [], "surveys": 0, "halvings": 0 });
     Ok(())
 }

@@ -15,6 +15,7 @@ use crate::body::{
 };
 use crate::engine::{Clock, Id, Law, LawError, Phase, Registrar, ensure};
 use crate::ground::{Burn, Fire};
+use crate::species::Taxonomy;
 
 crate::settings! {
     /// The keeping of a chronicle. Add it to a world with `Simulation::add`.
@@ -41,7 +42,7 @@ impl Law for ChronicleLaw {
         );
         law.world().run_system_once(enrol.pipe(close)).expect("the bodies' law is on");
         let due = |clock: Res<Clock>, law: Res<Self>| clock.tick.is_multiple_of(law.sample.into());
-        law.systems(Phase::Record, (enrol, count, watch_for_fire, close.run_if(due)).chain());
+        law.systems(Phase::Record, (enrol, count, watch_for_fire, watch_species, close.run_if(due)).chain());
         Ok(())
     }
 }
@@ -182,6 +183,17 @@ fn watch_for_fire(mut recorder: ResMut<Recorder>, fire: If<Res<Fire>>, clock: Re
             recorder.log.push(clock.tick, Happening::FireBrokeOut { cell: alight[NOTABLE_CELLS / 2] });
         }
         recorder.log.burning &= !alight.is_empty();
+    }
+}
+
+fn watch_species(mut recorder: ResMut<Recorder>, taxonomy: If<Res<Taxonomy>>, clock: Res<Clock>) {
+    for (&species, facts) in &taxonomy.record().species {
+        if facts.arose == clock.tick && facts.parent.is_some() {
+            recorder.log.push(clock.tick, Happening::SpeciesArose { species });
+        }
+        if facts.ended == Some(clock.tick) {
+            recorder.log.push(clock.tick, Happening::SpeciesDiedOut { species });
+        }
     }
 }
 

@@ -146,6 +146,15 @@ pub const BENCHMARKS: &[Benchmark] = &[
         verify: |world| body_ticks(world).map(|_| world.tick() as f64),
     },
     Benchmark {
+        name: "pasture",
+        unit: "ticks",
+        scene: "extends = 'pasture'",
+        ticks: 2000,
+        worlds: 1,
+        prepare: |_| {},
+        verify: |world| body_ticks(world).map(|_| world.tick() as f64),
+    },
+    Benchmark {
         name: "drops",
         unit: "ticks of 100,000 drops",
         scene: "terrain = {}\nsun = {}\nwind = {}\nmoisture = {}\nwindage = {}\nrain = { drops = 100_000, storms = 1, duration = 10_000 }",

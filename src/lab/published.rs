@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::teach;
-use crate::body::{Genome, Grip, MutationLaw, Node, Spring};
+use crate::body::{Appetite, Genome, Grip, MutationLaw, Node, Spring};
 use crate::brain::layout::*;
 use crate::brain::{Channel, Cortex, Drives, PatchGenes, Temperament};
 use crate::engine::{Seed, Stream};
@@ -80,5 +80,5 @@ pub(super) fn untaught(
         bias: vec![0.0; PREDICTIONS],
         cortices: vec![watchful(16, PREDICTIONS, MutationLaw::default().fresh_size)],
     };
-    Genome { split_at: 32, temperament, nodes, springs, policy, model }
+    Genome { split_at: 32, temperament, nodes, springs, policy, model, appetite: Appetite::GRAZER }
 }

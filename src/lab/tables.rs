@@ -7,6 +7,7 @@ use crate::brain::Surprise;
 use crate::brain::layout::*;
 use crate::engine::Id;
 use crate::history::FamilyTree;
+use crate::species::Taxonomy;
 
 /// A user's text as a cell that no spreadsheet takes for a formula.
 pub(crate) fn text_cell(text: &str) -> String {
@@ -20,7 +21,7 @@ fn column(name: &str) -> String {
 pub(crate) fn life_heading() -> Vec<String> {
     let fixed = "id parent lineage lineage_name generation born died cause killer offspring meals bites kills model_error \
                  error_if_no_change nodes springs muscles policy_channels model_channels";
-    fixed.split(' ').chain(Gene::ALL.map(Gene::name)).map(column).collect()
+    fixed.split(' ').chain(Gene::ALL.map(Gene::name)).chain(["span", "species"]).map(column).collect()
 }
 
 /// `end` is the tick and the fate of a body that has died.
@@ -31,6 +32,7 @@ pub(crate) fn life_row(
     surprise: Surprise,
     end: Option<(u64, Fate)>,
     census: &Census,
+    taxonomy: Option<&Taxonomy>,
 ) -> Vec<String> {
     let maybe = |number: Option<u64>| number.map(|number| number.to_string()).unwrap_or_default();
     let mean = |total: f64| {
@@ -61,6 +63,11 @@ pub(crate) fn life_row(
     row.extend([surprise.total, surprise.total_if_no_change].map(mean));
     row.extend(genome.sizes().map(|size| size.to_string()));
     row.extend(Gene::ALL.map(|gene| gene.of(genome).to_string()));
+    let species = taxonomy.and_then(|taxonomy| taxonomy.species_of(id));
+    row.extend([
+        genome.span().to_string(),
+        species.map(|(_, species)| text_cell(&species.name)).unwrap_or_default(),
+    ]);
     row
 }
 

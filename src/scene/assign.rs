@@ -2,7 +2,7 @@
 
 use super::Scene;
 use super::error::{KeyError, unknown};
-use crate::body::{BUILT_IN_FOUNDERS, founder_in};
+use crate::body::{BUILT_IN_GENOMES, FounderList};
 use crate::engine::files::{built_in_text, refusal, whole_number};
 use crate::engine::{Seed, StampedAct};
 use crate::ground::map_size;
@@ -43,10 +43,14 @@ impl Scene {
                 }
             }
             // A file's text is taken into the scene, so that saves, links and chronicles need no other file.
-            "bodies.genome" | "bodies.guest" if let Some(file) = file(&BUILT_IN_FOUNDERS) => {
-                let genome = founder_in(file, folder).map_err(|error| format!("{key}: {error}"))?;
-                self.assign_setting(key, &genome.to_toml().into())?;
+            "bodies.genome" | "bodies.guest" if let Some(file) = file(&BUILT_IN_GENOMES) => {
+                let list = FounderList::open_in(file, folder).map_err(|error| format!("{key}: {error}"))?;
+                self.assign_setting(key, &list.to_toml().into())?;
                 self.files.extend(folder.map(|folder| folder.join(file)));
+            }
+            "bodies.genome" | "bodies.guest" if let Some(items) = value.as_array() => {
+                let list = FounderList::of_items(items, folder, &mut self.files);
+                self.assign_setting(key, &list.map_err(|error| format!("{key}: {error}"))?.to_toml().into())?;
             }
             "rewrite.rules" if let Some(file) = file(&BUILT_IN_RULES) => {
                 let rules = rules_in(file, folder).map_err(|error| format!("{key}: {error}"))?;

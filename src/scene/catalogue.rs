@@ -2,19 +2,22 @@
 
 use std::any::Any;
 
-use crate::body::BodyLaw;
+use crate::body::{AgeingLaw, BodyLaw, FlavoursLaw, HuntingLaw};
 use crate::engine::{Field, Law, LawError, Settings, Simulation};
 use crate::ground::{
-    FireLaw, FoodLaw, GrassLaw, MoistureLaw, ScentLaw, SunLaw, TaintLaw, TerrainLaw, WindLaw,
+    FireLaw, FoodLaw, GrassLaw, HabitatsLaw, MoistureLaw, ScentLaw, SunLaw, TaintLaw, TerrainLaw, WindLaw,
 };
 use crate::herd::HerdLaw;
 use crate::meetings::*;
 use crate::rain::RainLaw;
 use crate::rewrite::RewriteLaw;
+use crate::species::SpeciesLaw;
 
 /// Each scene's name and text.
 pub const BUILT_IN_SCENES: &[(&str, &str)] = &[
     ("valley", include_str!("../../assets/scenes/valley.toml")),
+    ("genesis", include_str!("../../assets/scenes/genesis.toml")),
+    ("pasture", include_str!("../../assets/scenes/pasture.toml")),
     ("patchworld", include_str!("../../assets/scenes/patchworld.toml")),
     ("minds", include_str!("../../assets/scenes/minds.toml")),
     ("hollow", include_str!("../../assets/scenes/hollow.toml")),
@@ -41,7 +44,12 @@ pub(super) fn laws() -> Vec<Slot> {
         Slot::of(GrassLaw::default()),
         Slot::of(HerdLaw::default()),
         Slot::of(RainLaw::default()),
+        Slot::of(HabitatsLaw::default()),
         Slot::of(BodyLaw::default()),
+        Slot::of(FlavoursLaw::default()),
+        Slot::of(HuntingLaw::default()),
+        Slot::of(AgeingLaw::default()),
+        Slot::of(SpeciesLaw::default()),
         Slot::of(RewriteLaw::default()),
         Slot::of(WindageLaw::default()),
         Slot::of(GrazingLaw::default()),

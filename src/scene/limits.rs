@@ -14,7 +14,7 @@ use crate::rewrite::RewriteLaw;
 const MOST_PAIRS: f64 = 1e9;
 
 /// The memory that each law takes for a cell, in bytes.
-const BYTES_A_CELL: [(&str, u64); 9] = [
+const BYTES_A_CELL: [(&str, u64); 12] = [
     ("terrain", 22),
     ("food", 12),
     ("scent", 12),
@@ -24,6 +24,9 @@ const BYTES_A_CELL: [(&str, u64); 9] = [
     ("grass", 2),
     ("fuel", 4),
     ("soaking", 12),
+    ("habitats", 17),
+    ("flavours", 49),
+    ("hunting", 39),
 ];
 const BYTES_A_CELL_OF_FUELS: u64 = 72;
 const BYTES_A_WALKER: u64 = 400;

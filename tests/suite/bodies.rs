@@ -75,8 +75,10 @@ pub fn body(world: &Simulation, wanted: Id) -> (Frame, Life, Mind) {
 
 #[test]
 fn mass_is_exact_and_life_lasts_for_20000_ticks_on_five_seeds() {
-    let runs: Vec<_> =
-        ["valley", "patchworld"].into_iter().flat_map(|name| (1..=5).map(move |seed| (name, seed))).collect();
+    let runs: Vec<_> = ["pasture", "patchworld"]
+        .into_iter()
+        .flat_map(|name| (1..=5).map(move |seed| (name, seed)))
+        .collect();
     Crew::on_all_cores().each(runs.into_iter(), |(name, seed)| {
         let mut world = start(name, &[&format!("seed={seed}")]);
         let mass = reading(&mut world, "mass");

@@ -29,7 +29,7 @@ fn small_scenes() -> [Scene; 4] {
         "rain.radius=3",
     ];
     [
-        scene("valley", &[&small[..], &valley].concat()),
+        scene("genesis", &[&small[..], &valley].concat()),
         scene(
             "wildfire",
             &[&small[..], &["acts=[{ tick = 2, act = 'fire', x = 5, y = 5, radius = 2 }]"]].concat(),

@@ -11,7 +11,7 @@ use crate::support::*;
 #[test]
 fn a_scene_error_has_the_kind_of_its_cause() {
     let kind_of = |assignment| scene("hollow", &[]).set(assignment).unwrap_err().kind;
-    assert_eq!(kind_of("hunting.reach=1"), SceneErrorKind::UnknownName);
+    assert_eq!(kind_of("flying.reach=1"), SceneErrorKind::UnknownName);
     assert_eq!(kind_of("herd.reach=1"), SceneErrorKind::UnknownName);
     assert_eq!(kind_of("herd.count=unknown"), SceneErrorKind::Invalid);
     assert_eq!(Scene::open("no/such/scene.toml").err().unwrap().kind, SceneErrorKind::Io);
@@ -27,7 +27,7 @@ fn only_a_name_that_this_release_lacks_makes_a_save_seem_newer() {
         save.about.scene += more;
         save.resume(&Scene::default(), Crew::new(1)).err().unwrap()
     };
-    assert!(matches!(resume_with("\n[hunting]\n"), ResumeError::UnknownSetting(_)));
+    assert!(matches!(resume_with("\n[flying]\n"), ResumeError::UnknownSetting(_)));
     assert!(matches!(resume_with("\n[rewrite]\neffort = 'unknown'\n"), ResumeError::Scene(_)));
 }
 
@@ -36,7 +36,7 @@ fn a_file_is_told_apart_as_newer_or_damaged_or_of_another_format() {
     let text = founder("published").unwrap().to_toml();
     let error_of = |from, to| Genome::from_toml(&text.replacen(from, to, 1)).unwrap_err();
     assert!(matches!(
-        error_of("version = 1", "version = 99"),
+        error_of("version = 2", "version = 99"),
         GenomeError::Format(FormatError::Newer { found: 99, .. })
     ));
     assert!(matches!(error_of("-genome", "-rules"), GenomeError::Format(FormatError::OtherFormat(_))));

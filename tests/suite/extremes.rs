@@ -56,7 +56,7 @@ fn runs_soundly(base: &Scene, settings: &[String], stream: &mut Stream) -> bool 
 
 #[test]
 fn every_setting_runs_at_both_of_its_limits_or_is_refused() {
-    let (base, mut stream) = (small("valley"), Seed(1).stream("limits"));
+    let (base, mut stream) = (small("genesis"), Seed(1).stream("limits"));
     let trials = limits_of(base.clone());
     let ran = trials.chunks(1).filter(|trial| runs_soundly(&base, trial, &mut stream)).count();
     assert!(ran + 10 > trials.len() && ran > 250, "{ran} of {}", trials.len());

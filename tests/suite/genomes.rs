@@ -138,7 +138,7 @@ fn a_malformed_genome_is_refused_with_its_cause() {
         assert_says(Genome::from_toml(&variant(fault).to_toml()).unwrap_err(), &[cause]);
     }
     let text = founder("published").unwrap().to_toml();
-    assert_says(Genome::from_toml(&text.replace("version = 1", "version = 2")).unwrap_err(), &["version 2"]);
+    assert_says(Genome::from_toml(&text.replace("version = 2", "version = 3")).unwrap_err(), &["version 3"]);
     assert_says(
         Genome::from_toml(&text.replace("split_at", "splits_at")).unwrap_err(),
         &["splits_at", "line 5"],

@@ -152,7 +152,7 @@ fn memory_follows_the_edge_and_is_less_than_the_peers() {
 #[test]
 fn grass_stays_off_rock_and_water_and_it_burns() {
     let mut world = start(
-        "valley",
+        "pasture",
         &["bodies.founders=0", "grass.every=2", "grass.seeds=500", "herd.count=0", "lightning.chance=0"],
     );
     let mut stream = Seed(31).stream("test");

@@ -39,7 +39,7 @@ fn the_empty_substrate_agrees_with_patch_world() {
 fn generated_terrain_has_the_shares_asked_for() {
     let count =
         |world: &Simulation, kind| world.resource::<Terrain>().tiles().count(|tile| tile.ground == kind);
-    let (blobs, valley) = (start("patchworld", &[]), start("valley", &[]));
+    let (blobs, valley) = (start("patchworld", &[]), start("pasture", &[]));
     assert_eq!([Ground::Rock, Ground::Mud, Ground::Pond].map(|kind| count(&blobs, kind)), [922, 2028, 0]);
     assert_eq!(
         [Ground::Rock, Ground::Mud, Ground::Pond].map(|kind| count(&valley, kind)),
@@ -66,7 +66,7 @@ fn the_cycle_conserves_mass_and_rock_holds_none_on_any_ground() {
     let mut stream = Seed(4).stream("test");
     for seed in 0..40 {
         let mut scene = scene(
-            "valley",
+            "pasture",
             &["bodies.on=false", "herd.on=false", "food.settling=5", "food.diffusion=0.9", "food.growth=0.7"],
         );
         (scene.space, scene.seed) = (random_space(&mut stream, 40), Seed(seed));

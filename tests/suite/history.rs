@@ -112,7 +112,7 @@ fn a_damaged_or_newer_chronicle_is_refused() {
     let text = chronicled(&[], ChronicleLaw::default(), 10).1.to_json();
     assert_says(Chronicle::from_json(&text[..text.len() / 2]).unwrap_err(), &["damaged"]);
     assert_says(
-        Chronicle::from_json(&text.replacen("\"version\":1", "\"version\":9", 1)).unwrap_err(),
+        Chronicle::from_json(&text.replacen("\"version\":2", "\"version\":9", 1)).unwrap_err(),
         &["version 9"],
     );
     assert_says(

@@ -18,11 +18,12 @@ fn the_estimate_of_a_worlds_memory_is_near_what_it_takes() {
             "patchworld",
             &["food.settling=0", "bodies={ genome = 'published', records = false, sleep = false }"],
         ),
-        scene("valley", &[&large[..], &["food.settling=0", "bodies.founders=0"]].concat()),
+        scene("pasture", &[&large[..], &["food.settling=0", "bodies.founders=0"]].concat()),
         scene("wildfire", &large),
         scene("sandbox", &large),
         scene("meadow", &["grass.clearings=0", "herd.count=50000"]),
-        scene("valley", &["food.settling=0", "bodies.founders=0", "rain.drops=200000"]),
+        scene("valley", &[&large[..], &["food.settling=0", "bodies.founders=0"]].concat()),
+        scene("pasture", &["food.settling=0", "bodies.founders=0", "rain.drops=200000"]),
     ] {
         let taken = peak_bytes_in(|| scene.start(Crew::new(1)).unwrap().run(7));
         let ratio = scene.memory_needed() as f64 / taken as f64;

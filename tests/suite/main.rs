@@ -8,6 +8,7 @@ mod brains;
 mod brushes;
 mod command_line;
 mod damage;
+mod ecology;
 #[cfg(feature = "view")]
 mod editors;
 mod engine;
@@ -42,6 +43,7 @@ mod runner;
 mod saves;
 mod scenes;
 mod settings;
+mod species;
 mod support;
 mod sweeps;
 mod tables;

@@ -215,9 +215,9 @@ fn episodes(figures: impl Iterator<Item = f64>, low: f64, high: f64) -> usize {
 
 #[test]
 #[ignore = "takes ten minutes"]
-fn the_valley_is_worth_watching_for_50000_ticks_on_ten_seeds() {
+fn the_pasture_is_worth_watching_for_50000_ticks_on_ten_seeds() {
     Crew::on_all_cores().each(1..11, |seed| {
-        let mut world = start("valley", &[&format!("seed={seed}")]);
+        let mut world = start("pasture", &[&format!("seed={seed}")]);
         let story: Vec<_> = (0..1000).map(|_| { world.run(50); world.readings() }).collect();
         let of = |key: &'static str| story.iter().map(move |readings| readings.get(key).unwrap());
         let most = |figures: &mut dyn Iterator<Item = f64>| figures.fold(0.0, f64::max);

@@ -82,10 +82,10 @@ fn no_part_of_a_save_is_named_after_a_type_or_left_without_a_name() {
 fn a_setting_that_this_release_lacks_is_refused_as_newer() {
     let (timeline, mut world) = open("sandbox-1.save");
     let mut save = Save::of_timeline(&timeline, &mut world);
-    save.about.scene += "\n[hunting]\nreach = 1.3\n";
+    save.about.scene += "\n[flying]\nreach = 1.3\n";
     assert_says(
         Opening::Save(save.into()).open(false, Crew::new(1)).err().unwrap(),
-        &["newer Patchvale", "hunting"],
+        &["newer Patchvale", "flying"],
     );
 }
 

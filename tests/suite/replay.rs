@@ -8,8 +8,10 @@ use crate::support::*;
 
 /// Each scene's digest at a tick. A law that changes on purpose changes these: copy the new values from
 /// the failure, raise `LAWS_VERSION` and say so in CHANGELOG.md, because old seeds will give new worlds.
-const GOLDEN: [(&str, u64, &str); 7] = [
-    ("valley", 2000, "bf141bc61a8fb84a"),
+const GOLDEN: [(&str, u64, &str); 9] = [
+    ("pasture", 2000, "bf141bc61a8fb84a"),
+    ("valley", 600, "0000000000000000"),
+    ("genesis", 600, "0000000000000000"),
     ("patchworld", 1000, "e054f9576243494d"),
     ("wildfire", 400, "1192a99767884078"),
     ("meadow", 400, "c64cb35ec476d6ef"),
@@ -51,7 +53,7 @@ fn a_world_large_enough_to_share_out_every_job_is_the_same_on_any_threads() {
         "rain.drops=30000",
     ];
     let [one, three] =
-        [1, 3].map(|threads| digest_after(40, scene("valley", &large).start(Crew::new(threads)).unwrap()));
+        [1, 3].map(|threads| digest_after(40, scene("pasture", &large).start(Crew::new(threads)).unwrap()));
     assert_eq!(one, three);
 }
 
@@ -59,7 +61,7 @@ fn a_world_large_enough_to_share_out_every_job_is_the_same_on_any_threads() {
 fn the_order_of_storage_changes_nothing() {
     #[derive(Component)]
     struct Tag;
-    let mut shuffled = start("valley", &[]);
+    let mut shuffled = start("pasture", &[]);
     for stride in 2..8 {
         shuffled.run(50);
         let ecs = shuffled.world_mut();
@@ -71,7 +73,7 @@ fn the_order_of_storage_changes_nothing() {
             .collect();
         chosen.into_iter().rev().for_each(|entity| _ = ecs.entity_mut(entity).insert(Tag));
     }
-    assert_eq!(digest_after(0, shuffled), digest_after(300, start("valley", &[])));
+    assert_eq!(digest_after(0, shuffled), digest_after(300, start("pasture", &[])));
 }
 
 #[test]

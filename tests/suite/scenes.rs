@@ -46,7 +46,7 @@ fn a_mistake_is_named_with_its_file_line_key_and_what_is_allowed() {
         ("[terrain]\nmap = '''\n..\n.x'''", &["my.toml:2", "row 2, column 2 is 'x'"]),
         ("[terrain]\nmap = '''\n..\n...'''", &["row 2 has 3 cells, but row 1 has 2"]),
         ("extends = 'valley'\nworld = { width = 9000, height = 9000 }", &["9000 x 9000", "limit"]),
-        ("extends = 'valley'\nterrain = { rock = 1, mud = 0, ponds = 0 }", &["no dry land"]),
+        ("extends = 'pasture'\nterrain = { rock = 1, mud = 0, ponds = 0 }", &["no dry land"]),
     ];
     for (text, phrases) in cases {
         assert_says(error_of(text), phrases);

@@ -173,7 +173,7 @@ fn a_whole_number_is_one_however_it_is_written_and_wherever_it_stands() {
         assert_eq!((digest(ten), sweep(ten), run(ten)), (digest("10"), sweep("10"), run("10")));
         let text = genome
             .to_toml()
-            .replace("version = 1", &format!("version = {one}"))
+            .replace("version = 2", &format!("version = {}", one.replace('1', "2")))
             .replace("a = 1\n", &format!("a = {one}\n"));
         assert!(Genome::is_meant(&text) && Genome::from_toml(&text).unwrap() == genome);
         let rules = rule_text(&[": a -> b"]).replace("version = 1", &format!("version = {one}"));
@@ -187,7 +187,7 @@ fn a_whole_number_is_one_however_it_is_written_and_wherever_it_stands() {
     assert_says(world.act(json!({ "act": "food", "x": 1.5, "y": 1 })).unwrap_err(), &["1.5"]);
     assert_says(Scene::default().set("seed=1e17").unwrap_err(), &["a whole number"]);
     assert_says(
-        Genome::from_toml(&genome.to_toml().replace("version = 1", "version = 1.5")).unwrap_err(),
+        Genome::from_toml(&genome.to_toml().replace("version = 2", "version = 1.5")).unwrap_err(),
         &["line 2", "1.5"],
     );
 }

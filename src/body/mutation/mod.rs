@@ -85,7 +85,7 @@ pub fn mutate(parent: &Genome, law: &MutationLaw, ladders: &Ladders, stream: &mu
     if !law.on {
         return child;
     }
-    for gene in Gene::ALL {
+    for gene in Gene::ALL.into_iter().filter(|gene| !gene.is_of_appetite()) {
         if stream.chance(law.gene) {
             gene.set(&mut child, ladders.step(gene, gene.of(parent), stream.chance(0.5)));
         }

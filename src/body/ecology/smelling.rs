@@ -1,0 +1,95 @@
+//! What a forager smells: each scent times its liking, and plants only as far as it can eat them. So the steering
+//! that it inherits seeks what it likes and flees what it dislikes, with the same inputs as ever.
+
+use bevy::prelude::*;
+
+use super::flavours::FlavourScents;
+use super::foraging::{Build, plant_share};
+use super::hunting::MeatScents;
+use super::{Carrion, Flavours, Palate};
+use crate::body::thought::Sensed;
+use crate::body::{BodyLaw, Frame, Heredity, Taste};
+use crate::brain::layout::{FOOD_HERE, SCENT_AHEAD, SCENT_SIDE};
+use crate::engine::{Crew, Place};
+use crate::ground::{Food, HabitatMix, Habitats, HabitatsLaw, Scent};
+
+/// What there is to smell. Each part but the first two is there only if its law is on.
+#[derive(bevy::ecs::system::SystemParam)]
+pub(super) struct Smells<'w> {
+    food: Res<'w, Food>,
+    scent: Res<'w, Scent>,
+    flavours: Option<Res<'w, Flavours>>,
+    flavour_scents: Option<Res<'w, FlavourScents>>,
+    carrion: Option<Res<'w, Carrion>>,
+    meat: Option<Res<'w, MeatScents>>,
+    habitats: Option<Res<'w, Habitats>>,
+    habitat_mix: Option<Res<'w, HabitatMix>>,
+    habitats_law: Option<Res<'w, HabitatsLaw>>,
+}
+
+/// How much each scent counts for one body.
+struct Nose {
+    /// For all plants: how well it digests them, or 0 at night.
+    plants: f32,
+    flavours: [f32; 4],
+    meats: [f32; 3],
+    habitats: [f32; 4],
+}
+
+impl Smells<'_> {
+    fn at(&self, place: Place, nose: &Nose) -> f32 {
+        let weigh = |scents: &[Scent], likings: &[f32]| {
+            let noticed = scents.iter().zip(likings).filter(|(_, liking)| **liking != 0.0);
+            noticed.fold(0.0, |sum, (scent, liking)| sum + scent.blend(place) * liking)
+        };
+        let meat = self.meat.as_ref().map_or(0.0, |meat| weigh(&meat.scents, &nose.meats));
+        if nose.plants == 0.0 {
+            return meat;
+        }
+        let plants = match &self.flavour_scents {
+            Some(scents) => weigh(&scents.0, &nose.flavours),
+            None => self.scent.blend(place),
+        };
+        let edible = self.habitat_mix.as_ref().map_or(1.0, |mix| mix.weigh(place, nose.habitats));
+        meat + plants * edible * nose.plants
+    }
+
+    /// The food and the carrion on the head's own cell, in units.
+    fn under(&self, head: Place, nose: &Nose) -> f32 {
+        let liking =
+            self.flavours.as_ref().map_or(1.0, |flavours| nose.flavours[flavours.at(head.cell) as usize]);
+        let edible =
+            self.habitats.as_ref().map_or(1.0, |habitats| nose.habitats[habitats.at(head.cell) as usize]);
+        let carrion = self.carrion.as_ref().and_then(|carrion| carrion.at(head.cell)).unwrap_or(0);
+        f32::from(self.food.at(head.cell).unwrap_or(0)) * liking * edible * nose.plants
+            + f32::from(carrion) * nose.meats[0]
+    }
+}
+
+pub(super) fn smell(
+    mut bodies: Query<(&Frame, &Heredity, Option<&Palate>, Option<&Build>, &mut Sensed)>,
+    smells: Smells,
+    law: Res<BodyLaw>,
+    crew: Res<Crew>,
+) {
+    const BATCH: usize = 128;
+    let mut bodies: Vec<_> = bodies.iter_mut().collect();
+    crew.each(bodies.chunks_mut(BATCH), |bodies| {
+        for (frame, genome, palate, build, sensed) in bodies {
+            let Sensed(percept) = &mut **sensed;
+            let likings = palate.map_or(&genome.appetite.likings, |palate| &palate.likings);
+            let nose = Nose {
+                plants: if percept.night { 0.0 } else { plant_share(genome, smells.meat.is_some()) },
+                flavours: Taste::FLAVOURS.map(|taste| likings[taste]),
+                meats: Taste::MEATS.map(|taste| likings[taste]),
+                habitats: build
+                    .zip(smells.habitats_law.as_ref())
+                    .map_or([1.0; 4], |(it, law)| it.fitness(frame, law)),
+            };
+            let (senses, reading) = (&law.senses, &mut percept.reading);
+            [reading[SCENT_SIDE], reading[SCENT_AHEAD]] =
+                senses.sniff(frame, |place| smells.at(place, &nose));
+            reading[FOOD_HERE] = (smells.under(frame.head(), &nose) / senses.full_food).clamp(-1.0, 1.0);
+        }
+    });
+}

@@ -1,0 +1,215 @@
+//! Four habitats, each of which feeds a different shape of body best.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::landforms::Noise;
+use super::{Scent, ScentLaw, Terrain};
+use crate::engine::maths::Bounded;
+use crate::engine::{Cell, Crew, Disc, Grid, Law, LawError, Place, Registrar, Stream};
+
+crate::settings! {
+    /// Where the habitats lie, who can feed in each, and what size costs. A body's span is the distance from its head
+    /// to its farthest node.
+    pub struct HabitatsLaw {
+        /// The share of the land that is shallows: the lowest and wettest.
+        shallows: f32 = 0.2, 0.0..=1.0;
+        /// The share of the land that is grove: the highest.
+        grove: f32 = 0.28, 0.0..=1.0;
+        /// The share of the land that is thicket. The rest is meadow.
+        thicket: f32 = 0.19, 0.0..=1.0;
+        /// The width of a stretch of thicket or meadow, in cells.
+        width: f32 = 160.0, 2.0..=4096.0;
+        /// The span up to which a body gets every mouthful of a meadow's low plants.
+        meadow_all: f32 = 2.4, 0.0..=64.0;
+        /// The span from which it gets none of them.
+        meadow_none: f32 = 4.0, 0.0..=64.0;
+        /// The span up to which a body gets every mouthful in a thicket.
+        thicket_all: f32 = 1.3, 0.0..=64.0;
+        /// The span from which it gets none there.
+        thicket_none: f32 = 2.3, 0.0..=64.0;
+        /// What the chance that a hunter's bite lands is multiplied by, if the prey is in a thicket.
+        cover: f32 = 0.2, 0.0..=1.0;
+        /// The same if it is in the shallows.
+        water_cover: f32 = 0.4, 0.0..=1.0;
+        /// The nodes up to which its bulk does not hinder a body that feeds in a meadow or a thicket.
+        bulk_all: u8 = 3, 0..=100;
+        /// The nodes from which it cannot feed in either.
+        bulk_none: u8 = 7, 0..=100;
+        /// The span up to which a body reaches no fruit in a grove.
+        grove_none: f32 = 0.5, 0.0..=64.0;
+        /// The span from which it reaches all of it.
+        grove_all: f32 = 5.5, 0.0..=64.0;
+        /// The chance each tick that a node in the shallows filters a unit of food from its cell, at best.
+        filtering: f32 = 0.17, 0.0..=1.0;
+        /// The nodes from which a body filters that well. With half as many, each has a quarter of the chance.
+        filter_nodes: u8 = 6, 1..=10;
+        /// What each cell of a body's springs adds to its price.
+        length_price: f32 = 0.002, 0.0..=1.0;
+        /// What the square of its span adds.
+        span_price: f32 = 0.0015, 0.0..=1.0;
+    }
+}
+
+/// What grows on a cell, which decides who can feed there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Habitat {
+    /// Any body that is neither long nor bulky can feed here, so speed wins.
+    Meadow,
+    /// Only small bodies can feed here, and hunters' bites seldom land.
+    Thicket,
+    /// Only long bodies reach the fruit.
+    Grove,
+    /// Every node filters food, and does it better in a body of many nodes.
+    Shallows,
+}
+
+impl Habitat {
+    /// Every habitat. `habitat as usize` is its place here.
+    pub const ALL: [Self; 4] = [Self::Meadow, Self::Thicket, Self::Grove, Self::Shallows];
+
+    /// Its name, which is also its brush's.
+    pub fn name(self) -> &'static str {
+        ["meadow", "thicket", "grove", "shallows"][self as usize]
+    }
+}
+
+/// The habitat of every cell. Rock and ponds have one too, although nothing grows on them.
+#[derive(Resource, Clone, Serialize, Deserialize)]
+pub struct Habitats {
+    /// Each cell's place in [`Habitat::ALL`].
+    cells: Grid<u8>,
+}
+
+impl Habitats {
+    /// The habitat of any cell. Past a wall it is meadow.
+    #[inline]
+    pub fn at(&self, cell: Cell) -> Habitat {
+        Habitat::ALL[usize::from(self.cells.at(cell).unwrap_or(0) % 4)]
+    }
+}
+
+/// Each habitat's share of the ground around a cell, blurred as scent is by default.
+#[derive(Resource)]
+pub(crate) struct HabitatMix(Grid<Vec4>);
+
+impl HabitatMix {
+    fn of(world: &World) -> Self {
+        let (cells, crew) = (&world.resource::<Habitats>().cells, world.resource());
+        let shares = Habitat::ALL.map(|habitat| {
+            let is_there = |cell| u8::from(cells.at(cell) == Some(habitat as u8));
+            Scent::new(&ScentLaw::default(), &Grid::from_fn(cells.space(), is_there), crew)
+        });
+        let mix = |cell| Vec4::from_array(shares.each_ref().map(|share| share.at(cell).unwrap_or(0.0)));
+        Self(Grid::from_fn(cells.space(), mix))
+    }
+
+    /// The mean around a place of a figure that each habitat has.
+    #[inline]
+    pub fn weigh(&self, place: Place, figures: [f32; 4]) -> f32 {
+        // Not `dot`, whose order of sums depends on the platform.
+        let [a, b, c, d] = (self.0.blend(place) * Vec4::from_array(figures)).to_array();
+        (a + b) + (c + d)
+    }
+}
+
+impl Law for HabitatsLaw {
+    const NAME: &'static str = "habitats";
+    const FIXED: &'static [&'static str] = &["shallows", "grove", "thicket", "width"];
+
+    fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
+        law.needs::<ScentLaw>()?;
+        if self.shallows + self.grove + self.thicket > 1.0001 {
+            return Err(
+                law.refuse("thicket", "the shares of shallows, grove and thicket add up to more than 1")
+            );
+        }
+        let (mut stream, world) = (law.stream(), law.world());
+        let habitats = self.lay_out(world.resource(), world.resource(), &mut stream);
+        law.state(habitats).named("cells").on_resume(|world| {
+            world.resource::<Habitats>().cells.fits(world)?;
+            renew_mix(world);
+            Ok(())
+        });
+        renew_mix(law.world());
+        for habitat in Habitat::ALL {
+            law.brush(habitat.name(), move |disc, world| lay(disc, habitat, world));
+        }
+        Ok(())
+    }
+}
+
+impl HabitatsLaw {
+    /// For each of [`Habitat::ALL`], how well a body of this span and number of nodes can feed there, from 0 to 1.
+    /// On dry ground that is the chance each tick that its head gets a mouthful.
+    pub fn fitness(&self, span: f32, nodes: usize) -> [f32; 4] {
+        let ramp = |along: f32, length: f32| {
+            let share = (along / length.at_least(1e-3)).clamp(0.0, 1.0);
+            share * share
+        };
+        let [nodes, bulk_all, bulk_none] = [nodes as f32, self.bulk_all.into(), self.bulk_none.into()];
+        let nimbleness = ramp(bulk_none - nodes, bulk_none - bulk_all);
+        [
+            nimbleness * ramp(self.meadow_none - span, self.meadow_none - self.meadow_all),
+            nimbleness * ramp(self.thicket_none - span, self.thicket_none - self.thicket_all),
+            ramp(span - self.grove_none, self.grove_all - self.grove_none),
+            ramp(nodes, self.filter_nodes.into()),
+        ]
+    }
+
+    /// What a body of this span, with springs this long in all, adds to its price.
+    pub fn price(&self, span: f32, length: f32) -> f32 {
+        self.length_price * length + self.span_price * span * span
+    }
+
+    /// Shallows take the lowest land and groves the highest. Broad stretches of thicket and meadow share the rest.
+    fn lay_out(&self, terrain: &Terrain, crew: &Crew, stream: &mut Stream) -> Habitats {
+        let space = terrain.tiles().space();
+        let [swell, growth] = [(); 2].map(|()| Noise::new(space, self.width, stream));
+        let water = Grid::from_fn(space, |cell| u8::from(terrain.tile(cell).is_water()));
+        let wetness = Scent::new(&ScentLaw::default(), &water, crew);
+        // Wetness and the swell decide only where the ground is flat, or rises in steps.
+        let level = |cell| {
+            terrain.heights().at(cell).unwrap_or(0.0) - wetness.at(cell).unwrap_or(0.0) + 0.1 * swell.at(cell)
+        };
+
+        let mut land = terrain.land();
+        let count = |share: f32, cells: usize| (cells as f64 * f64::from(share)).round() as usize;
+        let [shallows, grove, thicket] =
+            [self.shallows, self.grove, self.thicket].map(|share| count(share, land.len()));
+        let wet_below = threshold(land.iter().map(|&cell| level(cell)), shallows);
+        let high_above = -threshold(land.iter().map(|&cell| -level(cell)), grove);
+        land.retain(|&cell| (wet_below..=high_above).contains(&level(cell)));
+        let thick_below = threshold(land.iter().map(|&cell| growth.at(cell)), thicket);
+
+        let habitat = |cell| match level(cell) {
+            level if level < wet_below => Habitat::Shallows,
+            level if level > high_above => Habitat::Grove,
+            _ if growth.at(cell) < thick_below => Habitat::Thicket,
+            _ => Habitat::Meadow,
+        };
+        Habitats { cells: Grid::from_fn(space, |cell| habitat(cell) as u8) }
+    }
+}
+
+/// The value that `count` of these lie below.
+fn threshold(values: impl Iterator<Item = f32>, count: usize) -> f32 {
+    let mut values: Vec<_> = values.collect();
+    match count {
+        0 => f32::NEG_INFINITY,
+        _ if count >= values.len() => f32::INFINITY,
+        _ => *values.select_nth_unstable_by(count, f32::total_cmp).1,
+    }
+}
+
+fn renew_mix(world: &mut World) {
+    let mix = HabitatMix::of(world);
+    world.insert_resource(mix);
+}
+
+fn lay(disc: Disc, habitat: Habitat, world: &mut World) {
+    let (cells, mut habitats) = (disc.cells(world), world.resource_mut::<Habitats>());
+    cells.for_each(|cell| habitats.cells.at_mut(cell).into_iter().for_each(|now| *now = habitat as u8));
+    renew_mix(world);
+}
