@@ -40,7 +40,7 @@ async function findControls() {
   const find = async (label) => (await page.waitForFunction((label) => patchvale.screen().controls.findLast((control) => control.label === label), label)).jsonValue();
   const [max, story, timeline] = [await find("Max"), await find("Story"), await find("Timeline")];
   await click(story);
-  return { max, story, timeline, why: await find("Why did this lineage win?") };
+  return { max, story, timeline, why: await find("Why does the largest thrive?") };
 }
 
 async function click({ x, y }) {

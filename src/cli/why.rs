@@ -12,13 +12,19 @@ use super::outputs::Outputs;
 use crate::engine::Crew;
 use crate::engine::files::read_text;
 use crate::history::Chronicle;
-use crate::lab::why::{Inquiry, Staging};
+use crate::lab::why::{Staging, Subject};
 
-/// Say which lineage took the world of a chronicle, and test why
+/// Test why a species of a chronicle thrives, or why a lineage took its world
 #[derive(Args)]
 pub(super) struct Why {
     /// A file written by `run --chronicle`
     chronicle: PathBuf,
+    /// Ask about this species [default: the largest, if several are alive]
+    #[arg(long, value_name = "NAME")]
+    species: Option<String>,
+    /// Ask about the largest lineage, even if there are several species
+    #[arg(long, conflicts_with = "species")]
+    lineage: bool,
     /// Also write a report with charts
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -38,20 +44,24 @@ impl Why {
         let text = read_text(&self.chronicle).map_err(|error| bad(error.to_string()))?;
         let chronicle = Chronicle::from_json(&text).map_err(|error| bad(error.to_string()))?;
         let html = Outputs::apart_from([self.chronicle.clone()]).claim_any(self.html.as_deref())?;
-        let mut inquiry = Inquiry::open(&chronicle, Staging { seeds: self.seeds, ticks: self.ticks })
-            .map_err(|error| bad(error.to_string()))?;
+        let subject = match &self.species {
+            Some(name) => Subject::Species(name),
+            None if self.lineage => Subject::LargestLineage,
+            None => Subject::usual(&chronicle),
+        };
         let bar = progress(0, "worlds");
         let report = |done, total| {
             bar.set_length(total);
             bar.set_position(done);
         };
-        inquiry
-            .conduct(&self.crew.crew_or(Crew::on_all_cores), report)
-            .map_err(|error| bad(error.to_string()))?;
+        let (staging, crew) =
+            (Staging { seeds: self.seeds, ticks: self.ticks }, self.crew.crew_or(Crew::on_all_cores));
+        let answer =
+            subject.explain(&chronicle, staging, &crew, report).map_err(|error| bad(error.to_string()))?;
         drop(bar);
         if let Some(html) = html {
-            html.write(inquiry.to_html().as_bytes())?;
+            html.write(answer.to_html().as_bytes())?;
         }
-        Ok(write!(io::stdout(), "{inquiry}")?)
+        Ok(write!(io::stdout(), "{answer}")?)
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::landforms::Noise;
 use super::{Scent, ScentLaw, Terrain};
 use crate::engine::maths::Bounded;
-use crate::engine::{Cell, Crew, Disc, Grid, Law, LawError, Place, Registrar, Stream};
+use crate::engine::{Cell, Crew, Disc, Grid, Law, LawError, Place, Registrar, Stream, Tool};
 
 crate::settings! {
     /// Where the habitats lie, who can feed in each, and what size costs. A body's span is the distance from its head
@@ -133,8 +133,15 @@ impl Law for HabitatsLaw {
             Ok(())
         });
         renew_mix(law.world());
-        for habitat in Habitat::ALL {
+        let meanings = [
+            "Lay meadow, where the fast feed best",
+            "Plant thicket, which feeds and hides small bodies",
+            "Plant grove, whose fruit only long bodies reach",
+            "Lay shallows, where bodies with many nodes filter food",
+        ];
+        for (habitat, meaning) in Habitat::ALL.into_iter().zip(meanings) {
             law.brush(habitat.name(), move |disc, world| lay(disc, habitat, world));
+            law.tool(Tool::brush(habitat.name(), 6, meaning));
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Sample;
 use crate::body::Lineage;
 use crate::engine::{Cell, Id};
-use crate::species::SpeciesId;
+use crate::species::{SpeciesId, SpeciesRecord};
 
 const MOST_EVENTS: usize = 1000;
 
@@ -92,6 +92,19 @@ impl Happening {
             | FireBrokeOut { .. }
             | SpeciesArose { .. }
             | SpeciesDiedOut { .. } => None,
+        }
+    }
+
+    /// What it displays as, but with a species' name in place of its number.
+    pub fn in_words(self, record: &SpeciesRecord) -> String {
+        let named = |id| record.species.get(&id);
+        match (self, self.species().and_then(named)) {
+            (Self::SpeciesArose { .. }, Some(species)) => match species.parent.and_then(named) {
+                Some(parent) => format!("{} branched from {}", species.name, parent.name),
+                None => format!("{} arose", species.name),
+            },
+            (_, Some(species)) => format!("{} died out", species.name),
+            (_, None) => self.to_string(),
         }
     }
 

@@ -1,8 +1,9 @@
-//! Work done outside a world: pens, founders, designs, experiments, why a lineage won, and benchmarks.
+//! Work done outside a world: pens, founders, designs, experiments, why a lineage or a species won, and benchmarks.
 
 mod bench;
 mod contest;
 mod design;
+mod invasion;
 mod markup;
 mod pen;
 mod published;

@@ -9,6 +9,7 @@ use bevy::tasks::futures_lite::future::{or, poll_fn, yield_now};
 use serde::{Deserialize, Serialize};
 
 use super::contest::Contest;
+use super::invasion::Invasion;
 use super::teaching::teach_with_pauses;
 use super::{Bearings, score};
 use crate::body::Genome;
@@ -33,6 +34,7 @@ pub(crate) struct Task(pub(super) Work);
 #[derive(Serialize, Deserialize)]
 pub(super) enum Work {
     Contest(Contest),
+    Invasion(Box<Invasion>),
     /// Scores a gait as the search does.
     Score(Arc<Genome>, Seed),
     /// Scores a gait on bearings that no search uses.
@@ -66,6 +68,9 @@ impl Task {
         Ok(match &self.0 {
             Work::Contest(contest) => {
                 Outcome::Number(contest.run(known, pause).await.map_err(JobError::Failed)?)
+            }
+            Work::Invasion(invasion) => {
+                Outcome::Number(invasion.run(known, pause).await.map_err(JobError::Failed)?)
             }
             Work::Score(genome, seed) => Outcome::Number(score(genome, Bearings::SEARCHED, 1, *seed).into()),
             Work::Judge(genome, seed) => Outcome::Number(score(genome, Bearings::UNSEEN, 2, *seed).into()),

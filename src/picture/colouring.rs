@@ -5,12 +5,16 @@ use serde::{Deserialize, Serialize};
 
 use super::palette;
 use crate::body::{Genome, Life, Lineage};
+use crate::engine::{Clock, Id};
+use crate::species::Taxonomy;
 
 /// What a body's colour stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Colouring {
-    /// The founder that it descends from.
+    /// Its species, or its lineage in a world that has no species.
     #[default]
+    Species,
+    /// The founder that it descends from.
     Lineage,
     /// Its numbers of nodes, springs and muscles.
     Body,
@@ -24,12 +28,13 @@ pub enum Colouring {
 
 impl Colouring {
     /// Every colouring.
-    pub const ALL: [Self; 5] = [Self::Lineage, Self::Body, Self::Brain, Self::Energy, Self::Age];
+    pub const ALL: [Self; 6] =
+        [Self::Species, Self::Lineage, Self::Body, Self::Brain, Self::Energy, Self::Age];
     const OLD: f32 = 2000.0;
 
     /// Its name in the View tab.
     pub fn label(self) -> &'static str {
-        ["lineage", "body shape", "brain shape", "energy", "age"][self as usize]
+        ["species", "lineage", "body shape", "brain shape", "energy", "age"][self as usize]
     }
 
     /// What the two ends of the ramp stand for, if it has one.
@@ -41,13 +46,14 @@ impl Colouring {
         }
     }
 
-    /// The colour of a body at a tick.
-    pub fn of(self, life: &Life, genome: &Genome, tick: u64) -> Vec3 {
+    /// The colour of a body in a world.
+    pub fn of(self, world: &World, id: Id, life: &Life, genome: &Genome) -> Vec3 {
         // Bodies with the same counts share a colour.
         let by_counts = |counts: &[usize]| {
             palette::lineage(Lineage(counts.iter().fold(0, |sum, &count| 7 * sum + count as u64)))
         };
         match self {
+            Self::Species => family_colour(world, id, life.descent.lineage),
             Self::Lineage => palette::lineage(life.descent.lineage),
             Self::Body => by_counts(&[genome.springs.len(), genome.ports().count(), genome.nodes.len()]),
             Self::Brain => by_counts(&[
@@ -56,7 +62,13 @@ impl Colouring {
                 genome.model.width(),
             ]),
             Self::Energy => palette::ramp(life.energy as f32 / genome.split_at as f32),
-            Self::Age => palette::ramp((tick - life.born) as f32 / Self::OLD),
+            Self::Age => palette::ramp((world.resource::<Clock>().tick - life.born) as f32 / Self::OLD),
         }
     }
+}
+
+/// The colour of a body's species, or of its lineage if it has none.
+pub(crate) fn family_colour(world: &World, body: Id, lineage: Lineage) -> Vec3 {
+    let species = world.get_resource::<Taxonomy>().and_then(|taxonomy| taxonomy.species_of(body));
+    species.map_or_else(|| palette::lineage(lineage), |(_, species)| palette::of_bytes(species.colour))
 }

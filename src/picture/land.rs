@@ -3,9 +3,12 @@
 use bevy::prelude::*;
 
 use super::palette;
+use crate::body::{Flavours, Taste};
 use crate::engine::maths::Bounded;
 use crate::engine::{Cell, Edges, Place, Space};
-use crate::ground::{Burn, Fire, Food, FoodLaw, Grass, Ground, Light, Moisture, Scent, Taint, Terrain};
+use crate::ground::{
+    Burn, Fire, Food, FoodLaw, Grass, Ground, Habitat, Habitats, Light, Moisture, Scent, Taint, Terrain,
+};
 use crate::rain::{Storm, Weather};
 
 /// One cell. Every number runs from 0 to 1.
@@ -26,6 +29,8 @@ pub struct Look {
     pub flame: f32,
     pub ember: f32,
     pub ash: f32,
+    pub habitat: Option<Habitat>,
+    pub flavour: Option<Taste>,
     /// What the sun and the clouds multiply colours by.
     pub daylight: Vec3,
 }
@@ -41,6 +46,8 @@ pub struct Land<'a> {
     taint: Option<&'a Taint>,
     fire: Option<&'a Fire>,
     light: Option<&'a Light>,
+    habitats: Option<&'a Habitats>,
+    flavours: Option<&'a Flavours>,
     storms: Vec<(&'a Storm, f32)>,
 }
 
@@ -57,6 +64,8 @@ impl<'a> Land<'a> {
             taint: world.get_resource(),
             fire: world.get_resource(),
             light: world.get_resource(),
+            habitats: world.get_resource(),
+            flavours: world.get_resource(),
             storms: storms.map(|storm| (storm, storm.strength())).collect(),
         }
     }
@@ -76,6 +85,8 @@ impl<'a> Land<'a> {
                 .taint
                 .and_then(|taint| taint.at(cell))
                 .map_or(0.0, |ticks| (f32::from(ticks) / 6.0).sqrt().at_most(1.0)),
+            habitat: self.habitats.map(|habitats| habitats.at(cell)),
+            flavour: self.flavours.map(|flavours| flavours.at(cell)),
             daylight: self.daylight(cell),
             ..default()
         };
@@ -125,6 +136,13 @@ impl<'a> Land<'a> {
             }
         }
         look
+    }
+
+    /// Whether a cell is land that is neither burning nor burnt.
+    pub fn bears_plants(&self, cell: Cell) -> bool {
+        let burn = self.fire.and_then(|fire| fire.states().at(cell));
+        self.terrain.is_none_or(|terrain| terrain.tile(cell).is_land())
+            && !matches!(burn, Some(Burn::Flame | Burn::Ember | Burn::Ash))
     }
 
     /// What the sun and the clouds multiply colours by, in a cell of the world.

@@ -24,6 +24,7 @@ pub(crate) use axis::round_step;
 #[cfg(feature = "view")]
 pub(crate) use bracken::{BRACKEN_SIDE, bracken};
 pub use colouring::Colouring;
+pub(crate) use colouring::family_colour;
 pub use figures::{Figures, Target};
 pub use framing::{Framing, Style};
 pub use ground::GroundPicture;

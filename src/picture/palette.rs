@@ -14,6 +14,16 @@ pub const MUD: Vec3 = rgb(0x94795a);
 pub const SPARSE_FOOD: Vec3 = rgb(0x9db463);
 pub const RICH_FOOD: Vec3 = rgb(0x4f8a47);
 pub const GRASS: Vec3 = rgb(0x8bb05c);
+pub const THICKET: Vec3 = rgb(0x8a8a45);
+pub const BUSH: Vec3 = rgb(0x66702f);
+pub const GROVE: Vec3 = rgb(0x5a9468);
+pub const CANOPY: Vec3 = rgb(0x3f8056);
+pub const FRUIT: Vec3 = rgb(0xf0b060);
+pub const MARSH: Vec3 = rgb(0x7fc0b4);
+pub const REED: Vec3 = rgb(0x3f7f6a);
+/// The leaves of mint, clover, sorrel and thyme.
+pub const FLAVOURS: [Vec3; 4] = [rgb(0x3fa890), rgb(0x5aa03c), rgb(0xa8683c), rgb(0x7a78a8)];
+pub const CARRION: Vec3 = rgb(0x7a2626);
 pub const ROCK: Vec3 = rgb(0x92939c);
 pub const SHALLOWS: Vec3 = rgb(0x66b6c4);
 pub const DEEPS: Vec3 = rgb(0x27628f);

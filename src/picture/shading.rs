@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Look, palette};
+use crate::ground::Habitat;
 
 /// One of a cell's texels. Colours are sRGB, and already lit. `ground.wgsl` has the same list.
 #[derive(Clone, Copy)]
@@ -47,7 +48,17 @@ pub(super) fn shade(look: &Look, has_grass: bool, mapped: Option<Vec3>) -> [Vec4
     let damp = Vec3A::ONE.lerp(Vec3A::new(0.8, 0.86, 0.88), look.wet);
     let earth =
         |colour: Vec3A| mix(colour * damp, palette::TAINT, 0.45 * rising(0.1, 0.8, look.taint)) * slope;
-    let muddy = |colour| mix(colour, palette::MUD, 0.62 * look.mud);
+    let leaf = look.flavour.map(|flavour| palette::FLAVOURS[flavour as usize]);
+    let local = |colour| {
+        let colour = match look.habitat {
+            Some(Habitat::Thicket) => mix(colour, palette::THICKET, 0.5),
+            Some(Habitat::Grove) => mix(colour, palette::GROVE, 0.5),
+            Some(Habitat::Shallows) => mix(colour, palette::MARSH, 0.62),
+            Some(Habitat::Meadow) | None => colour,
+        };
+        leaf.map_or(colour, |leaf| mix(colour, leaf, 0.2 * rising(0.0, 0.4, look.lushness)))
+    };
+    let muddy = |colour| mix(local(colour), palette::MUD, 0.62 * look.mud);
     let burnt =
         |colour| mix(colour, palette::ASH * (0.7 + 0.7 * look.relief), 0.9 * rising(0.05, 0.9, look.ash));
 
@@ -61,7 +72,7 @@ pub(super) fn shade(look: &Look, has_grass: bool, mapped: Option<Vec3>) -> [Vec4
         Vec4::new(look.rock, look.water, look.flame, look.ember),
         lit(burnt(earth(muddy(bare))), 0.85).extend(1.0),
         lit(earth(muddy(grassy)), 0.85).extend(1.0),
-        lit(burnt(earth(palette::RICH_FOOD.into())), 0.85).extend(look.food),
+        lit(burnt(earth(leaf.unwrap_or(palette::RICH_FOOD).into())), 0.85).extend(look.food),
         lit(water, 0.85).extend(if mapped.is_some() { 0.15 } else { look.daylight.y }),
         lit(rock, 0.25).extend(1.0),
     ]

@@ -5,9 +5,14 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::body::{BirthsAndDeaths, BodyLaw, Census, Fate, Frame, Heredity, Life, Mind};
+use super::details::SpeciesRow;
+use crate::body::{
+    BirthsAndDeaths, BodyLaw, Census, Fate, Flavours, Frame, Heredity, Life, Mind, Palate, Stomach, Taste,
+};
 use crate::engine::{Id, PerNode, Simulation, Watched};
 use crate::history::{Recorder, Relative};
+use crate::picture::palette;
+use crate::species::Taxonomy;
 
 /// All that a body's card shows.
 #[derive(Clone, Serialize, Deserialize)]
@@ -26,6 +31,14 @@ pub struct BodyDetails {
     pub genome: Heredity,
     /// What its lineage is called.
     pub lineage_name: String,
+    /// Its species, in a world that has them.
+    pub species: Option<SpeciesRow>,
+    /// What it likes now, in a world with flavours.
+    pub palate: Option<Palate>,
+    /// The flavour that is bitter where it stands.
+    pub bitter_here: Option<Taste>,
+    /// The meat that it has eaten, in a world with hunting.
+    pub stomach: Option<Stomach>,
     /// What it pays for in a tick, item by item.
     pub bill: Vec<(String, f32)>,
     /// Each force on its nodes in the last tick.
@@ -42,6 +55,13 @@ impl BodyDetails {
     /// The most that [`errors`](Self::errors) holds.
     pub const ERRORS_KEPT: usize = 240;
     const ANCESTORS_SHOWN: usize = 10;
+
+    /// The colour of its species, or else of its lineage, in sRGB.
+    pub fn colour(&self) -> Vec3 {
+        self.species
+            .as_ref()
+            .map_or_else(|| palette::lineage(self.life.descent.lineage), |species| species.colour)
+    }
 }
 
 /// Follows one body from tick to tick.
@@ -67,6 +87,7 @@ impl WatchedBody {
         let spread = (0..shown).map(|place| line[1 + place * (count - 1) / (shown - 1).max(1)]);
         let ancestors = spread.filter_map(|id| Some((id, tree?.get(&id)?.clone()))).collect();
         let (tick, (lineage_name, bill, pushes, errors, death)) = (world.tick(), default());
+        let (species, palate, bitter_here, stomach) = default();
         let latest = BodyDetails {
             id,
             tick,
@@ -75,13 +96,19 @@ impl WatchedBody {
             mind,
             genome,
             lineage_name,
+            species,
+            palate,
+            bitter_here,
+            stomach,
             bill,
             pushes,
             errors,
             death,
             ancestors,
         };
-        Some(Self { entity, latest, line })
+        let mut watched = Self { entity, latest, line };
+        watched.refresh(world);
+        Some(watched)
     }
 
     /// Call after every tick and every act.
@@ -91,9 +118,13 @@ impl WatchedBody {
             return;
         }
         let body = world.world().get_entity(self.entity).ok();
-        if let Some((frame, life, mind)) =
-            body.and_then(|body| body.get_components::<(&Frame, &Life, &Mind)>().ok())
-        {
+        if let Some((frame, life, mind, palate, stomach)) = body.and_then(|body| {
+            body.get_components::<(&Frame, &Life, &Mind, Option<&Palate>, Option<&Stomach>)>().ok()
+        }) {
+            (known.palate, known.stomach) = (palate.copied(), stomach.copied());
+            known.bitter_here = world.get::<Flavours>().and_then(|it| it.bitter_around(frame.head().cell));
+            known.species =
+                world.get::<Taxonomy>().and_then(|it| it.species_of(known.id)).map(SpeciesRow::of);
             known.errors.extend((world.tick() > known.tick && !mind.asleep).then_some(mind.surprise.latest));
             known.errors.drain(..known.errors.len().saturating_sub(BodyDetails::ERRORS_KEPT));
             (known.tick, known.frame, known.life, known.mind) =

@@ -1,4 +1,4 @@
-//! Long work that goes on beside play: asking why a lineage won, and training a gait.
+//! Long work that goes on beside play: asking why a lineage or a species won, and training a gait.
 
 use std::sync::OnceLock;
 
@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use crate::body::Genome;
 use crate::engine::Seed;
 use crate::history::Chronicle;
-use crate::lab::why::{Inquiry, Staging};
+use crate::lab::why::{Staging, Subject};
 use crate::lab::{JobError, Workers, train_gait};
 use crate::scene::Scene;
 
 /// Work that takes seconds or minutes. It gives the same result on any number of threads.
 #[derive(Serialize, Deserialize)]
 pub enum Job {
-    /// Finds out why the largest lineage won, from a chronicle as JSON.
+    /// Finds out why the largest species or lineage won, from a chronicle as JSON.
     Why(#[serde(with = "serde_bytes")] Vec<u8>),
     /// Searches for a rhythm with which a genome's shape reaches food.
     Training(Box<Genome>, Seed),
@@ -51,15 +51,15 @@ impl Job {
             Self::Why(json) => {
                 let chronicle = Chronicle::from_json(&String::from_utf8_lossy(&json));
                 let chronicle = chronicle.map_err(|error| JobError::Failed(error.to_string()))?;
-                let mut inquiry = Inquiry::open_with_laws(known, &chronicle, Staging::USUAL)?;
-                // The second round is known only after the first, and is about three times as long.
+                let subject = Subject::usual(&chronicle);
+                // A lineage has a second round, which is known only after the first and is about three times as long.
                 let first_round = OnceLock::new();
-                let expected =
-                    |total| if *first_round.get_or_init(|| total) == total { 4 * total } else { total };
-                inquiry
-                    .conduct_on(workers, |done, total| progress(done as f32 / expected(total).max(1) as f32))
-                    .await?;
-                Ok(JobResult::Why { summary: inquiry.summary(), html: inquiry.to_html() })
+                let has_more =
+                    |total| subject == Subject::LargestLineage && *first_round.get_or_init(|| total) == total;
+                let expected = |total| if has_more(total) { 4 * total } else { total };
+                let tell = |done, total| progress(done as f32 / expected(total).max(1) as f32);
+                let report = subject.explain_on(known, &chronicle, Staging::USUAL, workers, tell).await?;
+                Ok(JobResult::Why { summary: report.summary(), html: report.to_html() })
             }
             Self::Training(genome, seed) => {
                 let (genome, scores) = train_gait(*genome, seed, workers, progress).await?;

@@ -1,5 +1,7 @@
 //! Choosing the creature whose card is open.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +13,7 @@ use crate::ground::Grass;
 use crate::herd::{Flockmates, HerdLaw, Walker};
 use crate::history::Recorder;
 use crate::meetings::Health;
+use crate::species::{SpeciesId, Taxonomy};
 
 /// A way of naming a creature.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +30,8 @@ pub enum Choice {
     Notable(Notable),
     /// A lineage's best-fed body.
     BestOf(Lineage),
+    /// A species' best-fed body.
+    MemberOf(SpeciesId),
     /// The closest living relative of a body in the family tree, or of the selected one.
     KinOf(Id),
 }
@@ -160,6 +165,11 @@ impl WorldRunner {
             }
             Choice::BestOf(lineage) => self
                 .select_best(|_, _, life, _| (life.descent.lineage == lineage).then_some(life.energy as f32)),
+            Choice::MemberOf(species) => {
+                let members = self.world.get::<Taxonomy>().map(|taxonomy| taxonomy.members_of(species));
+                let members: BTreeSet<_> = members.into_iter().flatten().collect();
+                self.select_best(|id, _, life, _| members.contains(&id).then_some(life.energy as f32))
+            }
             Choice::KinOf(id) => self.nearest_kin(id).is_some_and(|kin| self.select(Choice::Body(kin))),
             Choice::Walker(wanted) => self.select_walker(|id| (id == wanted).then_some(0)),
             Choice::NextWalker => {
@@ -212,6 +222,7 @@ impl WorldRunner {
             (_, Some(tick), _) => self.seek(tick),
             (.., Choice::Notable(notable)) => self.say(format!("No living body is {}.", notable.label())),
             (.., Choice::KinOf(_) | Choice::BestOf(_)) => self.say("None of its kin is alive."),
+            (.., Choice::MemberOf(_)) => self.say("That species has died out."),
             _ => self.say("There is no such creature."),
         }
     }

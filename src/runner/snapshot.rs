@@ -14,6 +14,7 @@ use crate::ground::Grass;
 use crate::herd::HerdLaw;
 use crate::history::Timeline;
 use crate::picture::{Figures, GroundPicture};
+use crate::species::Taxonomy;
 
 /// A world at one moment, as plain data: what lies in the view, and what the open panels show. Its size follows the
 /// screen and not the world.
@@ -137,6 +138,8 @@ pub struct WorldInfo {
     pub overlays: Vec<Overlay>,
     /// Whether it can have bodies, and so keeps a chronicle.
     pub has_bodies: bool,
+    /// Whether its bodies are sorted into species.
+    pub has_species: bool,
     /// Whether it can have walkers.
     pub has_walkers: bool,
     /// Whether it has grass.
@@ -153,6 +156,7 @@ impl WorldInfo {
             tools: world.get::<Tools>().map_or_else(Vec::new, |tools| tools.to_vec()),
             overlays: Overlays::of(world.world()).map(|(overlay, _)| overlay.clone()).collect(),
             has_bodies: world.get::<Census>().is_some(),
+            has_species: world.get::<Taxonomy>().is_some(),
             has_walkers: world.get::<HerdLaw>().is_some(),
             has_grass: world.get::<Grass>().is_some(),
         }

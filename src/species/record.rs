@@ -65,6 +65,16 @@ impl Habits {
 }
 
 impl Species {
+    /// Its specimen, with its name, its numbers and its home. `None` if no specimen is kept.
+    pub fn founder(&self) -> Option<Founder> {
+        Some(Founder {
+            name: Some(self.name.clone()),
+            share: self.members as f32,
+            home: self.habits.home(),
+            genome: Genome::clone(self.specimen.as_ref()?),
+        })
+    }
+
     /// One line on what its members are and do, such as "small, slow grazer of the thicket: 3 nodes, 1.2 cells long,
     /// learns what is bitter".
     pub fn description(&self) -> String {
@@ -94,6 +104,18 @@ pub struct Headcount {
     pub members: BTreeMap<SpeciesId, u32>,
 }
 
+impl Headcount {
+    /// The members of one species.
+    pub fn of(&self, species: SpeciesId) -> u64 {
+        self.members.get(&species).map_or(0, |&members| members.into())
+    }
+
+    /// The members of them all.
+    pub fn total(&self) -> u64 {
+        self.members.values().map(|&members| u64::from(members)).sum()
+    }
+}
+
 /// The species of one world and their numbers over time, in bounded memory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SpeciesRecord {
@@ -118,7 +140,7 @@ impl SpeciesRecord {
         let counts = &self.headcounts[self.headcounts.partition_point(|count| count.tick < tick)..];
         let mut shares = BTreeMap::new();
         for count in counts {
-            let living: f64 = count.members.values().map(|&members| f64::from(members)).sum();
+            let living = count.total() as f64;
             for (&id, &members) in count.members.iter().filter(|(id, _)| self.species.contains_key(id)) {
                 *shares.entry(id).or_insert(0.0) +=
                     f64::from(members) / living.max(1.0) / counts.len() as f64;
@@ -129,17 +151,19 @@ impl SpeciesRecord {
         shares
     }
 
+    /// At most `most` species, the oldest first: those that are `wanted`, and then those that were ever largest.
+    pub fn largest(&self, most: usize, wanted: impl Fn(SpeciesId) -> bool) -> Vec<SpeciesId> {
+        let mut ids: Vec<_> = self.species.keys().copied().collect();
+        ids.sort_by_key(|&id| std::cmp::Reverse((wanted(id), self.species[&id].peak)));
+        ids.truncate(most);
+        ids.sort_unstable();
+        ids
+    }
+
     /// The specimen of each living species, with its name, its numbers and its home, to found another world with.
     /// `None` if none is alive.
     pub fn founders(&self) -> Option<FounderList> {
-        let founders = self.living().filter(|(_, species)| species.members > 0).filter_map(|(_, species)| {
-            Some(Founder {
-                name: Some(species.name.clone()),
-                share: species.members as f32,
-                home: species.habits.home(),
-                genome: Genome::clone(species.specimen.as_ref()?),
-            })
-        });
+        let founders = self.living().filter(|(_, it)| it.members > 0).filter_map(|(_, it)| it.founder());
         FounderList::new(founders.collect()).ok()
     }
 

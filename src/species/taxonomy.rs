@@ -79,6 +79,14 @@ impl Taxonomy {
         Some((id, self.record.species.get(&id)?))
     }
 
+    /// The bodies of a species. Those that have died since the last survey are still among them.
+    pub fn members_of(&self, species: SpeciesId) -> impl Iterator<Item = Id> {
+        self.living
+            .iter()
+            .filter(move |(_, branch)| self.branches[*branch].species == species)
+            .map(|(&id, _)| id)
+    }
+
     pub(super) fn knows(&self, body: Id) -> bool {
         self.living.contains_key(&body)
     }

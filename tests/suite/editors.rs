@@ -308,9 +308,7 @@ fn no_control_panics_in_any_scene() {
                     // Those that leave the scene or start minutes of work have tests of their own.
                     let is_apart = |label: String| {
                         patchvale::scene::built_in_scene(&label).is_some()
-                            || ["Why did", "Train", "Start a new"]
-                                .iter()
-                                .any(|start| label.starts_with(start))
+                            || ["Why d", "Train", "Start a new"].iter().any(|start| label.starts_with(start))
                     };
                     let controls: Vec<_> = ui
                         .query_all_by(|node| {

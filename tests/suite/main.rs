@@ -44,6 +44,8 @@ mod saves;
 mod scenes;
 mod settings;
 mod species;
+#[cfg(feature = "view")]
+mod species_panels;
 mod support;
 mod sweeps;
 mod tables;

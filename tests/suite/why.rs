@@ -128,3 +128,43 @@ fn margins_follow_students_table() {
     }
     assert_eq!(Estimate::of(&[1.0, 3.0]), Estimate { mean: 2.0, standard_error: 1.0, count: 2 });
 }
+
+/// Two named species of one shape, of which the second pays for records that it cannot use.
+fn two_species() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = "extends = 'patchworld'
+        world = { width = 48, height = 48 }
+        [species]
+        [bodies]
+        founders = 80
+        mutation.on = false
+        genome = [
+            { genome = 'patchvale', name = 'Lean <b>', genes = { record_cells = 0, slow_rate = 0 } },
+            { genome = 'patchvale', name = 'Burdened', genes = { record_cells = 1024, slow_rate = 0 } },
+        ]";
+    std::fs::write(folder.path().join("two.toml"), scene).unwrap();
+    stdout(patchvale("run two.toml --ticks 500 --chronicle story.json").current_dir(&folder));
+    folder
+}
+
+#[test]
+fn why_finds_what_pays_for_the_largest_species_and_that_the_other_dwindles() {
+    let folder = two_species();
+    let ask = |options: &str| {
+        let text = stdout(patchvale(&format!("why story.json {options}")).current_dir(&folder));
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    assert_says(
+        ask("--html why.html"),
+        &["Lean <b> is", "it grows back when rare", "What pays, beside Burdened: its record cells"],
+    );
+    let page = std::fs::read_to_string(folder.path().join("why.html")).unwrap();
+    assert!(page.contains("The largest species over time") && page.contains("Lean &lt;b&gt;"));
+    assert!(!page.contains("Lean <b>") && !page.contains("NaN"));
+    assert_says(ask("--species burdened"), &["Burdened is", "it dwindles when rare", "No one trait"]);
+    assert_says(ask("--lineage --seeds 2 --ticks 5"), &["Lineage"]);
+
+    let unknown = patchvale("why story.json --species Dodo").current_dir(&folder).output().unwrap();
+    assert!(!unknown.status.success());
+    assert_says(String::from_utf8_lossy(&unknown.stderr), &["no species called `Dodo`", "Burdened"]);
+}

@@ -34,6 +34,7 @@ pub(super) fn register(law: &mut Registrar) {
     let count = |carrion: Res<Carrion>, crew: Res<Crew>| carrion.total(&crew);
     law.state(carrion).named("carrion").derived(dice).on_resume(check).upon(bury);
     law.systems(Phase::Sweep, rot).mass("carrion", count).reading("carrion", count);
+    law.overlay("carrion", "units", 0.0..=4.0, |carrion: &Carrion, cell| Some(carrion.at(cell)?.into()));
 }
 
 fn check(world: &mut World) -> Result<(), String> {

@@ -99,6 +99,9 @@ impl Law for FlavoursLaw {
         law.systems(Phase::Act, (turn_bitter, renew_scents, give_palates, forget_and_pay).chain());
         law.systems(Phase::Touch, mutate_children).systems(Phase::Feel, give_palates);
         foraging::register(law);
+        law.overlay("bitter", "1 where food is bitter", 0.0..=1.0, |flavours: &Flavours, cell| {
+            Some(u8::from(flavours.is_bitter(cell)).into())
+        });
 
         let total = |of: fn(&MealCounts) -> u64| move |counts: Res<MealCounts>| of(&counts);
         law.reading("tasters", |genomes: Query<&Heredity>| {

@@ -10,45 +10,78 @@ use crate::history::Sample;
 use crate::lab::Estimate;
 use crate::lab::markup::{WIDTH, circle, css, legend, marks, outline, rule, svg, text};
 use crate::picture::palette;
+use crate::species::{Headcount, SpeciesId, SpeciesRecord};
 
 /// The bodies of the eight largest lineages, stacked, with the rise marked. A long calm after it is left out.
 pub(super) fn lineages(samples: &[Sample], rise: &Rise) -> Markup {
     let samples =
         &samples[..samples.partition_point(|sample| sample.tick <= rise.to.0.saturating_mul(4)).max(1)];
-    let (left, right, top, bottom) = (48.0, WIDTH - 116.0, 24.0, 270.0);
     let shown = Sample::largest_ever(samples, 8, |lineage| lineage == rise.lineage);
+    let keys = shown.iter().map(|&lineage| (palette::lineage(lineage), format!("lineage {lineage}")));
+    let column = |sample: &Sample| Column {
+        tick: sample.tick,
+        groups: shown.iter().map(|&lineage| sample.bodies(lineage)).collect(),
+        total: sample.living(),
+    };
+    let columns: Vec<_> = samples.iter().map(column).collect();
+    stack("The largest lineages over time", keys.collect(), &columns, ("the rise", [rise.from.0, rise.to.0]))
+}
 
-    let ticks = samples.last().map_or(1, |sample| sample.tick.max(1)) as f64;
-    let most = samples.iter().map(Sample::living).max().unwrap_or(0).max(1) as f64;
+/// The bodies of the largest species, stacked, with the tick at which one arose marked.
+pub(super) fn species(record: &SpeciesRecord, subject: SpeciesId) -> Markup {
+    let shown = record.largest(11, |id| id == subject);
+    let keys =
+        shown.iter().map(|id| &record.species[id]).map(|it| (palette::of_bytes(it.colour), it.name.clone()));
+    let column = |count: &Headcount| Column {
+        tick: count.tick,
+        groups: shown.iter().map(|&id| count.of(id)).collect(),
+        total: count.total(),
+    };
+    let columns: Vec<_> = record.headcounts.iter().map(column).collect();
+    stack(
+        "The largest species over time",
+        keys.collect(),
+        &columns,
+        ("it arose", [record.species[&subject].arose; 2]),
+    )
+}
+
+/// The bodies at one tick: of each group that is shown, and in all.
+struct Column {
+    tick: u64,
+    groups: Vec<u64>,
+    total: u64,
+}
+
+/// `keys` has each group's colour and name. `span` is a caption, and the two ticks that it stands between.
+fn stack(label: &str, keys: Vec<(Vec3, String)>, columns: &[Column], span: (&str, [u64; 2])) -> Markup {
+    let (left, right, top, bottom) = (48.0, WIDTH - 116.0, 24.0, 270.0);
+    let ticks = columns.last().map_or(1, |column| column.tick.max(1)) as f64;
+    let most = columns.iter().map(|column| column.total).max().unwrap_or(0).max(1) as f64;
     let x = |tick: f64| left + (right - left) * tick / ticks;
     let y = |bodies: f64| bottom - (bottom - top) * bodies / most;
     let layer = |layer: usize| {
-        let (colour, name) = shown.get(layer).map_or((palette::ROCK * 0.55, "the rest".into()), |&lineage| {
-            (palette::lineage(lineage), format!("lineage {lineage}"))
-        });
-        let stack = |sample: &Sample| {
-            shown.get(..=layer).map_or(sample.living() as f64, |under| {
-                under.iter().map(|&lineage| sample.bodies(lineage) as f64).sum()
-            })
-        };
-        let tops = samples.iter().map(|sample| [x(sample.tick as f64), y(stack(sample))]);
+        let (colour, name) = keys.get(layer).cloned().unwrap_or((palette::ROCK * 0.55, "the rest".into()));
+        let height =
+            |column: &Column| column.groups.get(..=layer).map_or(column.total, |under| under.iter().sum());
+        let tops = columns.iter().map(|column| [x(column.tick as f64), y(height(column) as f64)]);
         html! {
             polygon.layer points=(outline(tops.chain([[right, bottom], [left, bottom]]))) fill=(css(colour)) {}
             (legend(right + 14.0, bottom - 2.0 - 20.0 * layer as f64, colour, &name))
         }
     };
-    let (from, to) = (x(rise.from.0 as f64), x(rise.to.0 as f64));
+    let [from, to] = span.1.map(|tick| x(tick as f64));
     let shapes = html! {
         // From the tallest stack down, each painted over the last.
-        @for number in (0..=shown.len()).rev() { (layer(number)) }
+        @for number in (0..=keys.len()).rev() { (layer(number)) }
         @for tick in marks(ticks) { (text(x(tick), bottom + 17.0, "middle", tick)) }
         @for bodies in marks(most) { (text(left - 7.0, y(bodies) + 4.0, "end", bodies)) }
         (text(left - 7.0, 12.0, "end", "bodies"))
         (text(right + 31.0, bottom + 17.0, "start", "tick"))
         @for x in [from, to] { (rule([x, top - 6.0, x, bottom], "mark")) }
-        (text(from.midpoint(to).max(left + 26.0), 12.0, "middle", "the rise"))
+        (text(from.midpoint(to).max(left + 26.0), 12.0, "middle", span.0))
     };
-    svg(WIDTH, bottom + 24.0, "The largest lineages over time", shapes)
+    svg(WIDTH, bottom + 24.0, label, shapes)
 }
 
 /// Each contest's edge, with its 95% interval.
@@ -76,8 +109,17 @@ pub(super) fn edges(edges: &[(String, Estimate)]) -> Markup {
     svg(WIDTH, bottom + 22.0, "The edge in each contest, in points", shapes)
 }
 
-/// A genome's adult shape.
-pub(super) fn body(genome: &Genome, colour: Vec3) -> Markup {
+/// Genomes' adult shapes in a row, each with its colour and caption.
+pub(super) fn bodies<'a>(genomes: impl Iterator<Item = (&'a Genome, Vec3, String)>) -> Markup {
+    html! {
+        div.bodies {
+            @for (genome, colour, name) in genomes { figure { (body(genome, colour)) figcaption { (name) } } }
+        }
+        p.note { "Heads face right. Thick lines are muscles." }
+    }
+}
+
+fn body(genome: &Genome, colour: Vec3) -> Markup {
     let size = Vec2::new(160.0, 120.0);
     let bounds = genome.nodes.iter().fold(Rect::EMPTY, |bounds, node| bounds.union_point(node.at));
     let scale = (size / (bounds.size() + 1.0)).min_element().at_most(36.0);

@@ -1,26 +1,23 @@
-//! Why a lineage took the world: what its chronicle shows, and what contests in fresh worlds confirm.
+//! Why a lineage took the world, or a species thrives: what its chronicle shows, and what contests in fresh worlds confirm.
 
 mod charts;
-mod html;
+mod lineage;
 mod prose;
+mod report;
 mod rise;
+mod species;
 mod traits;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-
+pub use lineage::{Inquiry, Opponent, Role, Verdict};
+pub use report::Report;
 pub use rise::{Habit, Rise};
 pub use traits::Trait;
 
-use super::Estimate;
-use super::contest::Contest;
-use super::tasks::{JobError, Outcome, Task, Threads, Work, Workers};
-use crate::body::{Genome, Lineage};
-use crate::engine::{Crew, Id};
-use crate::history::{Chronicle, Specimen};
+use self::species::SpeciesInquiry;
+use super::tasks::{JobError, Threads, Workers};
+use crate::engine::Crew;
+use crate::history::Chronicle;
 use crate::scene::Scene;
-
-const MOST_FOUNDERS: usize = 4;
 
 /// How large the contests are.
 #[derive(Clone, Copy, Debug)]
@@ -36,212 +33,64 @@ impl Staging {
     pub const USUAL: Self = Self { seeds: 8, ticks: 1200 };
 }
 
-/// Whom the winner is set against.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Role {
-    /// Leading lineages at the time of its rise, which have this genome.
-    Rival(Vec<Lineage>),
-    /// The body that its own lineage began with.
-    OwnFounder,
-    /// The founders of this many other lineages.
-    OtherFounders(usize),
-    /// The winner itself, with one trait as it is in the opponent at this index.
-    PutBack(Trait, usize),
+/// Whom `why` is asked about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject<'a> {
+    /// The lineage that was largest at the end.
+    LargestLineage,
+    /// The species that was largest at the end.
+    LargestSpecies,
+    /// The species with this name, in any letter case.
+    Species(&'a str),
 }
 
-/// A genome that the winner is set against.
-pub struct Opponent {
-    /// Why it was chosen.
-    pub role: Role,
-    /// What its bodies are founded from.
-    pub genome: Arc<Genome>,
-    /// The winner's share of the living above a half, at the end of each contest.
-    edges: Vec<f64>,
-}
-
-impl Opponent {
-    /// The winner's edge over it. `None` if it has the winner's very genome, which leaves nothing to stage.
-    pub fn edge(&self) -> Option<Estimate> {
-        (!self.edges.is_empty()).then(|| Estimate::of(&self.edges))
-    }
-}
-
-/// Why the winner won.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// It beats the rivals that it rose against.
-    Advantage,
-    /// It beats founders, but not those rivals.
-    SharedAdvantage,
-    /// It beats nobody, so it rose by chance.
-    Drift,
-}
-
-/// The question, with its contests laid out and not yet run.
-pub struct Inquiry<'a> {
-    chronicle: &'a Chronicle,
-    scene: Scene,
-    staging: Staging,
-    /// Who won, and when.
-    pub rise: Rise,
-    /// The winner as it was gathered at this tick.
-    pub specimen: (u64, Specimen),
-    /// Those that it is set against.
-    pub opponents: Vec<Opponent>,
-}
-
-impl<'a> Inquiry<'a> {
-    /// Finds the winner of a chronicle, and its opponents.
-    pub fn open(chronicle: &'a Chronicle, staging: Staging) -> Result<Self, JobError> {
-        Self::open_with_laws(&Scene::default(), chronicle, staging)
+impl Subject<'_> {
+    /// The largest species if several were alive at the end, and otherwise the largest lineage.
+    pub fn usual(chronicle: &Chronicle) -> Self {
+        if chronicle.species.living().count() > 1 { Self::LargestSpecies } else { Self::LargestLineage }
     }
 
-    /// Like [`open`](Self::open), for a world that may have laws from other crates. `known` is any scene that has them.
-    pub fn open_with_laws(
-        known: &Scene,
-        chronicle: &'a Chronicle,
+    /// Runs the fresh worlds that test it. `progress` is told how many are done, of how many are known to be needed.
+    pub fn explain(
+        self,
+        chronicle: &Chronicle,
         staging: Staging,
-    ) -> Result<Self, JobError> {
-        let (mut scene, failed) = (known.blank(), |problem: &str| JobError::Failed(problem.into()));
-        scene.read_sealed("its scene", &chronicle.scene).map_err(|error| failed(&error.to_string()))?;
-        let rise = Rise::of(chronicle).ok_or_else(|| failed("no body ever lived in it"))?;
-        let (tick, specimen, rivals) =
-            rise.gathering(chronicle).ok_or_else(|| failed("it has no genome of the largest lineage"))?;
-
-        let mut opponents: Vec<Opponent> = Vec::new();
-        let opponent =
-            |role, genome: &Arc<Genome>| Opponent { role, genome: genome.clone(), edges: Vec::new() };
-        for rival in rivals {
-            match opponents.iter_mut().find(|known| known.genome == rival.genome) {
-                Some(Opponent { role: Role::Rival(lineages), .. }) => lineages.push(rival.lineage),
-                _ => opponents.push(opponent(Role::Rival(vec![rival.lineage]), &rival.genome)),
-            }
-        }
-        let own = chronicle.founder_of(rise.lineage);
-        opponents.extend(own.map(|genome| opponent(Role::OwnFounder, genome)));
-        let others =
-            chronicle.founders.iter().filter(|founders| Some(&founders.genome) != own).take(MOST_FOUNDERS);
-        opponents.extend(
-            others.map(|founders| opponent(Role::OtherFounders(founders.lineages.len()), &founders.genome)),
-        );
-        Ok(Self { chronicle, scene, staging, rise, specimen: (tick, specimen.clone()), opponents })
+        crew: &Crew,
+        progress: impl Fn(u64, u64) + Sync,
+    ) -> Result<Report, JobError> {
+        let known = Scene::default();
+        Threads::finish(crew, &known, async |threads| {
+            self.explain_on(&known, chronicle, staging, threads, progress).await
+        })
     }
 
-    /// The genome of the winner's most typical body.
-    pub fn winner(&self) -> &Arc<Genome> {
-        &self.specimen.1.genome
-    }
-
-    /// Runs the contests. `progress` is told how many worlds are done, of how many are known to be needed.
-    pub fn conduct(&mut self, crew: &Crew, progress: impl Fn(u64, u64) + Sync) -> Result<(), JobError> {
-        Threads::finish(crew, &self.scene.blank(), async |threads| self.conduct_on(threads, progress).await)
-    }
-
-    pub(crate) async fn conduct_on(
-        &mut self,
+    pub(crate) async fn explain_on(
+        self,
+        known: &Scene,
+        chronicle: &Chronicle,
+        staging: Staging,
         workers: &impl Workers,
         progress: impl Fn(u64, u64) + Sync,
-    ) -> Result<(), JobError> {
-        let first_round = self.stage(0, workers, &progress).await?;
-        // Each trait goes back to what its founder had, or else to what the most beaten opponent has.
-        let mut donors: Vec<_> = (0..self.opponents.len()).collect();
-        let edge = |&index: &usize| self.opponents[index].edge().map_or(0.0, |edge| edge.mean);
-        let own = |&index: &usize| self.opponents[index].role == Role::OwnFounder;
-        donors.sort_by(|a, b| own(b).cmp(&own(a)).then(edge(b).total_cmp(&edge(a))));
-        donors.truncate(2);
-        for feature in Trait::all() {
-            let differs =
-                |&&donor: &&usize| feature.describe(self.winner(), &self.opponents[donor].genome).is_some();
-            if let Some(&donor) = donors.iter().find(differs) {
-                let genome = Arc::new(feature.put_back(self.winner(), &self.opponents[donor].genome));
-                self.opponents.push(Opponent {
-                    role: Role::PutBack(feature, donor),
-                    genome,
-                    edges: Vec::new(),
-                });
+    ) -> Result<Report, JobError> {
+        let name = match self {
+            Self::Species(name) => Some(name),
+            Self::LargestSpecies => None,
+            Self::LargestLineage => {
+                let mut inquiry = Inquiry::open_with_laws(known, chronicle, staging)?;
+                return inquiry.conduct_on(workers, progress).await.map(|()| inquiry.report());
             }
-        }
-        self.stage(first_round, workers, &progress).await.map(drop)
-    }
-
-    /// Stages the opponents that have not been yet, and gives the number of worlds run in all.
-    async fn stage(
-        &mut self,
-        done: u64,
-        workers: &impl Workers,
-        progress: &(impl Fn(u64, u64) + Sync),
-    ) -> Result<u64, JobError> {
-        let (winner, Staging { seeds, ticks }) = (self.winner().clone(), self.staging);
-        let (scene, dice) = (Arc::<str>::from(self.scene.to_toml()), self.scene.seed.dice("contests"));
-        let waiting: Vec<_> = self
-            .opponents
-            .iter_mut()
-            .filter(|other| other.edges.is_empty() && other.genome != winner)
-            .collect();
-        let contest = |other: &Opponent, round: u32| {
-            let (seed, sides) =
-                (dice.stream(Id(round.into())).seed(), [winner.clone(), other.genome.clone()]);
-            Task(Work::Contest(Contest { scene: scene.clone(), seed, ticks, sides }))
         };
-        let tasks: Vec<_> =
-            waiting.iter().flat_map(|other| (0..seeds).map(|round| contest(other, round))).collect();
-        let (total, finished) = (done + tasks.len() as u64, AtomicU64::new(done));
-        progress(done, total);
-        let edges =
-            workers.run(tasks, || progress(finished.fetch_add(1, Ordering::Relaxed) + 1, total)).await?;
-        for (other, edges) in waiting.into_iter().zip(edges.chunks(seeds as usize)) {
-            other.edges = edges.iter().map(Outcome::number).collect();
-        }
-        Ok(total)
+        SpeciesInquiry::open(known, chronicle, name, staging)?.conduct(workers, progress).await
     }
+}
 
-    /// The winner's edge over its rivals as a field, seed by seed. One with its own genome counts as no edge.
-    pub fn edge_over_rivals(&self) -> Option<Estimate> {
-        let weighted = |other: &'_ Opponent| {
-            if let Role::Rival(lineages) = &other.role { lineages.len() as f64 } else { 0.0 }
-        };
-        let rivals: f64 = self.opponents.iter().map(weighted).sum();
-        let of_seed = |seed| {
-            self.opponents
-                .iter()
-                .map(|other| weighted(other) * other.edges.get(seed).unwrap_or(&0.0))
-                .sum::<f64>()
-                / rivals
-        };
-        let staged = self.opponents.iter().any(|other| weighted(other) > 0.0 && !other.edges.is_empty());
-        staged.then(|| Estimate::of(&(0..self.staging.seeds as usize).map(of_seed).collect::<Vec<_>>()))
-    }
+fn scene_of(known: &Scene, chronicle: &Chronicle) -> Result<Scene, JobError> {
+    let mut scene = known.blank();
+    scene.read_sealed("its scene", &chronicle.scene).map_err(|error| JobError::Failed(error.to_string()))?;
+    Ok(scene)
+}
 
-    /// The opponents of one kind that the winner beats, allowing for how many of that kind were tried. Greatest edge first.
-    fn beaten(&self, kind: fn(&Role) -> bool) -> Vec<(&Opponent, Estimate)> {
-        let mut tried: Vec<_> = self
-            .opponents
-            .iter()
-            .filter(|other| kind(&other.role))
-            .filter_map(|other| Some((other, other.edge()?)))
-            .collect();
-        let confidence = 1.0 - 0.05 / tried.len() as f64;
-        tried.retain(|(_, edge)| edge.mean > edge.margin(confidence));
-        tried.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
-        tried
-    }
-
-    /// The traits without which the winner does worse.
-    pub fn traits_that_pay(&self) -> Vec<(&Opponent, Estimate)> {
-        self.beaten(|role| matches!(role, Role::PutBack(..)))
-    }
-
-    /// The founders that the winner beats, with its edge over each.
-    pub fn founders_beaten(&self) -> Vec<(&Opponent, Estimate)> {
-        self.beaten(|role| matches!(role, Role::OwnFounder | Role::OtherFounders(_)))
-    }
-
-    /// What the contests show.
-    pub fn verdict(&self) -> Verdict {
-        match self.edge_over_rivals() {
-            Some(edge) if edge.mean > edge.margin(0.95) => Verdict::Advantage,
-            _ if !self.founders_beaten().is_empty() => Verdict::SharedAdvantage,
-            _ => Verdict::Drift,
-        }
-    }
+/// The scene's name and seed.
+fn world_of(chronicle: &Chronicle, scene: &Scene) -> String {
+    format!("{} · seed {}", chronicle.name, scene.seed.0)
 }

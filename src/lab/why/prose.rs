@@ -1,33 +1,59 @@
-//! The answer in words and tables, which the text and the page both show.
+//! What was found about a lineage, in words, tables and pictures.
 
 use std::fmt;
 
-use super::{Inquiry, Opponent, Role, Trait, Verdict};
+use maud::Markup;
+
+use super::report::{Section, percent, points, row};
+use super::{Inquiry, Opponent, Report, Role, Trait, Verdict, charts, world_of};
 use crate::engine::LAWS_VERSION;
 use crate::history::{Event, Happening};
-use crate::lab::Estimate;
-
-pub(super) struct Section {
-    pub title: String,
-    pub words: String,
-    /// The first row is the heading.
-    pub table: Vec<Vec<String>>,
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.*}%", usize::from(share < 0.095), 100.0 * share)
-}
-
-fn points(edge: Estimate) -> String {
-    format!("{:+.1} ± {:.1} points", 100.0 * edge.mean, 100.0 * edge.margin(0.95))
-}
-
-fn row<const N: usize>(cells: [&str; N]) -> Vec<String> {
-    cells.map(String::from).into()
-}
+use crate::picture::palette;
 
 impl Inquiry<'_> {
-    pub(super) fn name_of(&self, opponent: &Opponent) -> String {
+    /// What has been found so far.
+    pub fn report(&self) -> Report {
+        let edges: Vec<_> =
+            self.opponents.iter().filter_map(|other| Some((self.name_of(other), other.edge()?))).collect();
+        Report {
+            title: format!("Why lineage {} rose", self.rise.lineage),
+            world: world_of(self.chronicle, &self.scene),
+            headline: self.headline(),
+            verdict: self.ruling(),
+            sections: vec![
+                (self.when(), charts::lineages(&self.chronicle.samples, &self.rise)),
+                (self.habits(), Markup::default()),
+                (self.differences(), self.portraits()),
+                (self.contests(), charts::edges(&edges)),
+            ],
+        }
+    }
+
+    /// Who rose, and the verdict with its grounds.
+    pub fn summary(&self) -> String {
+        self.report().summary()
+    }
+
+    /// The full report, as one page with its charts.
+    pub fn to_html(&self) -> String {
+        self.report().to_html()
+    }
+
+    fn portraits(&self) -> Markup {
+        let lineage = self.rise.lineage;
+        let winner = (&**self.winner(), palette::lineage(lineage), format!("the winner, lineage {lineage}"));
+        let others = self.opponents.iter().filter_map(|other| {
+            let colour = match &other.role {
+                Role::Rival(lineages) => palette::lineage(lineages[0]),
+                Role::OwnFounder | Role::OtherFounders(_) => palette::ROCK,
+                Role::PutBack(..) => return None,
+            };
+            Some((&*other.genome, colour, self.name_of(other)))
+        });
+        charts::bodies(std::iter::once(winner).chain(others))
+    }
+
+    fn name_of(&self, opponent: &Opponent) -> String {
         match &opponent.role {
             Role::Rival(lineages) => {
                 let numbers: Vec<_> = lineages.iter().map(ToString::to_string).collect();
@@ -46,7 +72,7 @@ impl Inquiry<'_> {
         }
     }
 
-    pub(super) fn headline(&self) -> String {
+    fn headline(&self) -> String {
         let rise = &self.rise;
         let ended = self.chronicle.samples.last().is_some_and(|sample| sample.living() == 0);
         let standing = match rise.share {
@@ -64,7 +90,7 @@ impl Inquiry<'_> {
     }
 
     /// The verdict in a word or two, and its grounds.
-    pub(super) fn ruling(&self) -> (&'static str, String) {
+    fn ruling(&self) -> (&'static str, String) {
         let over_rivals = match self.edge_over_rivals() {
             Some(edge) => format!("Its edge over its rivals is {}", points(edge)),
             None if self.opponents.iter().any(|other| matches!(other.role, Role::Rival(_))) => {
@@ -103,7 +129,7 @@ impl Inquiry<'_> {
         }
     }
 
-    pub(super) fn when(&self) -> Section {
+    fn when(&self) -> Section {
         let of_lineages = |event: &&Event| !matches!(event.what, Happening::FireBrokeOut { .. });
         let (rise, events) =
             (&self.rise, self.chronicle.events.iter().filter(of_lineages).collect::<Vec<_>>());
@@ -116,7 +142,7 @@ impl Inquiry<'_> {
         );
         let latest = events[events.len().saturating_sub(12)..]
             .iter()
-            .map(|event| vec![event.tick.to_string(), event.what.to_string()]);
+            .map(|event| vec![event.tick.to_string(), event.what.in_words(&self.chronicle.species)]);
         Section {
             title: "When it rose".into(),
             words,
@@ -124,7 +150,7 @@ impl Inquiry<'_> {
         }
     }
 
-    pub(super) fn habits(&self) -> Section {
+    fn habits(&self) -> Section {
         let mut table = vec![row(["for each body", "winner", "the rest", "ratio"])];
         for habit in &self.rise.habits {
             let figure = |value: Option<f64>| {
@@ -143,7 +169,7 @@ impl Inquiry<'_> {
         Section { title: "What it did while rising".into(), words, table }
     }
 
-    pub(super) fn differences(&self) -> Section {
+    fn differences(&self) -> Section {
         let mut table = vec![row(["against", "trait", "the winner has"])];
         for other in self.opponents.iter().filter(|other| !matches!(other.role, Role::PutBack(..))) {
             let mut name = self.name_of(other);
@@ -162,7 +188,7 @@ impl Inquiry<'_> {
         Section { title: "How its genome differs".into(), words, table }
     }
 
-    pub(super) fn contests(&self) -> Section {
+    fn contests(&self) -> Section {
         let result = |other: &Opponent| {
             vec![self.name_of(other), other.edge().map_or("none: the same genome".into(), points)]
         };
@@ -183,24 +209,6 @@ impl Inquiry<'_> {
 
 impl fmt::Display for Inquiry<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let wrapped = |words: &str| textwrap::fill(words, 100);
-        let (verdict, grounds) = self.ruling();
-        writeln!(f, "{}\n{}", self.headline(), wrapped(&format!("Verdict: {verdict}. {grounds}")))?;
-        for Section { title, words, table } in
-            [self.when(), self.habits(), self.differences(), self.contests()]
-        {
-            writeln!(f, "\n{}\n{}", title.to_uppercase(), wrapped(&words))?;
-            let width =
-                |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-            for row in table.iter().filter(|_| table.len() > 1) {
-                let cells: Vec<_> = row
-                    .iter()
-                    .enumerate()
-                    .map(|(column, cell)| format!("{cell:<0$}", width(column)))
-                    .collect();
-                writeln!(f, "  {}", cells.join("   ").trim_end())?;
-            }
-        }
-        Ok(())
+        self.report().fmt(f)
     }
 }

@@ -119,6 +119,18 @@ impl Figures {
         }
     }
 
+    /// The mark of a hunter.
+    pub(super) fn fangs(&mut self, frame: &Frame, framing: &Framing) {
+        let zoom = framing.view.zoom;
+        let Some(head) = framing.nodes(frame).next().filter(|_| zoom >= 3.0) else { return };
+        for side in [-1.0, 1.0] {
+            let ends = [(0.3, 0.22), (0.85, 0.12)]
+                .map(|(ahead, aside)| head + frame.heading().rotate(Vec2::new(ahead, side * aside)) * zoom);
+            self.line(ends, [0.12 * zoom + 0.6, 0.8], palette::INK, 0.9, Finish::FLAT);
+            self.line(ends, [0.1 * zoom, 0.3], palette::WHITE, 1.0, Finish::FLAT);
+        }
+    }
+
     /// A ring that spreads from a birth.
     pub(super) fn ripple(&mut self, at: Vec2, age: f32, colour: Vec3, zoom: f32) {
         let through = age / 16.0;

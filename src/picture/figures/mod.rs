@@ -1,7 +1,8 @@
-//! Bodies, walkers and rain as strokes.
+//! Bodies, walkers, scenery and rain as strokes.
 
 mod body;
 mod marks;
+mod scenery;
 mod weather;
 
 use bevy::prelude::*;
@@ -9,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::{Finish, Framing, Land, Stroke, Viewpoint, palette};
-use crate::body::{Frame, Heredity, Life, Mind};
+use crate::body::{Frame, Heredity, HuntingLaw, Life, Mind};
 use crate::engine::maths::Bounded;
 use crate::engine::{Clock, Id, Place, Velocity, each_entity};
 use crate::ground::{Grass, Wind};
@@ -57,6 +58,8 @@ impl Figures {
     pub fn of(world: &World, framing: &Framing, selected: Option<Id>) -> Self {
         let ((strokes, nodes, walkers, daylight), land) = (default(), Land::of(world));
         let mut figures = Self { view: framing.view, strokes, nodes, walkers, daylight };
+        figures.draw_habitats(world, &land, framing);
+        figures.draw_carrion(world, &land, framing);
         figures.draw_walkers(world, &land, framing);
         figures.draw_bodies(world, &land, framing, selected);
         figures.daylight = Vec3::ONE;
@@ -104,12 +107,15 @@ impl Figures {
         bodies.sort_unstable_by_key(|&(id, ..)| id);
         for (&id, frame, life, mind, genome, entity) in bodies {
             self.light_from(land, frame.head());
-            let skin = framing.style.colouring.of(life, genome, tick);
+            let skin = framing.style.colouring.of(world, id, life, genome);
             if life.descent.parent.is_some() {
                 let age = (tick - life.born) as f32 + framing.between;
                 self.ripple(view.screen_from_world(frame.head()), age, skin, view.zoom);
             }
             self.body(frame, life, skin, mind.asleep, framing, selected == Some(id));
+            if genome.appetite.is_hunter() && world.contains_resource::<HuntingLaw>() {
+                self.fangs(frame, framing);
+            }
             if is_sick(world, entity) {
                 self.pox(frame, framing);
             }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::body::Flavours;
 use crate::engine::{Cell, Overlays, Simulation, Space};
-use crate::ground::{Fire, Grass, Terrain};
+use crate::ground::{Fire, Grass, Habitats, Terrain};
 use crate::rewrite::Board;
 
 /// All that a cell's tooltip shows.
@@ -31,7 +32,11 @@ impl CellDetails {
         });
         let tiles = world.get::<Grass>().map(|grass| grass.tiles.leaf(cell).count_ones());
         let fire = world.get::<Fire>().and_then(|fire| fire.states().at(cell));
-        let rows = overlays
+        let habitat = world.get::<Habitats>().map(|habitats| ("habitat", habitats.at(cell).name()));
+        let flavour = world.get::<Flavours>().map(|flavours| ("flavour", flavours.at(cell).name()));
+        let names = habitat.into_iter().chain(flavour).map(|(label, name)| (label.into(), name.into()));
+        let rows = names
+            .chain(overlays)
             .chain(tiles.map(|tiles| ("grass".into(), format!("{tiles} of 64 tiles"))))
             .chain(fire.map(|state| ("fire".into(), format!("{state:?}").to_lowercase())));
         Some(Self { cell, kind: kind.or(ground).unwrap_or_default(), rows: rows.collect() })

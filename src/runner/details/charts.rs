@@ -3,15 +3,17 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::body::{Census, Lineage};
+use crate::body::Census;
 use crate::engine::{Ledger, Simulation, Trends};
 use crate::history::{Recorder, Sample};
 use crate::picture::palette;
+use crate::runner::Choice;
+use crate::species::{Headcount, Taxonomy};
 
 /// Every chart that a world has.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct Charts {
-    /// The bodies of the largest lineages.
+    /// The bodies of the largest species, or of the largest lineages in a world that has no species.
     pub lineages: Option<Chart>,
     /// The readings.
     pub trends: Vec<Chart>,
@@ -37,8 +39,8 @@ pub struct Series {
     pub name: String,
     /// In sRGB. The series of everything else has none.
     pub colour: Option<Vec3>,
-    /// The lineage that it counts.
-    pub lineage: Option<Lineage>,
+    /// Whom a click on its name selects.
+    pub choice: Option<Choice>,
     /// Ticks and values.
     #[serde(with = "crate::picture::bytes")]
     pub points: Vec<[f64; 2]>,
@@ -72,6 +74,27 @@ impl Chart {
         Some(Self { is_stacked: true, ..Self::lines(title, unit, series)? })
     }
 
+    pub(super) fn of_species(world: &Simulation) -> Option<Self> {
+        let record = world.get::<Taxonomy>()?.record();
+        let shown = record.largest(12, |id| record.species[&id].ended.is_none());
+        let of = |bodies: &dyn Fn(&Headcount) -> u64| {
+            record.headcounts.iter().map(|count| [count.tick as f64, bodies(count) as f64]).collect()
+        };
+        let named = shown.iter().map(|&id| Series {
+            name: record.species[&id].name.clone(),
+            colour: Some(palette::of_bytes(record.species[&id].colour)),
+            choice: Some(Choice::MemberOf(id)),
+            points: of(&|count| count.of(id)),
+        });
+        let rest = (shown.len() < record.species.len()).then(|| Series {
+            name: "the rest".into(),
+            colour: None,
+            choice: None,
+            points: of(&|count| count.total() - shown.iter().map(|&id| count.of(id)).sum::<u64>()),
+        });
+        Self::stack("Species over time", "bodies", named.chain(rest).collect())
+    }
+
     pub(super) fn of_lineages(world: &Simulation) -> Option<Self> {
         let (samples, census) = (&world.get::<Recorder>()?.samples, world.get::<Census>()?);
         let shown = Sample::largest_ever(samples, 8, |lineage| census.names.contains_key(&lineage));
@@ -81,12 +104,12 @@ impl Chart {
         let named = shown.iter().map(|&lineage| Series {
             name: census.name(lineage),
             colour: Some(palette::lineage(lineage)),
-            lineage: Some(lineage),
+            choice: Some(Choice::BestOf(lineage)),
             points: of(&|sample| sample.bodies(lineage)),
         });
         let points =
             of(&|sample| sample.living() - shown.iter().map(|&lineage| sample.bodies(lineage)).sum::<u64>());
-        let rest = Series { name: "the rest".into(), colour: None, lineage: None, points };
+        let rest = Series { name: "the rest".into(), colour: None, choice: None, points };
         Self::stack("The largest lineages", "bodies", named.chain([rest]).collect())
     }
 
@@ -98,14 +121,14 @@ impl Chart {
                 Some(Series {
                     name: key.replace('_', " "),
                     colour: Some(colour),
-                    lineage: None,
+                    choice: None,
                     points: trends.of(key)?,
                 })
             };
             keys.iter().zip(colours).filter_map(of).collect()
         };
 
-        let mut minds = series(&["learners", "planners", "sleepers"], &mut colours());
+        let mut minds = series(&["learners", "planners", "sleepers", "tasters"], &mut colours());
         let bodies = trends.of("bodies").unwrap_or_default();
         for (point, [_, bodies]) in minds.iter_mut().flat_map(|series| series.points.iter_mut().zip(&bodies))
         {
@@ -116,7 +139,11 @@ impl Chart {
         weigh_the_bodies(&mut mass, &trends.of("mass").unwrap_or_default());
 
         let charts = [
-            Self::lines("Populations", "creatures", series(&["bodies", "walkers"], &mut colours())),
+            Self::lines(
+                "Populations",
+                "creatures",
+                series(&["bodies", "walkers", "hunters"], &mut colours()),
+            ),
             Self::lines("Minds", "% of bodies", minds),
             Self::lines("Sickness", "creatures", series(&["sick_bodies", "sick"], &mut colours())),
             Self::lines("Fire", "cells", series(&["alight", "ash"], &mut colours())),

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use bevy::prelude::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::body::Census;
 use crate::engine::{Id, Simulation};
 use crate::history::{Recorder, Relative};
+use crate::picture::family_colour;
 
 const MOST_TIPS: usize = 14;
 
@@ -30,6 +32,8 @@ pub struct Joint {
     pub body: Relative,
     /// What its lineage is called.
     pub lineage_name: String,
+    /// The colour of the species or the lineage of its youngest living descendant, in sRGB.
+    pub colour: Vec3,
     /// Its living descendants, and itself if it is alive.
     pub living: u32,
     /// A fork lies midway between its branches' rows.
@@ -43,13 +47,20 @@ pub struct Joint {
 impl FamilySketch {
     pub(super) fn of(world: &Simulation) -> Self {
         let Some(Recorder { tree, .. }) = world.get() else { return Self::default() };
-        let mut living = BTreeMap::new();
+        let (mut living, mut youngest) = (BTreeMap::new(), BTreeMap::new());
         for (&id, relative) in tree.iter().rev() {
             let own = *living
                 .entry(id)
                 .and_modify(|living| *living += u32::from(relative.died.is_none()))
                 .or_insert(u32::from(relative.died.is_none()));
             relative.ancestor.into_iter().for_each(|ancestor| *living.entry(ancestor).or_insert(0) += own);
+            if let Some(ancestor) = relative.ancestor.filter(|_| own > 0) {
+                let descendant = youngest.get(&id).copied().unwrap_or(id);
+                youngest
+                    .entry(ancestor)
+                    .and_modify(|known| *known = descendant.max(*known))
+                    .or_insert(descendant);
+            }
         }
         // The least thickness that leaves few enough tips.
         let mut least = 1;
@@ -72,6 +83,8 @@ impl FamilySketch {
         }
         for joint in &mut sketch.joints {
             joint.lineage_name = world.resource::<Census>().name(joint.body.lineage);
+            let descendant = youngest.get(&joint.id).copied().unwrap_or(joint.id);
+            joint.colour = family_colour(world.world(), descendant, joint.body.lineage);
         }
         sketch
     }
@@ -90,6 +103,7 @@ impl FamilySketch {
             id,
             body: body.clone(),
             lineage_name: String::new(),
+            colour: Vec3::ZERO,
             living,
             row: self.tips as f32,
             from,

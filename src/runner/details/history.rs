@@ -1,11 +1,14 @@
 //! What the timeline is marked with.
 
+use bevy::prelude::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::body::Census;
 use crate::engine::{Simulation, StampedAct};
 use crate::history::{Event, Happening, Position, Recorder, Timeline};
+use crate::picture::palette;
 use crate::runner::Part;
+use crate::species::{SpeciesRecord, Taxonomy};
 
 /// About as many as a timeline has pixels.
 const MOST_ACTS_MARKED: u64 = 600;
@@ -57,8 +60,10 @@ pub struct StoryEvent {
     pub tick: u64,
     /// What happened.
     pub what: Happening,
-    /// That in words, with the name that a player gave its lineage.
+    /// That in words, with the name of its species or lineage.
     pub words: String,
+    /// The colour of that species or lineage, in sRGB.
+    pub colour: Option<Vec3>,
 }
 
 impl StoryEvent {
@@ -71,14 +76,19 @@ impl StoryEvent {
         if past.iter().copied().chain(future().map(brief)).eq(known.iter().map(brief)) {
             return;
         }
+        let no_species = SpeciesRecord::default();
+        let record = world.get::<Taxonomy>().map_or(&no_species, Taxonomy::record);
         let told = |&Event { tick, what }: &Event| {
             let named =
                 what.lineage().and_then(|lineage| world.resource::<Census>().names.get_key_value(&lineage));
             let words = match named {
                 Some((lineage, name)) => what.to_string().replace(&format!("lineage {lineage}"), name),
-                None => what.to_string(),
+                None => what.in_words(record),
             };
-            Self { tick, what, words }
+            let species = what.species().and_then(|id| record.species.get(&id));
+            let colour =
+                species.map(|it| palette::of_bytes(it.colour)).or(what.lineage().map(palette::lineage));
+            Self { tick, what, words, colour }
         };
         *known = Vec::from_iter(past.iter().map(told).chain(future().cloned())).into();
     }

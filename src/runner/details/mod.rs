@@ -7,6 +7,7 @@ mod family;
 mod history;
 mod overview;
 mod settings;
+mod species;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,7 @@ pub use family::{FamilySketch, Joint};
 pub use history::{BranchRow, History, StoryEvent};
 pub use overview::Overview;
 pub use settings::Setting;
+pub use species::SpeciesRow;
 
 use super::{Part, Topic};
 use crate::autosave::{Autosaves, SavedDesign};
@@ -37,6 +39,8 @@ pub struct Details {
     pub history: Part<History>,
     /// The events of this branch, those that a jump back has put in the future too.
     pub events: Part<Vec<StoryEvent>>,
+    /// The living species, in a world that has them.
+    pub species: Part<Vec<SpeciesRow>>,
     /// The rewrite rules, in a world that has them.
     pub rules: Part<Option<RuleSet>>,
     /// Each law that is on, with its settings.
@@ -75,6 +79,7 @@ impl DetailsKeeper {
     ) {
         let (details, now) = (&mut self.latest, world.tick());
         details.overview.renew(Overview::of(world));
+        details.species.renew(SpeciesRow::all(world));
         details.history.renew(History::of(timeline));
         StoryEvent::renew(&mut details.events, timeline, world);
         let rules = world.get().map(Board::rules);
@@ -88,7 +93,7 @@ impl DetailsKeeper {
                     world.get::<Recorder>().and_then(|recorder| Some(recorder.samples.last()?.tick));
                 let lineages = match std::mem::replace(&mut self.charted, sampled) == sampled {
                     true => details.charts.lineages.clone(),
-                    false => Chart::of_lineages(world),
+                    false => Chart::of_species(world).or_else(|| Chart::of_lineages(world)),
                 };
                 details.charts.renew(Charts { lineages, trends: Chart::of_trends(world) });
             }

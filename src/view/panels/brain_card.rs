@@ -4,10 +4,9 @@ use bevy_egui::egui::{CollapsingHeader, Grid, RichText, Sense, Ui, vec2};
 
 use super::meters::{self, ROW, share_bar, signed_bar};
 use super::theme::{self, count, faint, section, sides};
-use super::{forces, patches, shape};
+use super::{feeding, forces, patches, shape};
 use crate::body::{Fate, Gene};
 use crate::brain::layout::*;
-use crate::picture::palette;
 use crate::runner::{BodyDetails, Choice};
 use crate::view::{Errand, Stage};
 
@@ -18,6 +17,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails) {
         ui.add_space(4.0);
         ui.vertical(|ui| life(ui, body));
     });
+    feeding::show(ui, body);
     reading(ui, body);
     policy(ui, body);
     model(ui, body);
@@ -78,7 +78,7 @@ fn ancestors(ui: &mut Ui, body: &BodyDetails) {
     ui.horizontal(|ui| {
         for (id, ancestor) in &body.ancestors {
             let (rect, response) = ui.allocate_exact_size(vec2(28.0, 24.0), Sense::hover());
-            shape::glyph(ui.painter(), rect, ancestor, theme::colour(palette::lineage(ancestor.lineage)));
+            shape::glyph(ui.painter(), rect, ancestor, theme::colour(body.colour()));
             response.on_hover_text(format!(
                 "Body {id}, generation {}, born at tick {}",
                 ancestor.generation,
@@ -90,10 +90,11 @@ fn ancestors(ui: &mut Ui, body: &BodyDetails) {
 }
 
 fn life(ui: &mut Ui, body: &BodyDetails) {
-    let (life, skin) = (&body.life, theme::colour(palette::lineage(body.life.descent.lineage)));
+    let (life, skin) = (&body.life, theme::colour(body.colour()));
+    let name = body.species.as_ref().map_or(&body.lineage_name, |species| &species.name);
     sides(
         ui,
-        RichText::new(body.lineage_name.chars().take(15).collect::<String>()).color(skin),
+        RichText::new(name.chars().take(15).collect::<String>()).color(skin),
         faint(format!("generation {}", life.descent.generation)),
     );
     sides(ui, format!("Energy {}", life.energy), faint(format!("splits at {}", body.genome.split_at)));
@@ -198,7 +199,8 @@ fn model(ui: &mut Ui, body: &BodyDetails) {
 }
 
 fn genes(ui: &mut Ui, body: &BodyDetails) {
-    for gene in Gene::ALL {
+    let has_appetite = body.palate.is_some() || body.stomach.is_some();
+    for gene in Gene::ALL.into_iter().filter(|gene| has_appetite || !gene.is_of_appetite()) {
         sides(ui, faint(gene.name()), gene.show(&body.genome));
     }
 }

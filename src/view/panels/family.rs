@@ -6,7 +6,6 @@ use bevy_egui::egui::{
 
 use super::shape;
 use super::theme::{self, count, faint, section, sides};
-use crate::picture::palette;
 use crate::runner::Choice;
 use crate::runner::details::Joint;
 use crate::view::Stage;
@@ -25,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
             rect.top() + ROW * (joint.row + 0.5),
         )
     };
-    let colour = |joint: &Joint| theme::colour(palette::lineage(joint.body.lineage));
+    let colour = |joint: &Joint| theme::colour(joint.colour);
     for joint in &sketch.joints {
         let (here, stroke) = (
             at(joint),

@@ -20,9 +20,14 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     if world.has_bodies {
         section(ui, "Colour bodies by", "like bodies share a colour");
         ui.horizontal_wrapped(|ui| {
-            Colouring::ALL.map(|colouring| {
-                ui.selectable_value(&mut stage.style.colouring, colouring, colouring.label())
-            })
+            // With no species, their colouring falls back on lineages.
+            for colouring in
+                Colouring::ALL.into_iter().filter(|&it| world.has_species || it != Colouring::Lineage)
+            {
+                let is_by_lineage = colouring == Colouring::Species && !world.has_species;
+                let label = if is_by_lineage { Colouring::Lineage } else { colouring }.label();
+                ui.selectable_value(&mut stage.style.colouring, colouring, label);
+            }
         });
     }
     ui.add_space(5.0);

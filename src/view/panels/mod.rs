@@ -6,6 +6,7 @@ mod brain_card;
 mod charts;
 mod diagram;
 mod family;
+mod feeding;
 mod fields;
 mod forces;
 mod help;

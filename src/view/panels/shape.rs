@@ -35,8 +35,7 @@ pub(super) fn show(ui: &mut Ui, body: &BodyDetails, size: egui::Vec2) {
         rect.center() + egui::Vec2::from((unturn.rotate(nodes[node] - middle) * scale).to_array())
     };
 
-    let (points, skin): (Vec<_>, _) =
-        ((0..nodes.len()).map(at).collect(), theme::colour(palette::lineage(body.life.descent.lineage)));
+    let (points, skin): (Vec<_>, _) = ((0..nodes.len()).map(at).collect(), theme::colour(body.colour()));
     draw(&painter, &points, frame.nodes().len(), &genome.springs, skin, egui::Vec2::X, |port| {
         frame.activation(port)
     });

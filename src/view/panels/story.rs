@@ -1,8 +1,8 @@
 //! The Story tab: whom to look at, what has happened, and the charts.
 
-use bevy_egui::egui::{CursorIcon, Label, Sense, Sides, Ui};
+use bevy_egui::egui::{CursorIcon, Label, RichText, Sense, Sides, Ui};
 
-use super::theme::{count, faint, section};
+use super::theme::{self, count, faint, section};
 use super::{charts, why};
 use crate::engine::Place;
 use crate::history::Happening;
@@ -16,9 +16,9 @@ const NOTABLE: [Notable; 5] =
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     let snapshot = stage.snapshot();
     jumps(ui, stage, &snapshot);
-    let clicked =
-        snapshot.details.charts.lineages.as_ref().and_then(|chart| charts::show(ui, chart)?.lineage);
-    clicked.into_iter().for_each(|lineage| stage.find(Choice::BestOf(lineage)));
+    species(ui, stage, &snapshot);
+    let clicked = snapshot.details.charts.lineages.as_ref().and_then(|chart| charts::show(ui, chart)?.choice);
+    clicked.into_iter().for_each(|choice| stage.find(choice));
     if snapshot.world.has_bodies {
         why::show(ui, stage);
         events(ui, stage, &snapshot);
@@ -39,6 +39,25 @@ fn jumps(ui: &mut Ui, stage: &mut Stage, snapshot: &Snapshot) {
             stage.find(Choice::NextWalker);
         }
     });
+}
+
+fn species(ui: &mut Ui, stage: &mut Stage, snapshot: &Snapshot) {
+    if !snapshot.details.species.is_empty() {
+        section(ui, "Living species", "click one to meet it");
+    }
+    for species in snapshot.details.species.iter() {
+        let name = RichText::new(&species.name).color(theme::colour(species.colour));
+        let link = |ui: &mut Ui| {
+            ui.add(Label::new(name).truncate().sense(Sense::click()))
+                .on_hover_cursor(CursorIcon::PointingHand)
+        };
+        let (link, _) = Sides::new()
+            .height(15.0)
+            .shrink_left()
+            .show(ui, link, |ui| ui.label(count(species.members.into())));
+        ui.label(faint(&species.description));
+        link.clicked().then(|| stage.find(Choice::MemberOf(species.id)));
+    }
 }
 
 fn events(ui: &mut Ui, stage: &mut Stage, snapshot: &Snapshot) {
@@ -68,7 +87,7 @@ fn go_to(stage: &mut Stage, &StoryEvent { tick, what, .. }: &StoryEvent) {
             stage.look_at(Place::centre(cell));
             None
         }
-        _ => what.lineage().map(Choice::BestOf),
+        _ => what.lineage().map(Choice::BestOf).or(what.species().map(Choice::MemberOf)),
     };
     match choice {
         Some(choice) => stage.send(Request::Find { choice, or_seek: Some(tick) }),

@@ -82,7 +82,7 @@ fn track(ui: &mut Ui, stage: &mut Stage) {
     // A long run has more fires than pixels, so they are thinned and lie under the rest.
     spaced(fires.iter().map(|fire| x(fire.tick)), 6.0).for_each(|at| dot(at, 1.8, palette::EMBER));
     for event in others {
-        dot(x(event.tick), 2.8, event.what.lineage().map_or(palette::ROCK, palette::lineage));
+        dot(x(event.tick), 2.8, event.colour.unwrap_or(palette::ROCK));
     }
     let goal = stage.panels.scrubbing.unwrap_or(stage.goal());
     painter.circle(

@@ -1,4 +1,4 @@
-//! Asking why a lineage won, while play goes on.
+//! Asking why a lineage or a species won, while play goes on.
 
 use bevy_egui::egui::Ui;
 
@@ -28,7 +28,7 @@ impl Why {
 }
 
 impl Stage {
-    /// Begins to find out why the largest lineage won. The Story tab shows how far that has come, and the answer.
+    /// Begins to find out why the largest species or lineage won. The Story tab shows how far that has come, and the answer.
     pub fn ask_why(&mut self) {
         self.panels.why.is_asked = self.snapshot().world.has_bodies;
         self.send(Request::Chronicle);
@@ -45,15 +45,19 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         }
     }
     ui.add_space(4.0);
+    let question = match stage.snapshot().details.species.len() {
+        0 | 1 => "Why did this lineage win?",
+        _ => "Why does the largest thrive?",
+    };
     ui.horizontal_wrapped(|ui| {
         let why = &mut stage.panels.why;
         if why.is_asked {
             meters::job_bar(ui, "Staging contests", why.job.as_ref().map_or(0.0, RunningJob::progress))
                 .then(|| why.stop());
         } else if ui
-            .button("Why did this lineage win?")
+            .button(question)
             .on_hover_text(
-                "Sets the leader against its rivals in fresh worlds. It takes minutes, and play goes on.",
+                "Tests the leader and each of its traits in fresh worlds. It takes minutes, and play goes on.",
             )
             .clicked()
         {

@@ -9,7 +9,8 @@ use crate::runner::details::{Overview, mass_colours};
 use crate::view::Stage;
 
 /// The readings that show without being asked for.
-const HEADLINES: [&str; 7] = ["bodies", "lineages", "walkers", "sick", "alight", "rewrites", "matches"];
+const HEADLINES: [&str; 9] =
+    ["bodies", "species", "hunters", "lineages", "walkers", "sick", "alight", "rewrites", "matches"];
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
     let snapshot = stage.snapshot();
