@@ -54,8 +54,9 @@ impl Job {
                 let subject = Subject::usual(&chronicle);
                 // A lineage has a second round, which is known only after the first and is about three times as long.
                 let first_round = OnceLock::new();
-                let has_more =
-                    |total| subject == Subject::LargestLineage && *first_round.get_or_init(|| total) == total;
+                let has_more = |total: u64| {
+                    subject == Subject::LargestLineage && *first_round.get_or_init(|| total) == total
+                };
                 let expected = |total| if has_more(total) { 4 * total } else { total };
                 let tell = |done, total| progress(done as f32 / expected(total).max(1) as f32);
                 let report = subject.explain_on(known, &chronicle, Staging::USUAL, workers, tell).await?;

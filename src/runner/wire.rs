@@ -54,13 +54,24 @@ impl Wire {
     }
 
     fn compare(&mut self, snapshot: &mut Snapshot) {
-        let Details { overview, history, events, rules, settings, charts, family, autosaves, designs } =
-            &mut snapshot.details;
+        let Details {
+            overview,
+            history,
+            events,
+            species,
+            rules,
+            settings,
+            charts,
+            family,
+            autosaves,
+            designs,
+        } = &mut snapshot.details;
         compare(&mut snapshot.world, &mut self.world);
         compare(&mut snapshot.ground, &mut self.ground);
         compare(overview, &mut self.details.overview);
         compare(history, &mut self.details.history);
         compare(events, &mut self.details.events);
+        compare(species, &mut self.details.species);
         compare(rules, &mut self.details.rules);
         compare(settings, &mut self.details.settings);
         compare(charts, &mut self.details.charts);
