@@ -72,7 +72,7 @@ fn end_the_frame(
     let (Timing { frame_began, stretches, began, frames }, tick) =
         (&mut *timing, stage.snapshot().status.tick);
     frames.push(frame_began.elapsed().as_secs_f32() * 1e3);
-    redraws.write_default();
+    redraws.write(bevy::window::RequestRedraw);
     if let Some((at, from)) = *began {
         if at.elapsed() < EACH {
             return;

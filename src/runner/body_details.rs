@@ -118,10 +118,10 @@ impl WatchedBody {
             return;
         }
         let body = world.world().get_entity(self.entity).ok();
-        if let Some((frame, life, mind, palate, stomach)) = body.and_then(|body| {
-            body.get_components::<(&Frame, &Life, &Mind, Option<&Palate>, Option<&Stomach>)>().ok()
-        }) {
-            (known.palate, known.stomach) = (palate.copied(), stomach.copied());
+        if let Some((body, (frame, life, mind))) =
+            body.and_then(|body| Some((body, body.get_components::<(&Frame, &Life, &Mind)>().ok()?)))
+        {
+            (known.palate, known.stomach) = (body.get().copied(), body.get().copied());
             known.bitter_here = world.get::<Flavours>().and_then(|it| it.bitter_around(frame.head().cell));
             known.species =
                 world.get::<Taxonomy>().and_then(|it| it.species_of(known.id)).map(SpeciesRow::of);

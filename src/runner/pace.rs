@@ -6,6 +6,8 @@ use std::time::Duration;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::engine::maths::Bounded;
+
 const TICKS_A_SECOND: f64 = 30.0;
 /// A stall that is longer than this is not made up for.
 const LONGEST_BACKLOG: Duration = Duration::from_millis(250);
@@ -73,7 +75,9 @@ impl Pace {
     /// The multiple of 30 ticks a second, if the clock decides when ticks are run.
     fn times(&self) -> Option<f32> {
         match self.speed {
-            Speed::Times(times) if times > 0.0 && !self.paused && !self.is_seeking() => Some(times.min(1e6)),
+            Speed::Times(times) if times > 0.0 && !self.paused && !self.is_seeking() => {
+                Some(times.at_most(1e6))
+            }
             _ => None,
         }
     }
@@ -130,6 +134,6 @@ impl Pacer {
         self.pace
             .times()
             .filter(|_| self.is_clock_running)
-            .map_or(1.0, |_| self.clock.overstep_fraction().min(1.0))
+            .map_or(1.0, |_| self.clock.overstep_fraction().at_most(1.0))
     }
 }

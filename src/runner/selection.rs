@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::body_details::WatchedBody;
 use super::{BodyDetails, Reply, WorldRunner};
 use crate::body::{Frame, Life, Lineage, Mind};
+use crate::engine::maths::Bounded;
 use crate::engine::{Id, Place, Simulation, Space, Velocity, Watched};
 use crate::ground::Grass;
 use crate::herd::{Flockmates, HerdLaw, Walker};
@@ -138,7 +139,7 @@ impl Selection {
             Self::Body(body) => return Some(Selected::Body(body.details(world).into())),
             Self::Walker(id, entity) => (*id, world.world().get_entity(*entity).ok()?),
         };
-        let steering = world.resource::<HerdLaw>().steering.max(1e-9);
+        let steering = world.resource::<HerdLaw>().steering.at_least(1e-9);
         let pushes = world.get::<Watched>().into_iter().flat_map(|watched| &watched.pushes);
         Some(Selected::Walker(WalkerDetails {
             id,

@@ -252,7 +252,7 @@ fn the_grass_is_drawn_from_its_true_counts_at_every_zoom() {
     let (space, size) = (*world.resource::<Space>(), Vec2::new(320.0, 200.0));
     for zoom in [0.001, 0.01, 0.3, 2.0, 5.0, 9.0, 14.0, 100.0] {
         let view = Viewpoint { centre: Place::centre(Cell::ZERO), zoom, ..Viewpoint::whole(space, size) };
-        let tiles = Tiles::of(&world, &view.into()).unwrap();
+        let tiles = Tiles::of(world.world(), &view.into()).unwrap();
         let stride = (tiles.side * 8.0).round() as i32;
         let corner = tiles.texel(point_under(Vec2::ZERO, &view, &tiles));
         let first = ((4.0 - size / 2.0 * 8.0 / zoom) / stride as f32 - corner).round().as_ivec2() * stride;
@@ -277,10 +277,13 @@ fn whole_grass_is_drawn_whole_on_a_world_of_any_size_at_any_zoom() {
         let (world, size) = (scene.start(Crew::new(1)).unwrap(), Vec2::new(320.0, 200.0));
         let mut view = Viewpoint::whole(scene.space, size);
         view.zoom_at(size / 2.0, libm::expf(stream.between(-1.0, 4.0)));
-        let tiles = Tiles::of(&world, &view.into()).unwrap();
+        let tiles = Tiles::of(world.world(), &view.into()).unwrap();
         let middle = tiles.at(point_under(size / 2.0, &view, &tiles));
         assert!(middle == 255 || view.shown().size().min_element() < 8.0, "{middle} in {view:?}");
         view.pan(stream.in_square() * 300.0);
-        assert!(Tiles::of(&world, &view.into()).unwrap().values.iter().any(|&value| value > 0), "{view:?}");
+        assert!(
+            Tiles::of(world.world(), &view.into()).unwrap().values.iter().any(|&value| value > 0),
+            "{view:?}"
+        );
     }
 }

@@ -116,7 +116,7 @@ fn a_journal_of_version_1_opens_with_its_branches_and_leads_to_the_digest_that_i
     autosaves.fetch(saved);
     serve(&mut autosaves, name, "hollow-1.journal");
 
-    let continued = autosaves.take_fetched().unwrap().open(Crew::new(1)).unwrap();
+    let continued = autosaves.take_fetched().unwrap().open(&Default::default(), Crew::new(1)).unwrap();
     let (mut timeline, mut world) = (continued.timeline, continued.world);
     assert!(continued.paused && continued.remark.is_none());
     assert_eq!((timeline.branches().ends().len(), timeline.branches().here().tick), (2, 60));

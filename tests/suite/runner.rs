@@ -96,7 +96,7 @@ fn watching_any_scene_through_a_wire_leaves_its_digest_and_sends_only_what_has_c
             runner.handle(Request::Step(10));
             let [first, again] = [(); 2].map(|()| sender.encode(runner.publish_now()));
             let [shown, repeated] = [&first, &again].map(|bytes| receiver.decode(bytes).snapshot.unwrap());
-            assert!(first.len() > again.len() + 10_000, "{}", scene.name);
+            assert!(first.len() - again.len() >= to_bytes(&*shown.ground).len() - 1, "{}", scene.name);
             assert_eq!(to_bytes(&shown), to_bytes(&repeated));
             assert_eq!(to_bytes(&shown), to_bytes(&runner.snapshot()));
         }

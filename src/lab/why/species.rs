@@ -95,7 +95,7 @@ impl<'a> SpeciesInquiry<'a> {
         // Shares are in proportion to the company's, which is in bodies.
         let side = |genome: &Genome, of_all: f64, sides: f64| Founder {
             name: None,
-            share: (f64::from(their_share.max(1.0)) * of_all / (1.0 - of_all) / sides) as f32,
+            share: (f64::from(their_share).max(1.0) * of_all / (1.0 - of_all) / sides) as f32,
             home: self.subject.habits.home(),
             genome: genome.clone(),
         };
