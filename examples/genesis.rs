@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for argument in std::env::args().skip(1) {
         match argument.split_once('=') {
             Some(("ticks", number)) => ticks = number.parse()?,
-            Some(_) => _ = scene.set(&argument)?,
+            Some(_) => scene.set(&argument)?,
             None => seeds.push(argument.parse()?),
         }
     }

@@ -5,7 +5,7 @@ use crate::engine::Stream;
 /// Bright enough to stand out on soil, grass and water, in sRGB.
 const COLOURS: [u32; 16] = [
     0xffa630, 0x4f8dff, 0xf2594b, 0xd65bd1, 0x45d5e8, 0xffe14d, 0x9a7bff, 0xff8fb8, 0x3fe0b0, 0xb9c7ff,
-    0xc2185b, 0xffd2a8, 0x3346c8, 0xb35a00, 0x7b2fbf, 0x008c9e,
+    0xe8447e, 0xffd2a8, 0x6f7cf0, 0xd08040, 0xb06be8, 0x2fb0c0,
 ];
 
 /// The colour that is farthest from the nearest of those that are taken.

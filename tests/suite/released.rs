@@ -66,6 +66,10 @@ fn the_baseline_that_links_count_on_is_as_it_was_released() {
         std::fs::read_to_string(format!("assets/baseline/{name}.toml")).unwrap().replace('\r', "")
     });
     assert_eq!(blake3::hash(text.concat().as_bytes()).to_hex()[..16], *"18eeccebe7cdafd4");
+    // A link names the list of founders, and does not carry it.
+    let later = ["baseline/scenes-2", "founders/evolved"]
+        .map(|name| std::fs::read_to_string(format!("assets/{name}.toml")).unwrap().replace('\r', ""));
+    assert_eq!(blake3::hash(later.concat().as_bytes()).to_hex()[..16], *"759f742062a0e98e");
 }
 
 #[test]

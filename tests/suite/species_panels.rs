@@ -21,7 +21,7 @@ fn the_story_lists_the_species_and_a_click_opens_the_true_likings_of_a_member() 
     assert!(living.len() >= 5);
     let grazers = living.iter().find(|species| species.description.contains("learns")).unwrap();
     harness.get_by_label(&grazers.description);
-    harness.get_all_by_label(&grazers.name).next().unwrap().click();
+    harness.get_all_by_label(&grazers.name).last().unwrap().click_accesskit();
     harness.run_steps(3);
 
     let shown = harness.state().snapshot().body().unwrap().clone();

@@ -9,7 +9,11 @@ use crate::view::Stage;
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
     ui.spacing_mut().item_spacing = vec2(3.0, 6.0);
     ui.spacing_mut().button_padding = if narrow { vec2(6.0, 7.0) } else { vec2(6.0, 3.0) };
-    ScrollArea::horizontal().show(ui, |ui| ui.horizontal(|ui| tools(ui, stage)));
+    if narrow {
+        ScrollArea::horizontal().show(ui, |ui| ui.horizontal(|ui| tools(ui, stage)));
+    } else {
+        ui.horizontal_wrapped(|ui| tools(ui, stage));
+    }
     ui.horizontal(|ui| {
         transport(ui, stage, narrow);
         if !narrow {

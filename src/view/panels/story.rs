@@ -16,11 +16,11 @@ const NOTABLE: [Notable; 5] =
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     let snapshot = stage.snapshot();
     jumps(ui, stage, &snapshot);
-    species(ui, stage, &snapshot);
     let clicked = snapshot.details.charts.lineages.as_ref().and_then(|chart| charts::show(ui, chart)?.choice);
     clicked.into_iter().for_each(|choice| stage.find(choice));
     if snapshot.world.has_bodies {
         why::show(ui, stage);
+        species(ui, stage, &snapshot);
         events(ui, stage, &snapshot);
     }
     snapshot.details.charts.trends.iter().for_each(|chart| _ = charts::show(ui, chart));

@@ -1,6 +1,6 @@
 //! The world card: the time, the mass audit, the readings, and a tab for each of the larger panels.
 
-use bevy_egui::egui::{CollapsingHeader, Rect, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{CollapsingHeader, Label, Rect, RichText, Sense, Ui, vec2};
 
 use super::theme::{self, count, faint, sides};
 use super::{Tab, family, legend, looks, rule_editor, settings, story, workshop, worlds};
@@ -68,7 +68,10 @@ fn readings(ui: &mut Ui, overview: &Overview, frame_work: f32) {
     };
 
     ui.add_space(5.0);
-    for key in HEADLINES {
+    // Where there are species, they say more than lineages do.
+    let has_species = overview.reading("species").is_some();
+    let is_headline = |key: &str| HEADLINES.contains(&key) && !(has_species && key == "lineages");
+    for key in HEADLINES.into_iter().filter(|key| is_headline(key)) {
         overview.reading(key).into_iter().for_each(|reading| row(ui, key, reading));
     }
     if let Some(bytes) = overview.grass_bytes.filter(|_| overview.is_only_grass) {
@@ -76,7 +79,7 @@ fn readings(ui: &mut Ui, overview: &Overview, frame_work: f32) {
     }
     CollapsingHeader::new(faint("More readings")).show_unindented(ui, |ui| {
         sides(ui, theme::label("a frame's own work"), format!("{frame_work:.1} ms"));
-        let others = overview.readings.iter().filter(|(key, _)| !HEADLINES.contains(&key.as_str()));
+        let others = overview.readings.iter().filter(|(key, _)| !is_headline(key));
         others.for_each(|(key, reading)| row(ui, key, *reading));
     });
 }
@@ -110,7 +113,7 @@ fn audit(ui: &mut Ui, overview: &Overview, roomy: bool) {
     }
     ui.horizontal_wrapped(|ui| {
         for (&(ref place, units), colour) in accounts() {
-            ui.label(faint(format!("{place} {:.0}%", 100.0 * share(units))).color(colour))
+            ui.add(Label::new(faint(format!("{place} {:.0}%", 100.0 * share(units))).color(colour)).extend())
                 .on_hover_text(format!("{} units", count(units)));
         }
     });
