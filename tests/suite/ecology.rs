@@ -3,6 +3,7 @@
 mod flavours;
 mod habitats;
 mod hunting;
+mod outcomes;
 
 use bevy::prelude::*;
 use patchvale::body::*;
