@@ -22,7 +22,7 @@ test("a click on a body opens its card, and watching leaves the digest of a nati
   await page.waitForFunction((id) => patchvale.card()?.id === id, body.id);
   await frames(page, 4);
   const text = await cardText(page);
-  for (const words of [`Body ${body.id}`, "Reading", "Prediction", "Policy", "Model"]) assert.match(text, new RegExp(words));
+  for (const words of [`Body ${body.id}`, "Likings", "Reading", "Prediction", "Policy"]) assert.match(text, new RegExp(words));
   await find(page, `Energy ${await page.evaluate(() => patchvale.card().energy)}`);
   // The ring around the open body is a stroke, and whiter than any ground.
   const around = await page.screenshot({ clip: { x: body.x - 50, y: body.y - 50, width: 100, height: 100 } });

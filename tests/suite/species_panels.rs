@@ -77,8 +77,10 @@ fn the_habitats_differ_in_a_picture() {
         picture.pixels().map(|pixel| UVec3::from(pixel.0.map(u32::from))).sum::<UVec3>().as_vec3()
             / (picture.width() * picture.height()) as f32
     };
-    let mut world =
-        start("genesis", &["world.width=12", "world.height=8", "bodies.founders=0", "sun.night=0"]);
+    let mut world = start(
+        "genesis",
+        &["world.width=12", "world.height=8", "bodies.founders=0", "sun.night=0", "herd.count=0"],
+    );
     let colours = Habitat::ALL.map(|habitat| {
         world.act(json!({ "act": habitat.name(), "x": 6, "y": 4, "radius": 20 })).unwrap();
         assert_eq!(world.resource::<Habitats>().at(Cell::ZERO), habitat);

@@ -96,6 +96,17 @@ impl Display {
             .unwrap()
     }
 
+    /// Waits until such a figure is above `least`.
+    fn wait_to_see(&self, part: &str, figure: &str, least: f32) {
+        let start = Instant::now();
+        while self.measure(part, figure) <= least {
+            assert!(
+                start.elapsed() < Duration::from_secs(120),
+                "{figure} never rose above {least} in {part}"
+            );
+        }
+    }
+
     /// The exported file whose name ends like this.
     fn exported(&self, ending: &str) -> String {
         let mut paths =
@@ -145,7 +156,7 @@ fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest()
 
     display.wait_to_read("240x140+0+0", &["paused", "exact"]);
     display.click(head.x, head.y);
-    display.wait_to_read("380x720+900+0", &[&title, "Reading", "Prediction", "Policy", "Model"]);
+    display.wait_to_read("380x720+900+0", &[&title, "Likings", "Reading", "Prediction", "Policy"]);
     // The ring around the open body is a stroke, and whiter than any ground.
     let around = format!("100x100+{}+{}", head.x.round() - 50.0, head.y.round() - 50.0);
     let white = display.shell(&format!("import -window root -crop {around} png:- | convert - -colorspace Gray -threshold 80% -format '%[fx:mean]' info:"));
@@ -217,6 +228,7 @@ fn the_smoke_examples_brush_shows_on_its_overlay_and_its_save_reopens_there() {
     display.press(&mut twin, ["Pause", "Worlds", "Smoke"]);
     assert!(display.measure(UNDER_THE_BRUSH, "r") < 0.5);
     display.click(1002.0, 122.0);
+    display.wait_to_see(UNDER_THE_BRUSH, "r", 0.8);
     display.press(&mut twin, ["Save"]);
     display.wait_to_read("520x200+560+0", &["Written to"]);
     drop(app);
@@ -224,7 +236,7 @@ fn the_smoke_examples_brush_shows_on_its_overlay_and_its_save_reopens_there() {
     let _app = display.example("smoke", &[&display.exported(".save")]);
     display.wait_to_read("240x140+0+0", &["paused"]);
     display.press(&mut harness(crate::runner::smoky(&[]).1.into()), ["Worlds"]);
-    assert!(display.measure(UNDER_THE_BRUSH, "r") > 0.8);
+    display.wait_to_see(UNDER_THE_BRUSH, "r", 0.8);
 }
 
 #[test]
@@ -232,10 +244,7 @@ fn the_smoke_examples_brush_shows_on_its_overlay_and_its_save_reopens_there() {
 fn the_game_example_draws_the_valley_only_in_its_viewport_and_under_its_own_sprite() {
     let display = Display::new();
     let _app = display.example("game", &[]);
-    let start = Instant::now();
-    while display.measure("700x400+90+90", "g-b") < 0.05 {
-        assert!(start.elapsed() < Duration::from_secs(120), "no green ground appeared");
-    }
+    display.wait_to_see("700x400+90+90", "g-b", 0.05);
     assert!(
         display.measure("300x600+900+60", "abs(g-b)") < 0.02 && display.measure("4x4+438+288", "b") > 0.95
     );
