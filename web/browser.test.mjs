@@ -51,7 +51,7 @@ test("scripts can act on the world, and a bad act is refused", async (t) => {
 });
 
 test("a painted fire burns, and a click on a panel paints nothing", async (t) => {
-  const page = await ready(t, "?paused&set=bodies.founders=5&set=lightning.chance=0");
+  const page = await ready(t, "?scene=pasture&paused&set=bodies.founders=5&set=lightning.chance=0");
   const before = await readings(page);
   await press(page, "Fire", /^Tick/);
   assert.deepEqual(await readings(page), before);

@@ -51,7 +51,7 @@ export function build() {
   const wasm = join(folder, TARGET, "web", "patchvale.wasm");
   try {
     const options = /** @type {const} */ ({ cwd: ROOT, stdio: "inherit" });
-    execFileSync("cargo", ["build", "--locked", "--profile", "web", "--target", TARGET, "--target-dir", folder], options);
+    execFileSync("cargo", ["build", "--locked", "--features", "errors-only", "--profile", "web", "--target", TARGET, "--target-dir", folder], options);
     execFileSync("wasm-bindgen", ["--target", "web", "--remove-name-section", "--out-dir", DIST, wasm], options);
   } catch (error) {
     console.error(error instanceof Error ? error.message : error);

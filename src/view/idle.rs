@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy::render::render_resource::PipelineCache;
+use bevy::render::render_resource::{PipelineCache, PipelineDescriptor};
 use bevy::render::view::screenshot::Screenshot;
 use bevy::render::{Render, RenderApp};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
@@ -15,9 +15,7 @@ use super::Stage;
 
 /// The frames drawn after a change, since the renderer and egui each take more than one to show it.
 const FRAMES_TO_SETTLE: u8 = 3;
-/// Between frames while something is waited for, such as a tooltip or the end of a job.
-const DOZE: Duration = Duration::from_millis(100);
-/// Between frames otherwise. Input and the runner's updates both end it.
+/// Between frames once it has settled. Input and the runner's updates both end it.
 const SLEEP: Duration = Duration::from_secs(3600);
 
 /// A function that makes an idle app draw a frame, from any thread.
@@ -26,25 +24,23 @@ pub(super) fn waker(proxy: Option<&EventLoopProxyWrapper>) -> impl Fn() + Clone 
     move || _ = proxy.lock().map(|proxy| proxy.as_ref().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp)))
 }
 
-/// What has been asked for since the last frame ended.
-#[derive(Default)]
-struct Wishes {
-    frame_now: AtomicBool,
-    frame_later: AtomicBool,
-}
-
+/// Whether the renderer has been waiting for a pipeline since the last frame ended.
 #[derive(Resource, Clone, Default, Deref)]
-struct SharedWishes(Arc<Wishes>);
+struct IsCompiling(Arc<AtomicBool>);
 
 /// For an app that has nothing to draw but the stage.
 pub(super) fn plugin(app: &mut App) {
-    let wishes = SharedWishes::default();
-    app.insert_resource(wishes.clone())
-        .add_systems(PreUpdate, listen_to_egui)
+    let is_compiling = IsCompiling::default();
+    app.insert_resource(is_compiling.clone())
+        .add_systems(PreUpdate, quieten_egui)
         .add_systems(Last, choose_the_wait.in_set(super::LastLook));
-    // What a pipeline draws is missing from the picture until it has been compiled.
-    let note_compiling = move |pipelines: Res<PipelineCache>| {
-        wishes.frame_now.fetch_or(pipelines.waiting_pipelines().next().is_some(), Relaxed);
+    // What a pipeline draws is missing from the picture until it has been compiled. Compute pipelines are left out,
+    // because under WebGL2 Bevy queues one that never gets a shader.
+    let note_compiling = move |cache: Res<PipelineCache>| {
+        let mut waiting = cache.waiting_pipelines().filter_map(|id| cache.pipelines().nth(id));
+        let draws =
+            waiting.any(|it| matches!(it.descriptor, PipelineDescriptor::RenderPipelineDescriptor(_)));
+        is_compiling.fetch_or(draws, Relaxed);
     };
     app.sub_app_mut(RenderApp).add_systems(Render, note_compiling);
 }
@@ -66,35 +62,29 @@ impl egui::Plugin for DropRepeatedModifiers {
     }
 }
 
-fn listen_to_egui(mut contexts: Query<&mut EguiContext, Added<EguiContext>>, wishes: Res<SharedWishes>) {
-    for mut context in &mut contexts {
-        let wishes = wishes.clone();
-        context.get_mut().add_plugin(DropRepeatedModifiers::default());
-        context.get_mut().set_request_repaint_callback(move |repaint| {
-            (if repaint.delay.is_zero() { &wishes.frame_now } else { &wishes.frame_later })
-                .store(true, Relaxed)
-        });
-    }
+fn quieten_egui(mut contexts: Query<&mut EguiContext, Added<EguiContext>>) {
+    contexts
+        .iter_mut()
+        .for_each(|mut context| context.get_mut().add_plugin(DropRepeatedModifiers::default()));
 }
 
 fn choose_the_wait(
     stage: Res<Stage>,
-    wishes: Res<SharedWishes>,
+    is_compiling: Res<IsCompiling>,
+    mut contexts: Query<&mut EguiContext>,
     screenshots: Query<(), With<Screenshot>>,
     mut settings: ResMut<WinitSettings>,
     mut seen: Local<std::sync::Weak<crate::runner::Snapshot>>,
     mut quiet_frames: Local<u8>,
 ) {
     let snapshot = Arc::downgrade(&stage.snapshot());
-    let is_changing = wishes.frame_now.swap(false, Relaxed)
+    let is_changing = is_compiling.swap(false, Relaxed)
+        | contexts.iter_mut().any(|mut context| context.get_mut().has_requested_repaint())
         | !std::mem::replace(&mut *seen, snapshot.clone()).ptr_eq(&snapshot)
         | stage.lag_behind_the_followed().is_some()
         | !screenshots.is_empty();
     *quiet_frames = if is_changing { 0 } else { quiet_frames.saturating_add(1) };
-    let mode = match wishes.frame_later.swap(false, Relaxed) {
-        _ if *quiet_frames < FRAMES_TO_SETTLE => UpdateMode::Continuous,
-        true => UpdateMode::reactive_low_power(DOZE),
-        false => UpdateMode::reactive_low_power(SLEEP),
-    };
+    let is_settled = *quiet_frames >= FRAMES_TO_SETTLE;
+    let mode = if is_settled { UpdateMode::reactive_low_power(SLEEP) } else { UpdateMode::Continuous };
     (settings.focused_mode, settings.unfocused_mode) = (mode, mode);
 }

@@ -13,7 +13,7 @@ mod handle;
 mod jobs;
 mod world_worker;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use bevy::prelude::*;
 use wasm_bindgen::prelude::*;
@@ -39,6 +39,8 @@ thread_local! {
     static WIRE: RefCell<Wire> = RefCell::default();
     /// Makes an idle page draw a frame.
     static WAKE: RefCell<Option<Box<dyn Fn()>>> = const { RefCell::new(None) };
+    /// Each waking puts off the frame that the last one asked for, so there is only one between frames.
+    static IS_WAKING: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Tells the script about a panic, which ends this instance of the program.
@@ -86,6 +88,7 @@ fn put_the_stage_back(world: &mut World) {
     errands::serve(&mut world.resource_mut());
     send(&mut world.resource_mut());
     RESTING.set(world.remove_resource());
+    IS_WAKING.set(false);
     drawn();
 }
 
@@ -97,7 +100,9 @@ fn send(stage: &mut Stage) {
 }
 
 fn wake() {
-    WAKE.with_borrow(|wake| wake.iter().for_each(|wake| wake()));
+    if !IS_WAKING.replace(true) {
+        WAKE.with_borrow(|wake| wake.iter().for_each(|wake| wake()));
+    }
 }
 
 fn with_stage<R>(work: impl FnOnce(&mut Stage) -> R) -> Result<R, JsError> {

@@ -1,7 +1,5 @@
 //! Small pictures of numbers.
 
-use std::time::Duration;
-
 use bevy_egui::egui::{Color32, Pos2, ProgressBar, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::theme;
@@ -56,7 +54,7 @@ pub(super) fn sparkline(
 
 /// The share of a long job that is done, and a Cancel button. It says whether that was pressed.
 pub(super) fn job_bar(ui: &mut Ui, words: &str, share: f32) -> bool {
-    ui.ctx().request_repaint_after(Duration::from_millis(100));
+    ui.ctx().request_repaint();
     ui.add(ProgressBar::new(share).desired_width(230.0).text(words));
     ui.button("Cancel").clicked()
 }

@@ -1,7 +1,5 @@
 //! What the program has to say: offers, messages, progress and the first hint.
 
-use std::time::Duration;
-
 use bevy_egui::egui::{self, Align2, Context, Label, ProgressBar, Rect, RichText, Ui};
 
 use super::autosaves;
@@ -33,7 +31,7 @@ pub(super) fn show(ctx: &Context, room: Rect, stage: &mut Stage) {
     }
     if stage.messages.iter().any(|message| !message.is_bad) {
         // Good news goes by itself, even from an idle window.
-        ctx.request_repaint_after(Duration::from_millis(100));
+        ctx.request_repaint();
     }
     super::card(ctx, "notices", room, Align2::CENTER_TOP, room.width().min(400.0), |ui| {
         ui.spacing_mut().item_spacing.y = 7.0;

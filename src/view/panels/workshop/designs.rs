@@ -1,7 +1,5 @@
 //! Keeping the workshop's work: each change can be undone and is autosaved, and earlier designs are listed.
 
-use std::time::Duration;
-
 use bevy_egui::egui::{CollapsingHeader, Context, Label, Sides, Ui};
 
 use super::{Part, Workshop};
@@ -84,7 +82,7 @@ pub(in crate::view::panels) fn settle(ctx: &Context, stage: &mut Stage) {
 
 fn finish_training(ctx: &Context, stage: &mut Stage) {
     let Some((job, pupil)) = &mut stage.workshop().training else { return };
-    let Some(result) = job.result() else { return ctx.request_repaint_after(Duration::from_millis(100)) };
+    let Some(result) = job.result() else { return ctx.request_repaint() };
     let pupil = pupil.clone();
     stage.workshop().training = None;
     let (genome, [before, after]) = match result {
