@@ -160,6 +160,29 @@ test("the program is at most 5 MB with Brotli", () => {
   assert.ok(length <= 5e6, `${length} bytes`);
 });
 
+test("a paused page stops drawing, and draws again after a script's step", async (t) => {
+  const page = await ready(t, "?scene=hollow&paused");
+  await page.evaluate(() => (window.patchvaleHost.drawn = () => (window.drawn = (window.drawn ?? 0) + 1)));
+  await until(page, async () => {
+    const before = window.drawn;
+    await new Promise((resume) => setTimeout(resume, 3000));
+    return window.drawn === before;
+  });
+  await find(page, "Tick 0");
+  await page.evaluate(() => patchvale.step(3));
+  await find(page, "Tick 3");
+});
+
+test("why is answered by workers, and Cancel ends those of a training", async (t) => {
+  const page = await ready(t, "?scene=patchworld&set=world.width=24&set=world.height=24&set=bodies.founders=4&paused");
+  await press(page, "Story", "Why did this lineage win\\?");
+  await find(page, /Verdict: /);
+  await press(page, "Workshop", "Founder");
+  const [worker] = await Promise.all([page.waitForEvent("worker", (it) => it.url().endsWith("job-worker.js")), press(page, "Train its gait")]);
+  await Promise.all([worker.waitForEvent("close"), press(page, "Cancel")]);
+  await find(page, "Train its gait");
+});
+
 test("the world plays by itself", async (t) => {
   const page = await ready(t, "?scene=hollow");
   await until(page, async () => (await patchvale.readings()).tick > 20);

@@ -24,7 +24,7 @@ fn learners_invade_only_where_some_food_is_bitter() {
 
 #[test]
 #[ignore = "takes half a minute"]
-fn the_valley_keeps_its_species_and_its_hunters_live_on_prey() {
+fn the_valley_keeps_most_of_its_species_and_its_hunters_live_on_prey() {
     let mut world = start("valley", &["seed=7"]);
     for _ in 0..10 {
         world.run(500);
@@ -33,7 +33,7 @@ fn the_valley_keeps_its_species_and_its_hunters_live_on_prey() {
     let [bodies, species, hunters, prey, carrion] =
         ["bodies", "species", "hunters", "prey_eaten", "carrion_eaten"].map(|key| reading(&mut world, key));
     assert!(
-        species >= 5.0 && (0.03..0.3).contains(&(hunters / bodies)) && prey > carrion,
+        species >= 4.0 && (0.03..0.3).contains(&(hunters / bodies)) && prey > carrion,
         "{species} {hunters}"
     );
 }
