@@ -20,6 +20,10 @@ const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
 const rest = (seconds) => new Promise((resume) => setTimeout(resume, seconds * 1000));
 const tick = async () => (await page.evaluate(() => patchvale.readings())).tick;
 
+async function frames(count) {
+  for (let frame = 0; frame < count; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
 async function open() {
   await page.goto(`${url}?paused`);
   await page.evaluate(() => patchvale.ready);
@@ -45,18 +49,19 @@ async function findControls() {
 
 async function click({ x, y }) {
   await page.mouse.move(x, y);
-  await rest(1);
+  await frames(2);
   await page.mouse.click(x, y);
+  await frames(3);
 }
 
 async function time(name, work) {
   await browser.startTracing(page, { categories: ["toplevel", "devtools.timeline"] });
   await Promise.all([work(), rest(SECONDS)]);
   const { traceEvents } = JSON.parse(await browser.stopTracing());
-  const frames = traceEvents.filter((event) => event.name === "FireAnimationFrame");
-  const tasks = traceEvents.filter((event) => event.name === "ThreadControllerImpl::RunTask" && event.tid === frames[0].tid && event.tdur);
+  const drawn = traceEvents.filter((event) => event.name === "FireAnimationFrame");
+  const tasks = traceEvents.filter((event) => event.name === "ThreadControllerImpl::RunTask" && event.tid === drawn[0].tid && event.tdur);
   const times = tasks.map((task) => task.tdur / 1000);
-  const row = [frames.length, (times.reduce((sum, time) => sum + time) / frames.length).toFixed(1), Math.max(...times).toFixed(1)];
+  const row = [drawn.length, (times.reduce((sum, time) => sum + time) / drawn.length).toFixed(1), Math.max(...times).toFixed(1)];
   console.log([name, ...row].map((cell) => String(cell).padStart(14)).join(""));
 }
 
@@ -68,7 +73,7 @@ async function cpuTime() {
 
 const { max, story, timeline, why } = await findControls();
 await open();
-await rest(5);
+await rest(15);
 const beforeIdling = await cpuTime();
 await rest(SECONDS);
 console.log(`paused and untouched: ${((100 * ((await cpuTime()) - beforeIdling)) / SECONDS).toFixed(1)}% of a core`);
@@ -85,18 +90,21 @@ await time("a jump", () => click(timeline));
 await click(story);
 await click(max);
 const workers = [];
-page.on("worker", (worker) => workers.push(worker));
+page.on("worker", (worker) => worker.url().endsWith("job-worker.js") && workers.push(worker));
 await time("why", () => click(why));
 // Cancel is to the right of the progress bar.
 await page.mouse.move(why.x + 175, why.y);
-await rest(1);
+await frames(2);
+if (workers.length === 0) throw new Error("why did not start");
 const ended = Promise.all(workers.map((worker) => worker.waitForEvent("close")));
-await page.mouse.down();
-await rest(1);
-await page.mouse.up();
-const cancelled = performance.now();
+// The frame that sees the click may come a second late under a software renderer, so the time is taken from that frame.
+const cancelled = page.evaluate(() => new Promise((seen) => {
+  const { endJob } = window.patchvaleHost;
+  window.patchvaleHost.endJob = (number) => (seen(Date.now()), endJob(number));
+}));
+await page.mouse.click(why.x + 175, why.y);
 await ended;
-console.log(`from the click on Cancel until its ${workers.length} workers have ended: ${(performance.now() - cancelled).toFixed(0)} ms`);
+console.log(`from Cancel until its ${workers.length} workers have ended: ${Date.now() - (await cancelled)} ms`);
 
 await open();
 const unwatched = await page.evaluate(async ([from, to]) => {
