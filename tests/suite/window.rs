@@ -161,8 +161,8 @@ fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest()
     let around = format!("100x100+{}+{}", head.x.round() - 50.0, head.y.round() - 50.0);
     let white = display.shell(&format!("import -window root -crop {around} png:- | convert - -colorspace Gray -threshold 80% -format '%[fx:mean]' info:"));
     assert!(white.parse::<f32>().unwrap() > 0.004, "{white}");
-    // Green ground shows that the shader ran: with none, the middle of the window would be grey.
-    assert!(display.measure("600x500+260+100", "g-b") > 0.08);
+    // Green ground shows that the shader ran: with none, this stretch of dry land would be grey.
+    assert!(display.measure("280x150+260+10", "g-b") > 0.08);
 }
 
 #[test]
