@@ -1,5 +1,4 @@
-// What the browser tests share: the built page in Chromium. PATCHVALE names the native program to compare with,
-// and CHROMIUM the browser.
+// What the browser tests share: the built page in Chromium. PATCHVALE names the native program to compare with.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -9,16 +8,14 @@ import { join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { chromium } from "playwright-core";
-
+import { click, frames, launch } from "./chromium.mjs";
 import { host } from "./host.mjs";
+
+export { click, frames };
 
 export const NATIVE = process.env.PATCHVALE ?? fileURLToPath(new URL("../target/release/patchvale", import.meta.url));
 export const { server, url } = await host(0, "/some/folder/");
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
-});
+const browser = await launch();
 export const folder = mkdtempSync(join(tmpdir(), "patchvale-"));
 after(async () => {
   rmSync(folder, { recursive: true });
@@ -50,24 +47,11 @@ export async function ready(t, query, device) {
   return page;
 }
 
-export function frames(page, count) {
-  return page.evaluate(async (count) => {
-    for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
-  }, count);
-}
-
 /** The text that a person would read in the card's corner of the screen. */
 export async function cardText(page) {
   const shot = await page.screenshot({ clip: { x: 900, y: 0, width: 380, height: 720 } });
   const legible = execFileSync("convert", ["-", "-resize", "300%", "-colorspace", "Gray", "-negate", "-"], { input: shot, maxBuffer: 1e8 });
   return execFileSync("tesseract", ["-", "-", "--psm", "6"], { input: legible, encoding: "utf8", stdio: "pipe" });
-}
-
-export async function click(page, { x, y }) {
-  await page.mouse.move(x, y);
-  await frames(page, 2);
-  await page.mouse.click(x, y);
-  await frames(page, 3);
 }
 
 /** Waits for a control or some words to be on screen, and gives their place. */

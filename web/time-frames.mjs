@@ -2,27 +2,18 @@
 //   node web/time-frames.mjs [SCENE_FILE]
 // Build the page first. A task's time is its CPU time, which leaves out the wait for a software renderer.
 
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 
-import { chromium } from "playwright-core";
-
+import { click, frames, launch } from "./chromium.mjs";
 import { host } from "./host.mjs";
 
 const SECONDS = 10;
 const { server, url } = await host(0);
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
-});
+const browser = await launch();
 const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
 const rest = (seconds) => new Promise((resume) => setTimeout(resume, seconds * 1000));
 const tick = async () => (await page.evaluate(() => patchvale.readings())).tick;
-
-async function frames(count) {
-  for (let frame = 0; frame < count; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
-}
 
 async function open() {
   await page.goto(`${url}?paused`);
@@ -43,15 +34,8 @@ async function findControls() {
   await open();
   const find = async (label) => (await page.waitForFunction((label) => patchvale.screen().controls.findLast((control) => control.label === label), label)).jsonValue();
   const [max, story, timeline] = [await find("Max"), await find("Story"), await find("Timeline")];
-  await click(story);
+  await click(page, story);
   return { max, story, timeline, why: await find("Why does the largest thrive?") };
-}
-
-async function click({ x, y }) {
-  await page.mouse.move(x, y);
-  await frames(2);
-  await page.mouse.click(x, y);
-  await frames(3);
 }
 
 async function time(name, work) {
@@ -78,7 +62,7 @@ const beforeIdling = await cpuTime();
 await rest(SECONDS);
 console.log(`paused and untouched: ${((100 * ((await cpuTime()) - beforeIdling)) / SECONDS).toFixed(1)}% of a core`);
 
-await click(max);
+await click(page, max);
 await rest(3);
 const [from, began] = [await tick(), performance.now()];
 await rest(SECONDS);
@@ -86,15 +70,15 @@ const [to, watched] = [await tick(), performance.now() - began];
 console.log(["stretch", "frames", "ms a frame", "longest task"].map((cell) => cell.padStart(14)).join(""));
 await time("at Max", () => {});
 await time("an autosave", () => page.evaluate(() => patchvale.act({ act: "set", key: "sun.day", value: 901 }).then(patchvale.keep)));
-await time("a jump", () => click(timeline));
-await click(story);
-await click(max);
+await time("a jump", () => click(page, timeline));
+await click(page, story);
+await click(page, max);
 const workers = [];
 page.on("worker", (worker) => worker.url().endsWith("job-worker.js") && workers.push(worker));
-await time("why", () => click(why));
+await time("why", () => click(page, why));
 // Cancel is to the right of the progress bar.
 await page.mouse.move(why.x + 175, why.y);
-await frames(2);
+await frames(page, 2);
 if (workers.length === 0) throw new Error("why did not start");
 const ended = Promise.all(workers.map((worker) => worker.waitForEvent("close")));
 // The frame that sees the click may come a second late under a software renderer, so the time is taken from that frame.

@@ -1,0 +1,25 @@
+// Starting Chromium and clicking in it, for the tests and for the timing of frames. CHROMIUM names the browser.
+
+import { execFileSync } from "node:child_process";
+
+import { chromium } from "playwright-core";
+
+export function launch() {
+  return chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+  });
+}
+
+export function frames(page, count) {
+  return page.evaluate(async (count) => {
+    for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+  }, count);
+}
+
+export async function click(page, { x, y }) {
+  await page.mouse.move(x, y);
+  await frames(page, 2);
+  await page.mouse.click(x, y);
+  await frames(page, 3);
+}
