@@ -28,6 +28,14 @@ test("a click on a body opens its card, and watching leaves the digest of a nati
   const around = await page.screenshot({ clip: { x: body.x - 50, y: body.y - 50, width: 100, height: 100 } });
   const white = execFileSync("convert", ["-", "-colorspace", "Gray", "-threshold", "80%", "-format", "%[fx:mean]", "info:"], { input: around, encoding: "utf8" });
   assert.ok(Number(white) > 0.004, white);
+  await page.mouse.move(1080, 400);
+  await frames(page, 2);
+  await page.mouse.wheel(0, 400);
+  await until(page, () => patchvale.screen().controls.some(({ label, y }) => label === "Model" && y < 600));
+  await frames(page, 4);
+  assert.match(await cardText(page), /Model/);
+  await page.mouse.wheel(0, -800);
+  await until(page, () => patchvale.screen().controls.some(({ label, y }) => label === "Inspect" && y > 30));
   await press(page, "Inspect");
   await find(page, /^\d+ neurons and \d+ weights$/);
 

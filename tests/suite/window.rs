@@ -163,6 +163,8 @@ fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest()
     assert!(white.parse::<f32>().unwrap() > 0.004, "{white}");
     // Green ground shows that the shader ran: with none, this stretch of dry land would be grey.
     assert!(display.measure("280x150+260+10", "g-b") > 0.08);
+    display.shell("xdotool mousemove 1080 400 sleep 1 click --repeat 10 5");
+    display.wait_to_read("380x720+900+0", &["Model"]);
 }
 
 #[test]
