@@ -246,7 +246,7 @@ fn the_smoke_examples_brush_shows_on_its_overlay_and_its_save_reopens_there() {
 fn the_game_example_draws_the_valley_only_in_its_viewport_and_under_its_own_sprite() {
     let display = Display::new();
     let _app = display.example("game", &[]);
-    display.wait_to_see("700x400+90+90", "g-b", 0.05);
+    display.wait_to_see("250x400+560+90", "g-b", 0.05);
     assert!(
         display.measure("300x600+900+60", "abs(g-b)") < 0.02 && display.measure("4x4+438+288", "b") > 0.95
     );
