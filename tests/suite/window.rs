@@ -247,9 +247,9 @@ fn the_game_example_draws_the_valley_only_in_its_viewport_and_under_its_own_spri
     let display = Display::new();
     let _app = display.example("game", &[]);
     display.wait_to_see("250x400+560+90", "g-b", 0.05);
-    assert!(
-        display.measure("300x600+900+60", "abs(g-b)") < 0.02 && display.measure("4x4+438+288", "b") > 0.95
-    );
+    // The sprite has a pipeline of its own, so it can appear a few frames after the ground.
+    display.wait_to_see("4x4+438+288", "b", 0.95);
+    assert!(display.measure("300x600+900+60", "abs(g-b)") < 0.02);
 }
 
 #[test]
