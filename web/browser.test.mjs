@@ -15,27 +15,21 @@ test("a click on a body opens its card, and watching leaves the digest of a nati
   const page = await ready(t, "?paused");
   await page.evaluate(() => patchvale.step(1990));
   const bodies = await page.evaluate(() => patchvale.bodies());
-  const body = bodies.find(({ x, y }) => x > 300 && x < 850 && y > 100 && y < 580);
+  const body = bodies.find(({ x, y }) => x > 340 && x < 800 && y > 160 && y < 540);
   assert.equal(await page.evaluate(() => patchvale.card()), null);
 
   await click(page, body);
   await page.waitForFunction((id) => patchvale.card()?.id === id, body.id);
   await frames(page, 4);
   const text = await cardText(page);
-  for (const words of [`Body ${body.id}`, "Likings", "Reading", "Prediction", "Policy"]) assert.match(text, new RegExp(words));
+  for (const words of [`Body ${body.id}`, "Likings", "Senses", "Prediction"]) assert.match(text, new RegExp(words));
   await find(page, `Energy ${await page.evaluate(() => patchvale.card().energy)}`);
   // The ring around the open body is a stroke, and whiter than any ground.
-  const around = await page.screenshot({ clip: { x: body.x - 50, y: body.y - 50, width: 100, height: 100 } });
+  const around = await page.screenshot({ clip: { x: body.x - 120, y: body.y - 120, width: 240, height: 240 } });
   const white = execFileSync("convert", ["-", "-colorspace", "Gray", "-threshold", "80%", "-format", "%[fx:mean]", "info:"], { input: around, encoding: "utf8" });
-  assert.ok(Number(white) > 0.004, white);
-  await page.mouse.move(1080, 400);
-  await frames(page, 2);
-  await page.mouse.wheel(0, 400);
-  await until(page, () => patchvale.screen().controls.some(({ label, y }) => label === "Model" && y < 600));
-  await frames(page, 4);
-  assert.match(await cardText(page), /Model/);
-  await page.mouse.wheel(0, -800);
-  await until(page, () => patchvale.screen().controls.some(({ label, y }) => label === "Inspect" && y > 30));
+  assert.ok(Number(white) > 0.002, white);
+  await press(page, "Brain");
+  await find(page, "Model");
   await press(page, "Inspect");
   await find(page, /^\d+ neurons and \d+ weights$/);
 
@@ -89,12 +83,19 @@ test("on a phone, a tap opens a body, a pinch zooms, and the panels fit", async 
   await touch("touchEnd");
   assert.ok((await zoom()) > 1.5 * before);
 
-  const body = (await page.evaluate(() => patchvale.bodies())).find(({ y }) => y > 250 && y < 680);
+  const body = (await page.evaluate(() => patchvale.bodies())).find(({ y }) => y > 250 && y < 600);
   await page.touchscreen.tap(body.x, body.y);
-  for (const label of [`Body ${body.id}`, "Close", "Play", "Max", "Undo"]) {
+  for (const label of [`Body ${body.id}`, "Close", "Play", "Menu", "Undo"]) {
     const { x, y } = await find(page, label);
     assert.ok(x > 0 && x < 380 && y > 0 && y < 844, label);
   }
+
+  const isOverTheSheet = (id) => Math.hypot(patchvale.bodyOnScreen(id).x - 195, patchvale.bodyOnScreen(id).y - 215) < 90;
+  await until(page, isOverTheSheet, body.id);
+  await touch("touchStart", [40, 60], [100, 60]);
+  for (const apart of [36, 42]) await touch("touchMove", [70 - apart, 60], [70 + apart, 60]);
+  await touch("touchEnd");
+  await until(page, isOverTheSheet, body.id);
 });
 
 test("a setting is changed and a body released with real input, and the link replays it natively", async (t) => {
@@ -183,12 +184,21 @@ test("a paused page stops drawing, and draws again after a script's step", async
 
 test("why is answered by workers, and Cancel ends those of a training", async (t) => {
   const page = await ready(t, "?scene=patchworld&set=world.width=24&set=world.height=24&set=bodies.founders=4&paused");
-  await press(page, "Story", "Why did this lineage win\\?");
+  await press(page, "Story", "Why did Lineage \\d+ win\\?");
   await find(page, /Verdict: /);
   await press(page, "Workshop", "Founder");
   const [worker] = await Promise.all([page.waitForEvent("worker", (it) => it.url().endsWith("job-worker.js")), press(page, "Train its gait")]);
   await Promise.all([worker.waitForEvent("close"), press(page, "Cancel")]);
   await find(page, "Train its gait");
+});
+
+test("the font for a name in Chinese is fetched only once one is shown", async (t) => {
+  const page = await ready(t, "?scene=patchworld&set=bodies.founders=0&paused", { viewport: { width: 900, height: 560 } });
+  const isFetched = () => performance.getEntriesByType("resource").some(({ name }) => name.endsWith("fallback.ttf"));
+  assert.equal(await page.evaluate(isFetched), false);
+  await page.evaluate(() => patchvale.act({ act: "bodies", x: 9, y: 9, radius: 5, name: "山谷" }));
+  await until(page, isFetched);
+  await find(page, "山谷");
 });
 
 test("the world plays by itself", async (t) => {

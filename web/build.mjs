@@ -61,4 +61,5 @@ export function build() {
   const page = readFileSync(join(WEB, "index.html"), "utf8").replace("<progress", `<progress data-bytes="${bytes}"`);
   writeFileSync(join(DIST, "index.html"), page);
   for (const script of SCRIPTS) copyFileSync(join(WEB, script), join(DIST, script));
+  copyFileSync(join(ROOT, "assets", "fonts", "DroidSansFallbackFull.ttf"), join(DIST, "fallback.ttf"));
 }

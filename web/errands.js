@@ -7,6 +7,9 @@ import { askWorld } from "./world.js";
 /** The program refuses a save that unpacks to more than this, so a larger file need not be read. */
 const MOST_BYTES = 2 ** 30;
 
+/** The program numbers the kinds of file that it asks for, and this is any kind. */
+const ANYTHING = 0;
+
 /** Set when a click has opened the picker, so that the program's request for the same click does not open another. */
 let isPickerOpened = false;
 
@@ -25,19 +28,19 @@ function download(name, file) {
 
 /**
  * @param {File | undefined} file
- * @param {boolean} genomeOnly
+ * @param {number} wanted
  */
-function receive(file, genomeOnly) {
+function receive(file, wanted) {
   if (!file) return;
-  const opening = file.size > MOST_BYTES ? Promise.reject(new Error("it is over the limit of 1024 MiB")) : askWorld("openFile", file.name, file, genomeOnly);
+  const opening = file.size > MOST_BYTES ? Promise.reject(new Error("it is over the limit of 1024 MiB")) : askWorld("openFile", file.name, file, wanted);
   opening.catch(complain(`open ${file.name}`));
 }
 
-/** @param {boolean} genomeOnly */
-function pick(genomeOnly) {
+/** @param {number} wanted */
+function pick(wanted) {
   const input = /** @type {HTMLInputElement} */ (document.getElementById("picker"));
   input.value = "";
-  input.onchange = () => receive(input.files?.[0], genomeOnly);
+  input.onchange = () => receive(input.files?.[0], wanted);
   input.click();
 }
 
@@ -46,10 +49,16 @@ export const errands = {
   exportSave: (name, heading, state) => void askSavesWorker("pack", heading, state).then((file) => download(name, file), complain("save")),
   /** @type {(name: string, bytes: Uint8Array) => void} */
   exportFile: (name, bytes) => download(name, bytes.slice()),
-  /** @param {boolean} genomeOnly */
-  importFile(genomeOnly) {
-    if (!isPickerOpened) pick(genomeOnly);
+  /** @param {number} wanted */
+  importFile(wanted) {
+    if (!isPickerOpened) pick(wanted);
     isPickerOpened = false;
+  },
+  /** The font for Chinese and Japanese is large, so it is fetched only once a name needs it. */
+  fetchFont() {
+    fetch(new URL("fallback.ttf", import.meta.url))
+      .then((response) => (response.ok ? response.arrayBuffer() : Promise.reject(new Error(response.statusText))))
+      .then((font) => ifRunning((program) => program.hearFont(new Uint8Array(font))), complain("fetch the font for that name"));
   },
 };
 
@@ -57,7 +66,7 @@ export const errands = {
 function pickWithinClicks(/** @type {HTMLElement} */ canvas) {
   const buttonUnder = (/** @type {PointerEvent} */ { button, offsetX, offsetY }) =>
     button === 0 ? ifRunning((program) => program.fileButtonAt(offsetX, offsetY)) : undefined;
-  /** @type {boolean | undefined} */
+  /** @type {number | undefined} */
   let pressed;
   canvas.addEventListener("keydown", () => (isPickerOpened = false));
   canvas.addEventListener("pointerdown", (event) => (pressed = buttonUnder(event)));
@@ -77,7 +86,11 @@ export function listen(canvas) {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    receive(event.dataTransfer?.files[0], false);
+    receive(event.dataTransfer?.files[0], ANYTHING);
   });
+  const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+  const tellMotion = () => ifRunning((program) => program.hearMotionPreference(lessMotion.matches));
+  lessMotion.addEventListener("change", tellMotion);
+  tellMotion();
   addEventListener("hashchange", () => ifRunning((program) => program.hearLink(location.href)));
 }

@@ -11,6 +11,7 @@ import { DIST, SCRIPTS } from "./build.mjs";
 const TYPES = {
   "index.html": "text/html; charset=utf-8",
   ...Object.fromEntries([...SCRIPTS, "patchvale.js"].map((script) => [script, "text/javascript"])),
+  "fallback.ttf": "font/ttf",
   "patchvale_bg.wasm": "application/wasm",
 };
 

@@ -261,7 +261,13 @@ impl Autosaves {
         if self.chance.is_none() {
             return;
         }
-        let replaced = self.retire_designs(|genome| *genome == design.genome || Some(genome) == edited_from);
+        let replaced = self.retire_designs(|kept| {
+            (design.is_collected || !kept.is_collected)
+                && (kept.genome == design.genome || Some(&kept.genome) == edited_from)
+        });
+        if self.designs().any(|(_, collected)| collected.genome == design.genome) {
+            return self.outbox.remove(replaced);
+        }
         let (series, stamp) = (self.new_series(), self.next_stamp());
         let file = FileName { stamp, series, tick: 0, title: file_title(&design.name), kind: Kind::Design };
         self.outbox.write(file.to_string(), design.to_bytes().into(), replaced);
@@ -270,16 +276,12 @@ impl Autosaves {
 
     /// Deletes an autosaved design for good.
     pub fn delete_design(&mut self, genome: &Genome) {
-        let names = self.retire_designs(|kept| kept == genome);
+        let names = self.retire_designs(|kept| kept.genome == *genome);
         self.outbox.remove(names);
     }
 
-    fn retire_designs(&mut self, is_meant: impl Fn(&Genome) -> bool) -> Vec<String> {
-        let meant = self
-            .catalogue
-            .designs
-            .iter()
-            .filter(|(_, kept)| kept.as_ref().is_ok_and(|kept| is_meant(&kept.genome)));
+    fn retire_designs(&mut self, is_meant: impl Fn(&SavedDesign) -> bool) -> Vec<String> {
+        let meant = self.catalogue.designs.iter().filter(|(_, kept)| kept.as_ref().is_ok_and(&is_meant));
         let files: Vec<_> = meant.map(|(file, _)| file.clone()).collect();
         self.catalogue.retire(files)
     }

@@ -132,7 +132,10 @@ pub(super) fn register_readings(law: &mut Registrar) {
         .reading("mean_speed", mean_speed)
         .reading("mean_error", mean_error)
         .reading("body_ticks", tally(|census| census.body_ticks))
-        .reading("generation", mean_generation);
+        .reading("generation", mean_generation)
+        .reading("oldest", |lives: Query<&Life>, clock: Res<Clock>| {
+            lives.iter().map(|life| clock.tick - life.born).max().unwrap_or(0)
+        });
 }
 
 fn mean_generation(lives: Query<&Life>) -> f64 {

@@ -19,9 +19,10 @@ const FORMAT: Format<toml::Table> = Format {
 };
 
 /// The genomes and the lists of them that a scene can name.
-pub(crate) const BUILT_IN: [(&str, &str); 3] = [
+pub(crate) const BUILT_IN: [(&str, &str); 4] = [
     BUILT_IN_FOUNDERS[0],
     BUILT_IN_FOUNDERS[1],
+    ("natives", include_str!("../../assets/founders/natives.toml")),
     ("evolved", include_str!("../../assets/founders/evolved.toml")),
 ];
 

@@ -6,6 +6,7 @@ mod birth;
 mod census;
 mod crowd;
 mod ecology;
+mod experiments;
 mod founder_list;
 mod founders;
 mod frame;
@@ -28,6 +29,8 @@ pub use appetite::{Appetite, Likings, Taste};
 pub use birth::{Descent, Newborn, release};
 pub use census::{BirthsAndDeaths, Census, Death, Fate};
 pub use ecology::{AgeingLaw, Carrion, Flavours, FlavoursLaw, HuntingLaw, Palate, Stomach};
+pub(crate) use ecology::{BitterMouthfuls, scents_ahead};
+pub use experiments::{Treatment, Treatments};
 pub(crate) use founder_list::BUILT_IN as BUILT_IN_GENOMES;
 pub use founder_list::{Founder, FounderList};
 pub use founders::{BUILT_IN_FOUNDERS, founder};
@@ -73,6 +76,7 @@ impl Law for BodyLaw {
         law.column::<Life, Mind>().named("minds").column::<Life, Heredity>().named("genomes");
         law.column::<Life, Stream>().named("streams");
 
+        experiments::register(law);
         tick::register(law);
         if law.has::<HabitatsLaw>() {
             ecology::register_foraging(law);

@@ -3,7 +3,7 @@
 use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
 
-use super::{birth, crowd, life, physics, thought};
+use super::{birth, crowd, experiments, life, physics, thought};
 use crate::engine::{Phase, Registrar, SimulationTick};
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +39,7 @@ pub(super) fn register(law: &mut Registrar) {
         match step {
             Step::FindNeighbours => law.systems(phase, crowd::gather.in_set(step)),
             Step::Sense => law.systems(phase, thought::sense.in_set(step)),
-            Step::Think => law.systems(phase, thought::think.in_set(step)),
+            Step::Think => law.systems(phase, (experiments::silence, thought::think).chain().in_set(step)),
             Step::Flex => law.systems(phase, physics::flex.in_set(step)),
             Step::Move => law.systems(phase, physics::move_all.in_set(step)),
             Step::EatAndPay => law.systems(phase, life::eat_and_pay.in_set(step)),

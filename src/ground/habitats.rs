@@ -40,6 +40,14 @@ crate::settings! {
         grove_none: f32 = 0.5, 0.0..=64.0;
         /// The span from which it reaches all of it.
         grove_all: f32 = 5.5, 0.0..=64.0;
+        /// The nodes up to which a body is light enough to climb for all of that fruit. No body has more than 10.
+        climbing_all: u8 = 10, 0..=100;
+        /// The nodes from which it is too heavy to get any.
+        climbing_none: u8 = 11, 0..=100;
+        /// The span up to which a body floats freely in the shallows.
+        floating_all: f32 = 63.0, 0.0..=64.0;
+        /// The span from which it runs aground there, and filters nothing.
+        floating_none: f32 = 64.0, 0.0..=64.0;
         /// The chance each tick that a node in the shallows filters a unit of food from its cell, at best.
         filtering: f32 = 0.17, 0.0..=1.0;
         /// The nodes from which a body filters that well. With half as many, each has a quarter of the chance.
@@ -155,14 +163,26 @@ impl HabitatsLaw {
             let share = (along / length.at_least(1e-3)).clamp(0.0, 1.0);
             share * share
         };
-        let [nodes, bulk_all, bulk_none] = [nodes as f32, self.bulk_all.into(), self.bulk_none.into()];
-        let nimbleness = ramp(bulk_none - nodes, bulk_none - bulk_all);
+        let up_to = |size: f32, all: f32, none: f32| ramp(none - size, none - all);
+        let nodes = nodes as f32;
+        let nimbleness = up_to(nodes, self.bulk_all.into(), self.bulk_none.into());
+        let lightness = up_to(nodes, self.climbing_all.into(), self.climbing_none.into());
         [
-            nimbleness * ramp(self.meadow_none - span, self.meadow_none - self.meadow_all),
-            nimbleness * ramp(self.thicket_none - span, self.thicket_none - self.thicket_all),
-            ramp(span - self.grove_none, self.grove_all - self.grove_none),
-            ramp(nodes, self.filter_nodes.into()),
+            nimbleness * up_to(span, self.meadow_all, self.meadow_none),
+            nimbleness * up_to(span, self.thicket_all, self.thicket_none),
+            lightness * ramp(span - self.grove_none, self.grove_all - self.grove_none),
+            up_to(span, self.floating_all, self.floating_none) * ramp(nodes, self.filter_nodes.into()),
         ]
+    }
+
+    /// The habitat in which a body of this span and number of nodes gets the most mouthfuls. Thicket wins a tie with
+    /// meadow, since fewer can feed there.
+    pub fn best_for(&self, span: f32, nodes: usize) -> Habitat {
+        let mut mouthfuls = self.fitness(span, nodes);
+        mouthfuls[Habitat::Shallows as usize] *= self.filtering * nodes as f32;
+        let best =
+            Habitat::ALL.into_iter().max_by(|&a, &b| mouthfuls[a as usize].total_cmp(&mouthfuls[b as usize]));
+        best.unwrap_or(Habitat::Meadow)
     }
 
     /// What a body of this span, with springs this long in all, adds to its price.

@@ -1,4 +1,4 @@
-//! What links leave out: the defaults, scenes and founder of release 0.1.0, and the `valley` that came after it.
+//! What links leave out: the defaults, scenes and founder of release 0.1.0, and each `valley` that came after it.
 //!
 //! The files in `assets/baseline` never change, so a link means the same whatever the defaults have since become.
 
@@ -18,7 +18,8 @@ static DEFAULTS: LazyLock<Value> =
 static SCENES: LazyLock<Value> = LazyLock::new(|| {
     frozen(concat!(
         include_str!("../../assets/baseline/scenes.toml"),
-        include_str!("../../assets/baseline/scenes-2.toml")
+        include_str!("../../assets/baseline/scenes-2.toml"),
+        include_str!("../../assets/baseline/scenes-3.toml")
     ))
 });
 static FOUNDER: LazyLock<Value> =

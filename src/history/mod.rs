@@ -3,6 +3,7 @@
 mod baseline;
 mod branches;
 mod chronicle;
+mod diaries;
 mod difference;
 mod error;
 mod events;
@@ -22,6 +23,7 @@ mod timeline;
 pub(crate) use branches::Outline;
 pub use branches::{Branches, Position, StoredBranches};
 pub use chronicle::{Chronicle, Founders};
+pub use diaries::{Diaries, Moment};
 pub(crate) use difference::WEIGHT_STEP;
 pub use error::{LinkError, OpenError, ResumeError};
 pub use events::{Event, Happening};

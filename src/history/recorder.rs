@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chronicle::{Founders, check_genomes};
 use super::events::EventLog;
-use super::{Event, FamilyTree, Gathering, Happening, Sample, Tally, sample, specimens};
+use super::{Event, FamilyTree, Gathering, Happening, Sample, Tally, diaries, sample, specimens};
 use crate::body::{
     BirthsAndDeaths, BodyLaw, Census, Death, Fate, Frame, Heredity, Life, Lineage, Mind, Removed,
 };
@@ -43,6 +43,7 @@ impl Law for ChronicleLaw {
         law.world().run_system_once(enrol.pipe(close)).expect("the bodies' law is on");
         let due = |clock: Res<Clock>, law: Res<Self>| clock.tick.is_multiple_of(law.sample.into());
         law.systems(Phase::Record, (enrol, count, watch_for_fire, watch_species, close.run_if(due)).chain());
+        diaries::register(law);
         Ok(())
     }
 }

@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 
 use super::palette;
-use crate::body::{Flavours, Taste};
 use crate::engine::maths::Bounded;
 use crate::engine::{Cell, Edges, Place, Space};
 use crate::ground::{
@@ -30,7 +29,6 @@ pub struct Look {
     pub ember: f32,
     pub ash: f32,
     pub habitat: Option<Habitat>,
-    pub flavour: Option<Taste>,
     /// What the sun and the clouds multiply colours by.
     pub daylight: Vec3,
 }
@@ -47,7 +45,6 @@ pub struct Land<'a> {
     fire: Option<&'a Fire>,
     light: Option<&'a Light>,
     habitats: Option<&'a Habitats>,
-    flavours: Option<&'a Flavours>,
     storms: Vec<(&'a Storm, f32)>,
 }
 
@@ -65,7 +62,6 @@ impl<'a> Land<'a> {
             fire: world.get_resource(),
             light: world.get_resource(),
             habitats: world.get_resource(),
-            flavours: world.get_resource(),
             storms: storms.map(|storm| (storm, storm.strength())).collect(),
         }
     }
@@ -86,7 +82,6 @@ impl<'a> Land<'a> {
                 .and_then(|taint| taint.at(cell))
                 .map_or(0.0, |ticks| (f32::from(ticks) / 6.0).sqrt().at_most(1.0)),
             habitat: self.habitats.map(|habitats| habitats.at(cell)),
-            flavour: self.flavours.map(|flavours| flavours.at(cell)),
             daylight: self.daylight(cell),
             ..default()
         };

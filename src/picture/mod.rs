@@ -7,6 +7,7 @@ mod axis;
 #[cfg(feature = "view")]
 mod bracken;
 pub(crate) mod bytes;
+mod coat;
 mod colouring;
 mod figures;
 mod framing;
@@ -23,9 +24,10 @@ mod viewpoint;
 pub(crate) use axis::round_step;
 #[cfg(feature = "view")]
 pub(crate) use bracken::{BRACKEN_SIDE, bracken};
-pub use colouring::Colouring;
+pub use coat::{Coat, Pattern};
 pub(crate) use colouring::family_colour;
-pub use figures::{Figures, Target};
+pub use colouring::{ColourGroup, Colouring};
+pub use figures::{Figures, Pose, Symbol, Target};
 pub use framing::{Framing, Style};
 pub use ground::GroundPicture;
 use land::{Land, Look};

@@ -21,8 +21,9 @@ pub const CANOPY: Vec3 = rgb(0x3f8056);
 pub const FRUIT: Vec3 = rgb(0xf0b060);
 pub const MARSH: Vec3 = rgb(0x7fc0b4);
 pub const REED: Vec3 = rgb(0x3f7f6a);
-/// The leaves of mint, clover, sorrel and thyme.
-pub const FLAVOURS: [Vec3; 4] = [rgb(0x3fa890), rgb(0x5aa03c), rgb(0xa8683c), rgb(0x7a78a8)];
+/// The flowers of mint, clover, sorrel and thyme.
+pub const FLAVOURS: [Vec3; 4] = [rgb(0xf2f7ee), rgb(0xf5d84a), rgb(0xc8362f), rgb(0x5b63d6)];
+pub const BLOOD: Vec3 = rgb(0xe0262c);
 pub const CARRION: Vec3 = rgb(0x7a2626);
 pub const ROCK: Vec3 = rgb(0x92939c);
 pub const SHALLOWS: Vec3 = rgb(0x66b6c4);
@@ -61,9 +62,19 @@ pub fn lineage(lineage: Lineage) -> Vec3 {
 /// From least to most, rising in lightness.
 pub const RAMP: [Vec3; 3] = [rgb(0x35206b), rgb(0xd1507a), rgb(0xffe98a)];
 
+/// For maps of the ground.
 pub fn ramp(share: f32) -> Vec3 {
+    between(RAMP, share)
+}
+
+/// For bodies. It shares no hue with the maps' ramp, so that they show against one.
+pub fn body_ramp(share: f32) -> Vec3 {
+    between([rgb(0x1463e0), rgb(0x25d0c8), rgb(0xf0fff0)], share)
+}
+
+fn between([least, half, most]: [Vec3; 3], share: f32) -> Vec3 {
     let along = 2.0 * share.clamp(0.0, 1.0);
-    if along < 1.0 { RAMP[0].lerp(RAMP[1], along) } else { RAMP[1].lerp(RAMP[2], along - 1.0) }
+    if along < 1.0 { least.lerp(half, along) } else { half.lerp(most, along - 1.0) }
 }
 
 pub fn of_bytes(colour: [u8; 3]) -> Vec3 {
@@ -74,9 +85,9 @@ pub fn to_bytes(colour: Vec3) -> [u8; 3] {
     (colour * 255.0 + 0.5).to_array().map(|channel| channel as u8)
 }
 
-/// Warm as a muscle contracts, and cool as it stretches.
+/// Warm as a muscle lengthens and cool as it shortens, just as its command's bar is warm above zero.
 pub fn muscle(relaxed: Vec3, activation: f32) -> Vec3 {
-    relaxed.lerp(if activation < 0.0 { WARM } else { COOL }, activation.abs())
+    relaxed.lerp(if activation > 0.0 { WARM } else { COOL }, activation.abs())
 }
 
 /// What a colour is multiplied by under this much light and cloud.

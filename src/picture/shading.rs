@@ -48,15 +48,11 @@ pub(super) fn shade(look: &Look, has_grass: bool, mapped: Option<Vec3>) -> [Vec4
     let damp = Vec3A::ONE.lerp(Vec3A::new(0.8, 0.86, 0.88), look.wet);
     let earth =
         |colour: Vec3A| mix(colour * damp, palette::TAINT, 0.45 * rising(0.1, 0.8, look.taint)) * slope;
-    let leaf = look.flavour.map(|flavour| palette::FLAVOURS[flavour as usize]);
-    let local = |colour| {
-        let colour = match look.habitat {
-            Some(Habitat::Thicket) => mix(colour, palette::THICKET, 0.5),
-            Some(Habitat::Grove) => mix(colour, palette::GROVE, 0.5),
-            Some(Habitat::Shallows) => mix(colour, palette::MARSH, 0.62),
-            Some(Habitat::Meadow) | None => colour,
-        };
-        leaf.map_or(colour, |leaf| mix(colour, leaf, 0.2 * rising(0.0, 0.4, look.lushness)))
+    let local = |colour| match look.habitat {
+        Some(Habitat::Thicket) => mix(colour, palette::THICKET, 0.6),
+        Some(Habitat::Grove) => mix(colour, palette::GROVE, 0.55),
+        Some(Habitat::Shallows) => mix(colour, palette::MARSH, 0.66),
+        Some(Habitat::Meadow) | None => colour,
     };
     let muddy = |colour| mix(local(colour), palette::MUD, 0.62 * look.mud);
     let burnt =
@@ -68,12 +64,14 @@ pub(super) fn shade(look: &Look, has_grass: bool, mapped: Option<Vec3>) -> [Vec4
     let grassy = Vec3A::from(palette::GRASS).lerp(pasture, 0.9 * rising(0.0, 0.6, look.lushness));
     let water = mix(palette::SHALLOWS.into(), palette::DEEPS, rising(0.0, 1.1, look.depth));
     let rock = Vec3A::from(palette::ROCK) * (1.0 + (look.relief - 0.5) * Vec3A::new(0.4, 0.38, 0.32));
+    // Rock only darkens by night. In the ground's blue it would look like water.
+    let rock = rock * Vec3A::new(1.0, 0.97, 0.92).lerp(Vec3A::ONE, daylight.x) * daylight.y;
     [
         Vec4::new(look.rock, look.water, look.flame, look.ember),
         lit(burnt(earth(muddy(bare))), 0.85).extend(1.0),
         lit(earth(muddy(grassy)), 0.85).extend(1.0),
-        lit(burnt(earth(leaf.unwrap_or(palette::RICH_FOOD).into())), 0.85).extend(look.food),
+        lit(burnt(earth(palette::RICH_FOOD.into())), 0.85).extend(look.food),
         lit(water, 0.85).extend(if mapped.is_some() { 0.15 } else { look.daylight.y }),
-        lit(rock, 0.25).extend(1.0),
+        mapped.map_or(rock, |mapped| mix(rock, mapped, 0.25)).extend(1.0),
     ]
 }

@@ -21,7 +21,7 @@ impl Finish {
 
 /// A line with round ends whose radius goes from one value to another, in pixels. In memory it is the three texels
 /// that `strokes.wgsl` reads.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Stroke {
     /// Its start and its end.

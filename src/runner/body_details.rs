@@ -7,11 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::details::SpeciesRow;
 use crate::body::{
-    BirthsAndDeaths, BodyLaw, Census, Fate, Flavours, Frame, Heredity, Life, Mind, Palate, Stomach, Taste,
+    BirthsAndDeaths, BodyLaw, Census, Fate, Flavours, Frame, Heredity, HuntingLaw, Life, Mind, Palate,
+    Stomach, Taste, Treatment, Treatments, scents_ahead,
 };
+use crate::brain::layout::SCENT_AHEAD;
 use crate::engine::{Id, PerNode, Simulation, Watched};
-use crate::history::{Recorder, Relative};
-use crate::picture::palette;
+use crate::ground::{Food, Light};
+use crate::history::{Diaries, Moment, Recorder, Relative};
+use crate::meetings::Health;
+use crate::picture::Coat;
 use crate::species::Taxonomy;
 
 /// All that a body's card shows.
@@ -39,6 +43,22 @@ pub struct BodyDetails {
     pub bitter_here: Option<Taste>,
     /// The meat that it has eaten, in a world with hunting.
     pub stomach: Option<Stomach>,
+    /// Whether its stomach is too full for it to bite.
+    pub is_full: bool,
+    /// The flavour of the food under its head, if there is any.
+    pub food_here: Option<Taste>,
+    /// What adds most to the scent that it reads ahead, in a world where scents differ.
+    pub strongest_scent: Option<Taste>,
+    /// Whether the dark hides the scent of plants from it.
+    pub is_night: bool,
+    /// `None` in a world with no sickness.
+    pub health: Option<Health>,
+    /// How it looks.
+    pub coat: Coat,
+    /// The latest moment of each kind in its life, the earliest first.
+    pub diary: Vec<(u64, Moment)>,
+    /// What experiments have done to it.
+    pub treatment: Treatment,
     /// What it pays for in a tick, item by item.
     pub bill: Vec<(String, f32)>,
     /// Each force on its nodes in the last tick.
@@ -58,16 +78,14 @@ impl BodyDetails {
 
     /// The colour of its species, or else of its lineage, in sRGB.
     pub fn colour(&self) -> Vec3 {
-        self.species
-            .as_ref()
-            .map_or_else(|| palette::lineage(self.life.descent.lineage), |species| species.colour)
+        self.coat.colour
     }
 }
 
 /// Follows one body from tick to tick.
 pub(super) struct WatchedBody {
     entity: Entity,
-    /// Its name, bill and pushes are filled in only for a snapshot.
+    /// Its name, strongest scent, bill and pushes are filled in only for a snapshot.
     pub latest: BodyDetails,
     /// Itself, and then every ancestor that was in the family tree when it was selected.
     pub line: Vec<Id>,
@@ -88,7 +106,17 @@ impl WatchedBody {
         let ancestors = spread.filter_map(|id| Some((id, tree?.get(&id)?.clone()))).collect();
         let (tick, (lineage_name, bill, pushes, errors, death)) = (world.tick(), default());
         let (species, palate, bitter_here, stomach) = default();
+        let (is_full, food_here, strongest_scent, is_night, health, diary, treatment) = default();
+        let coat = Coat::of(world.world(), id, life.descent.lineage, &genome);
         let latest = BodyDetails {
+            is_full,
+            food_here,
+            strongest_scent,
+            is_night,
+            health,
+            coat,
+            diary,
+            treatment,
             id,
             tick,
             frame,
@@ -121,8 +149,23 @@ impl WatchedBody {
         if let Some((body, (frame, life, mind))) =
             body.and_then(|body| Some((body, body.get_components::<(&Frame, &Life, &Mind)>().ok()?)))
         {
-            (known.palate, known.stomach) = (body.get().copied(), body.get().copied());
-            known.bitter_here = world.get::<Flavours>().and_then(|it| it.bitter_around(frame.head().cell));
+            let (cell, flavours) = (frame.head().cell, world.get::<Flavours>());
+            // A body that an act has just released gets these parts on the next tick.
+            known.palate = body.get().copied().or(flavours.map(|_| Palate::inborn(&known.genome.appetite)));
+            known.stomach = body.get().copied().or(world.get::<HuntingLaw>().map(|_| default()));
+            known.bitter_here = flavours.and_then(|it| it.bitter_around(cell));
+            known.food_here =
+                flavours.filter(|_| world.resource::<Food>().at(cell) > Some(0)).map(|it| it.at(cell));
+            known.is_full = known
+                .stomach
+                .zip(world.get::<HuntingLaw>())
+                .is_some_and(|(it, law)| it.fullness >= law.stomach);
+            known.is_night = world.resource::<BodyLaw>().night && world.resource::<Light>().is_night(cell);
+            known.health = body.get().copied();
+            known.coat = Coat::of(world.world(), known.id, life.descent.lineage, &known.genome);
+            known.diary =
+                world.get::<Diaries>().map(|diaries| diaries.of(known.id).into()).unwrap_or_default();
+            known.treatment = world.resource::<Treatments>().get(&known.id).cloned().unwrap_or_default();
             known.species =
                 world.get::<Taxonomy>().and_then(|it| it.species_of(known.id)).map(SpeciesRow::of);
             known.errors.extend((world.tick() > known.tick && !mind.asleep).then_some(mind.surprise.latest));
@@ -138,8 +181,17 @@ impl WatchedBody {
         }
     }
 
-    pub fn details(&self, world: &Simulation) -> BodyDetails {
-        let BodyDetails { frame, life, mind, death, .. } = &self.latest;
+    pub fn details(&self, world: &mut Simulation) -> BodyDetails {
+        let BodyDetails { frame, life, mind, death, palate, stomach, .. } = &self.latest;
+        let has_likings = palate.is_some() || stomach.is_some();
+        let scents = has_likings.then(|| scents_ahead(world.world_mut(), self.entity)).flatten();
+        let strongest_scent = scents.and_then(|scents| {
+            let share = |taste: Taste| scents[taste] * mind.input[SCENT_AHEAD].signum();
+            Taste::ALL
+                .into_iter()
+                .max_by(|&a, &b| share(a).total_cmp(&share(b)))
+                .filter(|&most| share(most) > 0.02)
+        });
         let bill = world.resource::<BodyLaw>().prices.bill(frame, &mind.effort, life);
         let watched = world.get::<Watched>().filter(|_| death.is_none());
         let pushes = watched.into_iter().flat_map(|watched| &watched.node_pushes);
@@ -147,6 +199,7 @@ impl WatchedBody {
             lineage_name: world.resource::<Census>().name(life.descent.lineage),
             bill: bill.0.into_iter().map(|(item, price)| (item.into(), price)).collect(),
             pushes: pushes.map(|&(name, pushes)| (name.into(), pushes)).collect(),
+            strongest_scent,
             ..self.latest.clone()
         }
     }

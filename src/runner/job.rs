@@ -16,6 +16,8 @@ use crate::scene::Scene;
 pub enum Job {
     /// Finds out why the largest species or lineage won, from a chronicle as JSON.
     Why(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// The same for the species of this name.
+    WhySpecies(String, #[serde(with = "serde_bytes")] Vec<u8>),
     /// Searches for a rhythm with which a genome's shape reaches food.
     Training(Box<Genome>, Seed),
 }
@@ -47,11 +49,12 @@ impl Job {
         workers: &impl Workers,
         progress: impl Fn(f32) + Sync,
     ) -> Result<JobResult, JobError> {
+        let species = if let Self::WhySpecies(name, _) = &self { Some(name.clone()) } else { None };
         match self {
-            Self::Why(json) => {
+            Self::Why(json) | Self::WhySpecies(_, json) => {
                 let chronicle = Chronicle::from_json(&String::from_utf8_lossy(&json));
                 let chronicle = chronicle.map_err(|error| JobError::Failed(error.to_string()))?;
-                let subject = Subject::usual(&chronicle);
+                let subject = species.as_deref().map_or_else(|| Subject::usual(&chronicle), Subject::Species);
                 // A lineage has a second round, which is known only after the first and is about three times as long.
                 let first_round = OnceLock::new();
                 let has_more = |total: u64| {

@@ -19,8 +19,10 @@
 //! # Ok::<(), patchvale::history::OpenError>(())
 //! ```
 
+mod account;
 mod body_details;
 pub mod details;
+mod effects;
 mod job;
 #[cfg(not(target_arch = "wasm32"))]
 mod job_thread;
@@ -31,10 +33,12 @@ mod playing;
 mod publishing;
 mod request;
 mod selection;
+mod sights;
 mod snapshot;
 #[cfg(not(target_arch = "wasm32"))]
 mod thread;
 mod wire;
+mod wording;
 
 use std::collections::VecDeque;
 
@@ -45,18 +49,23 @@ pub use job_thread::JobThread;
 pub use pace::{Pace, Speed};
 pub use request::{Export, Interest, Reply, Request, Topic, Update, Wanted};
 pub use selection::{Choice, Notable, Selected, WalkerDetails};
+pub use sights::Sight;
 pub use snapshot::{Part, Snapshot, Status, WorldInfo};
 #[cfg(not(target_arch = "wasm32"))]
 pub use thread::RunnerThread;
 pub use wire::{Wire, from_bytes, to_bytes};
+#[cfg(all(feature = "view", target_arch = "wasm32"))]
+pub(crate) use wording::for_a_player;
 
 use crate::autosave::Autosaves;
+use crate::body::Fate;
 use crate::engine::{Crew, Digest, Id, Place, Simulation};
 use crate::history::{Link, OpenError, Opening, Timeline};
 use crate::scene::Scene;
 use pace::Pacer;
 use publishing::Publisher;
 use selection::Selection;
+use sights::Tour;
 
 /// One world and its history, which move only together.
 pub struct WorldRunner {
@@ -76,8 +85,11 @@ pub struct WorldRunner {
 #[derive(Default)]
 struct Play {
     selection: Option<Selection>,
-    /// Where and when bodies lately died.
-    graves: VecDeque<(Place, u64)>,
+    /// Where, how and when bodies lately died.
+    graves: VecDeque<(Place, Fate, u64)>,
+    tour: Tour,
+    /// Why the stroke that is being made has done nothing so far.
+    excuse: Option<&'static str>,
     /// The link being replayed.
     link: Option<Link>,
     /// The body to select again once a jump is over.
@@ -122,13 +134,14 @@ impl WorldRunner {
             Request::PlayTo(tick) => self.play_to(tick),
             Request::Seek(tick) => self.seek(tick),
             Request::Visit(position) => self.visit(position),
-            Request::Act { act, continues } => _ = self.act_or_refuse(act, continues),
+            Request::Act { act, continues } => _ = self.act_for_the_player(act, continues),
             Request::Release(act) => self.release(act),
             Request::Undo => self.travel(|runner| runner.timeline.undo(&runner.world)),
             Request::Redo => self.travel(|runner| runner.timeline.redo()),
             Request::ForgetUndos => self.timeline.forget_undos(),
             Request::Select(choice) => _ = self.select(choice),
             Request::Find { choice, or_seek } => self.find(choice, or_seek),
+            Request::NextSight => self.find_a_sight(),
             Request::StartScene { name, seed } => self.start_scene(&name, seed),
             Request::Restart(changes) => self.restart(changes),
             Request::OpenLink(link) => self.open_link(&link),
@@ -182,6 +195,6 @@ impl WorldRunner {
     }
 
     fn warn(&mut self, words: impl ToString) {
-        self.publisher.replies.push(Reply::Warned(words.to_string()));
+        self.publisher.replies.push(Reply::Warned(wording::for_a_player(words)));
     }
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::wording::syntax_problem;
 use super::{Reply, Wanted, WorldRunner};
 use crate::body::Genome;
 use crate::engine::files::{read_text, text_of};
 use crate::engine::{Crew, Seed, Simulation};
-use crate::history::{OpenError, Opening, Timeline};
-use crate::rewrite::Board;
+use crate::history::{OpenError, Opening, Save, Timeline};
+use crate::rewrite::{Board, RuleSet};
 use crate::scene::{Scene, SceneError};
 
 impl WorldRunner {
@@ -87,23 +88,34 @@ impl WorldRunner {
 
     /// Opens the contents of a file, as [`Request::OpenPath`](super::Request::OpenPath) does one on disk.
     pub fn open_file(&mut self, name: &str, file: &[u8], wanted: Wanted) {
-        if !self.open_genome(name, file) {
+        if !self.open_text(name, file, wanted) {
             self.import(Opening::of_file_with_laws(&self.known, name, file), wanted);
         }
     }
 
     pub(super) fn open_path(&mut self, path: &Path, wanted: Wanted) {
         let name = path.display().to_string();
-        if !self.open_genome(&name, read_text(path).unwrap_or_default().as_bytes()) {
+        if !self.open_text(&name, read_text(path).unwrap_or_default().as_bytes(), wanted) {
             self.import(Opening::named_with_laws(&self.known, &name), wanted);
         }
     }
 
-    /// Says whether the file is meant as a genome.
-    fn open_genome(&mut self, name: &str, file: &[u8]) -> bool {
-        let Some(text) = text_of(file).ok().filter(|text| Genome::is_meant(text)) else { return false };
-        match Genome::from_toml(text) {
-            Ok(genome) => self.publisher.replies.push(Reply::Genome(genome.into())),
+    /// Deals with a file that is a genome, a rule set that was asked for, or no TOML at all. It says whether it did.
+    fn open_text(&mut self, name: &str, file: &[u8], wanted: Wanted) -> bool {
+        let Some(text) = text_of(file).ok().filter(|_| !Save::is_meant(file)) else { return false };
+        let is_json = text.trim_start().starts_with('{');
+        let opened = match syntax_problem(text).filter(|_| !is_json) {
+            Some(problem) => Err(problem),
+            None if Genome::is_meant(text) => Genome::from_toml(text)
+                .map(|genome| Reply::Genome(genome.into()))
+                .map_err(|error| error.to_string()),
+            None if wanted == Wanted::Rules && RuleSet::is_meant(text) => RuleSet::read(text)
+                .map(|rules| Reply::Rules(rules.to_toml()))
+                .map_err(|error| error.to_string()),
+            None => return false,
+        };
+        match opened {
+            Ok(reply) => self.publisher.replies.push(reply),
             Err(problem) => self.warn(format!("Cannot open {name}: {problem}")),
         }
         true
@@ -114,6 +126,7 @@ impl WorldRunner {
             Ok(_) if wanted == Wanted::Genome => self.warn(
                 "Cannot open that in the workshop: it is a world or a rule set, and not a genome. Worlds opens those.",
             ),
+            Ok(_) if wanted == Wanted::Rules => self.warn("That is a world, and not a rule set. Worlds opens those."),
             opening => opening
                 .and_then(|opening| self.open_with_a_way_back(&opening))
                 .unwrap_or_else(|problem| self.warn(format!("Cannot open {problem}"))),

@@ -61,8 +61,8 @@ impl WorldRunner {
     pub(super) fn release(&mut self, act: Value) {
         let living = |runner: &Self| runner.world.get().map_or(0, Census::living);
         let before = living(self);
-        if self.act_or_refuse(act, false) {
-            self.say(format!("{} released.", living(self).saturating_sub(before)));
+        if self.act_for_the_player(act, false) && living(self) > before {
+            self.say(format!("{} released.", living(self) - before));
         }
     }
 
@@ -87,8 +87,8 @@ impl WorldRunner {
         }
         let (tick, graves) = (self.world.tick(), &mut self.play.graves);
         let deaths = self.world.get::<BirthsAndDeaths>().into_iter().flat_map(|latest| &latest.deaths);
-        graves.extend(deaths.map(|death| (death.place, tick)));
-        while graves.pop_front_if(|&mut (_, died)| tick >= died + Figures::GRAVE_TICKS).is_some() {}
+        graves.extend(deaths.map(|death| (death.place, death.fate, tick)));
+        while graves.pop_front_if(|&mut (.., died)| tick >= died + Figures::GRAVE_TICKS).is_some() {}
         self.note_a_change();
     }
 
@@ -119,6 +119,7 @@ impl WorldRunner {
         let tick = tick.clamp(self.timeline.start(), self.timeline.end().max(self.timeline.start()));
         let selected = self.play.selection.take().map(|selection| selection.choice());
         self.play.graves.clear();
+        self.play.tour.lose_sight();
         self.play.plays_on_arrival = false;
         self.timeline.approach(&mut self.world, tick).unwrap_or_else(|problem| self.warn(problem));
         self.revision += 1;

@@ -49,11 +49,12 @@ pub(super) struct Publisher {
 
 impl Publisher {
     pub fn new(timeline: &Timeline, world: &Simulation) -> Self {
-        let view = Viewpoint::opening(timeline.scene.space, Vec2::new(1280.0, 720.0));
+        let info = WorldInfo::of(0, timeline, world);
+        let view = info.opening_view(Vec2::new(1280.0, 720.0));
         Self {
             replies: Vec::new(),
             requests_done: 0,
-            world: WorldInfo::of(0, timeline, world).into(),
+            world: info.into(),
             is_stale: true,
             interest: Interest {
                 world: 0,
@@ -75,6 +76,7 @@ impl Publisher {
     }
 
     pub fn turn_to(&mut self, timeline: &Timeline, world: &Simulation) {
+        self.replies.push(Reply::Opened);
         self.world = WorldInfo::of(self.world.number + 1, timeline, world).into();
         (self.details, self.detailed) = default();
         self.show(self.interest.clone());
@@ -96,7 +98,7 @@ impl Publisher {
     /// A view of the last world gives way to the opening view of this one.
     pub fn show(&mut self, mut interest: Interest) {
         if interest.world != self.world.number || interest.view.space != self.world.space {
-            let view = Viewpoint::opening(self.world.space, interest.view.size);
+            let view = self.world.opening_view(interest.view.size);
             interest =
                 Interest { world: self.world.number, view, pointer: None, matches_of: None, ..interest };
         }
@@ -153,7 +155,8 @@ impl WorldRunner {
             world: self.publisher.world.clone(),
             status: self.status(),
             figures: self.figures(&framing, focus).into(),
-            selected: selection.and_then(|selection| selection.details(&self.world)),
+            selected: selection.and_then(|selection| selection.details(&mut self.world)),
+            sight: self.play.tour.sight(&self.world),
             focus,
             cell: pointer.and_then(|cell| CellDetails::of(&self.world, cell)),
             ground: self.ground(&framing),
@@ -199,8 +202,8 @@ impl WorldRunner {
             _ => (None, focus),
         };
         let (mut figures, zoom) = (Figures::of(self.world.world(), framing, body), framing.view.zoom);
-        for &(place, tick) in &self.play.graves {
-            figures.grave(place, (self.world.tick() - tick) as f32);
+        for &(place, fate, tick) in &self.play.graves {
+            figures.grave(place, fate, (self.world.tick() - tick) as f32);
         }
         if let Some(place) = walker {
             figures.ring(place, (0.6 * self.world.resource::<HerdLaw>().room).at_most(0.9) * zoom + 5.0);

@@ -12,6 +12,7 @@ use crate::body::Genome;
 use crate::engine::{Cell, Place};
 use crate::history::{Position, Save};
 use crate::picture::{Style, Viewpoint};
+use crate::species::SpeciesId;
 
 /// Something for a [`WorldRunner`](super::WorldRunner) to do. It does them in order, and numbers them from 1.
 #[derive(Serialize, Deserialize)]
@@ -54,6 +55,8 @@ pub enum Request {
         /// The tick to jump to if there is none. Without it, the player is told.
         or_seek: Option<u64>,
     },
+    /// Finds the next thing worth watching, which snapshots then give as their [`Sight`](super::Sight).
+    NextSight,
     /// Opens a built-in scene.
     StartScene {
         /// The scene's name.
@@ -117,6 +120,8 @@ pub struct Interest {
 pub enum Topic {
     /// The charts over the whole run.
     Charts,
+    /// The field guide: its chart of all species, or one species' page.
+    Species(Option<SpeciesId>),
     /// The family tree.
     Family,
     /// Every setting.
@@ -132,6 +137,13 @@ pub enum Wanted {
     Anything,
     /// A genome, for the workshop.
     Genome,
+    /// A rule set, for the world that is being played.
+    Rules,
+}
+
+impl Wanted {
+    /// Each in turn. `wanted as usize` is its place here.
+    pub const ALL: [Self; 3] = [Self::Anything, Self::Genome, Self::Rules];
 }
 
 /// A file that a runner can make.
@@ -173,6 +185,12 @@ pub enum Reply {
     Arrived(Value),
     /// The file that was opened held this.
     Genome(Box<Genome>),
+    /// A rule set that was asked for, as TOML.
+    Rules(String),
+    /// Another world has been opened, so what was wrong before no longer matters.
+    Opened,
+    /// These words, which were said earlier, are no longer true.
+    Unsaid(String),
     /// A file for the player.
     File {
         /// What to call it.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body_details::WatchedBody;
 use super::{BodyDetails, Reply, WorldRunner};
-use crate::body::{Frame, Life, Lineage, Mind};
+use crate::body::{Frame, Heredity, Life, Lineage, Mind, Palate, Taste};
 use crate::engine::maths::Bounded;
 use crate::engine::{Id, Place, Simulation, Space, Velocity, Watched};
 use crate::ground::Grass;
@@ -27,11 +27,13 @@ pub enum Choice {
     Walker(Id),
     /// The walker after the selected one.
     NextWalker,
+    /// A body for a newcomer to meet first.
+    Example,
     /// A body that stands out.
     Notable(Notable),
     /// A lineage's best-fed body.
     BestOf(Lineage),
-    /// A species' best-fed body.
+    /// A species' biggest body.
     MemberOf(SpeciesId),
     /// The closest living relative of a body in the family tree, or of the selected one.
     KinOf(Id),
@@ -134,7 +136,7 @@ impl Selection {
     }
 
     /// `None` once a walker has been taken out of the world.
-    pub fn details(&self, world: &Simulation) -> Option<Selected> {
+    pub fn details(&self, world: &mut Simulation) -> Option<Selected> {
         let (id, walker) = match self {
             Self::Body(body) => return Some(Selected::Body(body.details(world).into())),
             Self::Walker(id, entity) => (*id, world.world().get_entity(*entity).ok()?),
@@ -161,6 +163,7 @@ impl WorldRunner {
                 true
             }
             Choice::Body(wanted) => self.select_best(|id, _, _, _| (id == wanted).then_some(0.0)),
+            Choice::Example => self.select_an_example(),
             Choice::Notable(notable) => {
                 self.select_best(|_, frame, life, mind| notable.rank(frame, life, mind))
             }
@@ -169,7 +172,9 @@ impl WorldRunner {
             Choice::MemberOf(species) => {
                 let members = self.world.get::<Taxonomy>().map(|taxonomy| taxonomy.members_of(species));
                 let members: BTreeSet<_> = members.into_iter().flatten().collect();
-                self.select_best(|id, _, life, _| members.contains(&id).then_some(life.energy as f32))
+                self.select_best(|id, frame, life, mind| {
+                    Notable::Biggest.rank(frame, life, mind).filter(|_| members.contains(&id))
+                })
             }
             Choice::KinOf(id) => self.nearest_kin(id).is_some_and(|kin| self.select(Choice::Body(kin))),
             Choice::Walker(wanted) => self.select_walker(|id| (id == wanted).then_some(0)),
@@ -179,6 +184,18 @@ impl WorldRunner {
                 self.select_walker(|id| Some((Some(id) <= last).into()))
             }
         }
+    }
+
+    /// Selects a body whose card has much to tell: a grown one that has learnt to avoid a flavour, if there is one.
+    fn select_an_example(&mut self) -> bool {
+        let mut taught = BTreeSet::new();
+        self.world.each::<(&Id, &Heredity, &Palate)>(|(&id, genome, palate)| {
+            let has_learnt = |&it: &Taste| palate.likings[it] < 0.0 && genome.appetite.likings[it] > 0.0;
+            taught.extend(Taste::FLAVOURS.iter().any(has_learnt).then_some(id));
+        });
+        self.select_best(|id, _, life, _| {
+            Some(life.energy as f32 + if taught.contains(&id) { 1e3 } else { 0.0 })
+        })
     }
 
     /// Selects the body that ranks highest, and says whether any has a rank.

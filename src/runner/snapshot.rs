@@ -1,19 +1,22 @@
 //! What a runner shows of its world.
 
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::details::{CellDetails, Details};
-use super::{BodyDetails, Pace, Selected};
+use super::{BodyDetails, Pace, Selected, Sight};
 use crate::autosave::file_title;
-use crate::body::Census;
-use crate::engine::{Overlay, Overlays, Place, Simulation, Space, Tool, Tools};
-use crate::ground::Grass;
+use crate::body::{Census, Flavours, Frame};
+use crate::engine::maths::Bounded;
+use crate::engine::{Edges, Id, Overlay, Overlays, Place, Simulation, Space, Tool, Tools};
+use crate::ground::{Grass, Habitats};
 use crate::herd::HerdLaw;
 use crate::history::Timeline;
-use crate::picture::{Figures, GroundPicture};
+use crate::picture::{Figures, GroundPicture, Viewpoint};
 use crate::species::Taxonomy;
 
 /// A world at one moment, as plain data: what lies in the view, and what the open panels show. Its size follows the
@@ -34,6 +37,8 @@ pub struct Snapshot {
     pub selected: Option<Selected>,
     /// Where that creature is drawn, while it lives.
     pub focus: Option<Place>,
+    /// What was last found to be worth watching.
+    pub sight: Option<Sight>,
     /// The cell under the pointer.
     pub cell: Option<CellDetails>,
     /// What the panels show. While the world plays, it is renewed eight times a second.
@@ -128,6 +133,8 @@ pub struct WorldInfo {
     pub number: u64,
     /// Its scene's name.
     pub title: String,
+    /// What its scene says of itself.
+    pub about: String,
     /// Its scene's seed.
     pub seed: u64,
     /// Its size and edges.
@@ -144,6 +151,12 @@ pub struct WorldInfo {
     pub has_walkers: bool,
     /// Whether it has grass.
     pub has_grass: bool,
+    /// Whether it has habitats.
+    pub has_habitats: bool,
+    /// Whether its food has flavours.
+    pub has_flavours: bool,
+    /// Where most kinds of body were to be seen when it was opened, in a world with species.
+    liveliest: Option<Place>,
 }
 
 impl WorldInfo {
@@ -151,6 +164,7 @@ impl WorldInfo {
         Self {
             number,
             title: timeline.scene.title(),
+            about: timeline.scene.about.clone(),
             seed: timeline.scene.seed.0,
             space: timeline.scene.space,
             tools: world.get::<Tools>().map_or_else(Vec::new, |tools| tools.to_vec()),
@@ -159,6 +173,18 @@ impl WorldInfo {
             has_species: world.get::<Taxonomy>().is_some(),
             has_walkers: world.get::<HerdLaw>().is_some(),
             has_grass: world.get::<Grass>().is_some(),
+            has_habitats: world.get::<Habitats>().is_some(),
+            has_flavours: world.get::<Flavours>().is_some(),
+            liveliest: liveliest(world),
+        }
+    }
+
+    /// Where play begins in a picture of this size.
+    pub fn opening_view(&self, size: Vec2) -> Viewpoint {
+        let usual = Viewpoint::opening(self.space, size);
+        match self.liveliest.filter(|_| self.space.edges == Edges::Torus) {
+            Some(centre) => Viewpoint { centre, zoom: usual.zoom.at_least(20.0), ..usual },
+            None => usual,
         }
     }
 
@@ -175,4 +201,23 @@ impl WorldInfo {
     pub fn file_name(&self, tick: u64, extension: &str) -> String {
         format!("{}-{}-tick-{tick}.{extension}", self.file_title(), self.seed)
     }
+}
+
+/// The body among a sample that has the most even mixture of species around it.
+fn liveliest(world: &Simulation) -> Option<Place> {
+    const SAMPLE: usize = 300;
+    const SIGHT: f32 = 16.0;
+    let (taxonomy, space, mut bodies) = (world.get::<Taxonomy>()?, world.resource::<Space>(), Vec::new());
+    world.each::<(&Id, &Frame)>(|(&id, frame)| {
+        bodies.extend(taxonomy.species_of(id).map(|(it, _)| (id, frame.head(), it)))
+    });
+    bodies.sort_unstable_by_key(|&(id, ..)| id);
+    let sample = || bodies.iter().step_by(bodies.len().div_ceil(SAMPLE).max(1));
+    let variety = |centre: Place| {
+        let mut counts = BTreeMap::<_, f32>::new();
+        let near = sample().filter(|body| space.between(centre, body.1).length() < SIGHT);
+        near.for_each(|body| *counts.entry(body.2).or_default() += 1.0);
+        counts.values().map(|count| count.at_most(8.0).sqrt()).sum::<f32>()
+    };
+    sample().map(|body| (variety(body.1), body.1)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| place)
 }

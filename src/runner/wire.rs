@@ -58,7 +58,8 @@ impl Wire {
             overview,
             history,
             events,
-            species,
+            residents,
+            page,
             rules,
             settings,
             charts,
@@ -71,7 +72,8 @@ impl Wire {
         compare(overview, &mut self.details.overview);
         compare(history, &mut self.details.history);
         compare(events, &mut self.details.events);
-        compare(species, &mut self.details.species);
+        compare(residents, &mut self.details.residents);
+        compare(page, &mut self.details.page);
         compare(rules, &mut self.details.rules);
         compare(settings, &mut self.details.settings);
         compare(charts, &mut self.details.charts);

@@ -75,6 +75,16 @@ impl Species {
         })
     }
 
+    /// How most of its members make a living, such as "grazer of the thicket".
+    pub fn role(&self) -> String {
+        let living = match self.habits.home() {
+            _ if self.form.diet > 0.5 => "hunter",
+            Some(Habitat::Shallows) => "filterer",
+            _ => "grazer",
+        };
+        self.habits.home().map_or(living.into(), |home| format!("{living} of the {}", home.name()))
+    }
+
     /// One line on what its members are and do, such as "small, slow grazer of the thicket: 3 nodes, 1.2 cells long,
     /// learns what is bitter".
     pub fn description(&self) -> String {
@@ -84,14 +94,8 @@ impl Species {
             .iter()
             .find(|(most, _)| habits.speed < *most);
         let (size, pace) = (size.map_or("long", |size| size.1), pace.map_or("fast", |pace| pace.1));
-        let living = match habits.home() {
-            _ if diet > 0.5 => "hunter",
-            Some(Habitat::Shallows) => "filterer",
-            _ => "grazer",
-        };
-        let home = habits.home().map(|home| format!(" of the {}", home.name())).unwrap_or_default();
         let learns = if habits.tasters > 0.5 && diet <= 0.5 { ", learns what is bitter" } else { "" };
-        format!("{size}, {pace} {living}{home}: {nodes:.0} nodes, {span:.1} cells long{learns}")
+        format!("{size}, {pace} {}: {nodes:.0} nodes, {span:.1} cells long{learns}", self.role())
     }
 }
 

@@ -29,6 +29,8 @@ pub enum Errand {
     Share(String),
     /// The link that was shared no longer leads to the world on screen.
     Unshare,
+    /// Fetches the font for Chinese and Japanese, which the page does not come with.
+    FetchFont,
     /// Writes a line to standard output.
     Print(String),
 }

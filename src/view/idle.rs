@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{PipelineCache, PipelineDescriptor};
 use bevy::render::view::screenshot::Screenshot;
 use bevy::render::{Render, RenderApp};
+use bevy::window::WindowResized;
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{EguiContext, egui};
 
@@ -73,6 +74,7 @@ fn choose_the_wait(
     is_compiling: Res<IsCompiling>,
     mut contexts: Query<&mut EguiContext>,
     screenshots: Query<(), With<Screenshot>>,
+    mut resizes: MessageReader<WindowResized>,
     mut settings: ResMut<WinitSettings>,
     mut seen: Local<std::sync::Weak<crate::runner::Snapshot>>,
     mut quiet_frames: Local<u8>,
@@ -82,6 +84,7 @@ fn choose_the_wait(
         | contexts.iter_mut().any(|mut context| context.get_mut().has_requested_repaint())
         | !std::mem::replace(&mut *seen, snapshot.clone()).ptr_eq(&snapshot)
         | stage.lag_behind_the_followed().is_some()
+        | (resizes.read().count() > 0)
         | !screenshots.is_empty();
     *quiet_frames = if is_changing { 0 } else { quiet_frames.saturating_add(1) };
     let is_settled = *quiet_frames >= FRAMES_TO_SETTLE;

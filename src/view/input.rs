@@ -24,9 +24,14 @@ fn pointer(ui: &mut Ui, stage: &mut Stage) {
         .input(egui::InputState::multi_touch)
         .filter(|fingers| ui.ctx().layer_id_at(fingers.start_pos).is_none_or(|layer| layer == ui.layer_id()))
     {
-        stage.view.pan(pixel(fingers.translation_delta.to_pos2()));
-        stage.view.zoom_at(pixel(fingers.center_pos), fingers.zoom_delta);
-        (stage.following, stage.panels.pinched) = (false, true);
+        // A pinch zooms on a creature that is being followed, and keeps to it.
+        if stage.following && stage.is_card_open() {
+            stage.view.zoom_at(stage.middle_of_the_clearing(), fingers.zoom_delta);
+        } else {
+            stage.view.pan(pixel(fingers.translation_delta.to_pos2()));
+            stage.view.zoom_at(pixel(fingers.center_pos), fingers.zoom_delta);
+        }
+        stage.panels.pinched = true;
         return;
     }
     let (pressed, touching) = ui.input(|input| (input.pointer.primary_down(), input.any_touches()));
@@ -43,7 +48,7 @@ fn pointer(ui: &mut Ui, stage: &mut Stage) {
             stage.select(stage.creature_at(at).unwrap_or(Choice::Nothing))
         }
         _ if world.dragged() => {
-            stage.following = false;
+            stage.take_the_camera();
             stage.view.pan(pixel(world.drag_delta().to_pos2()));
         }
         _ => {}
@@ -78,7 +83,7 @@ fn keys(input: &egui::InputState, stage: &mut Stage) -> bool {
     let seconds = input.stable_dt.min(0.1);
     let pan = Vec2::new(held(Key::ArrowLeft, Key::ArrowRight), held(Key::ArrowUp, Key::ArrowDown));
     if pan != Vec2::ZERO {
-        stage.following = false;
+        stage.take_the_camera();
         stage.view.pan(pan * 700.0 * seconds);
     }
     for event in &input.events {
@@ -102,8 +107,12 @@ fn keys(input: &egui::InputState, stage: &mut Stage) -> bool {
             Key::Num0 => stage.see_the_whole_world(),
             Key::F => stage.following = !stage.following,
             Key::I => stage.panels.inspecting = !stage.panels.inspecting && stage.snapshot().body().is_some(),
+            Key::W if stage.is_watching() => stage.stop_watching(),
+            Key::W => stage.watch(),
             Key::H | Key::Questionmark => stage.panels.helping = !stage.panels.helping,
             Key::Escape if stage.panels.helping => stage.panels.helping = false,
+            Key::Escape if stage.is_watching() => stage.stop_watching(),
+            Key::Escape if stage.panels.tray.is_some() => stage.panels.tray = None,
             Key::Escape if stage.panels.inspecting => stage.panels.inspecting = false,
             Key::Escape if stage.tool.is_some() => stage.tool = None,
             Key::Escape => stage.select(Choice::Nothing),

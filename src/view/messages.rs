@@ -8,9 +8,19 @@ use super::Stage;
 pub struct Message {
     /// What it says.
     pub words: String,
-    /// Bad news stays until it is dismissed.
+    /// Bad news stays until it is dismissed, or the player has gone on to something else.
     pub is_bad: bool,
     age: Duration,
+}
+
+impl Message {
+    /// A problem that is younger than this may be about the very thing that the player is doing.
+    pub(super) const READING_TIME: Duration = Duration::from_secs(2);
+
+    /// Whether more time would change what becomes of it.
+    pub(super) fn is_ageing(&self) -> bool {
+        !self.is_bad || self.age < Self::READING_TIME
+    }
 }
 
 impl Stage {
@@ -26,6 +36,11 @@ impl Stage {
             is_bad: true,
             age: Duration::ZERO,
         });
+    }
+
+    /// Takes down the problems that have been up for this long.
+    pub(super) fn forget_problems(&mut self, least_age: Duration) {
+        self.messages.retain(|message| !message.is_bad || message.age < least_age);
     }
 
     fn tell(&mut self, message: Message) {

@@ -10,6 +10,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "no result of the simulation depends on the view")]
 
+mod camera;
 mod connection;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod desktop;
@@ -61,7 +62,7 @@ pub fn plugin(app: &mut App) {
 
 /// One frame of the player's input and of the panels. It needs no window, so tests can drive it.
 pub fn interface(ctx: &egui::Context, stage: &mut Stage) {
-    if panels::apply_theme(ctx) {
+    if panels::prepare(ctx, stage) {
         input::handle(ctx, stage);
         panels::show(ctx, stage);
     }
@@ -104,7 +105,7 @@ fn move_the_view(
 fn show(stage: Res<Stage>, camera: Single<Entity, With<StageCamera>>, mut commands: Commands) {
     let snapshot = stage.snapshot();
     commands.entity(*camera).insert(ShownPicture {
-        view: stage.view,
+        view: stage.drawn_view(),
         ground: snapshot.ground.shared().clone(),
         figures: snapshot.figures.clone(),
         tick: snapshot.status.tick,
@@ -112,16 +113,21 @@ fn show(stage: Res<Stage>, camera: Single<Entity, With<StageCamera>>, mut comman
     });
 }
 
-/// The frame that is photographed has no panels.
+/// The frame that is photographed has no panels. It waits for a snapshot of the view that it is to have.
 fn interface_or_photograph(
     mut contexts: EguiContexts,
     mut stage: ResMut<Stage>,
     mut commands: Commands,
 ) -> Result {
-    if stage.errands.extract_if(.., |errand| matches!(errand, Errand::Photograph)).count() == 0 {
-        interface(contexts.ctx_mut()?, &mut stage);
+    let is_wanted = stage.errands.iter().any(|errand| matches!(errand, Errand::Photograph));
+    stage.posed_view = is_wanted.then(|| stage.posed_view.unwrap_or(stage.view_for_a_picture()));
+    if stage.posed_view != Some(stage.snapshot().figures.view) {
+        let ctx = contexts.ctx_mut()?;
+        is_wanted.then(|| ctx.request_repaint());
+        interface(ctx, &mut stage);
         return Ok(());
     }
+    stage.errands.retain(|errand| !matches!(errand, Errand::Photograph));
     let export = |shot: On<ScreenshotCaptured>, mut stage: ResMut<Stage>| match shot
         .image
         .clone()

@@ -1,11 +1,9 @@
-//! Choosing a creature, and keeping it in sight.
-
-use std::time::Duration;
+//! Choosing a creature.
 
 use bevy::prelude::*;
 
 use super::Stage;
-use crate::engine::{Id, Place};
+use crate::engine::Id;
 use crate::picture::Target;
 use crate::runner::{Choice, Request};
 
@@ -39,6 +37,9 @@ impl Stage {
         self.panels.inspecting &= matches!(choice, Choice::Body(_));
         if choice == Choice::Nothing {
             self.last_close = sent;
+        } else {
+            self.panels.tray = None;
+            self.stop_watching();
         }
     }
 
@@ -50,35 +51,5 @@ impl Stage {
     /// A card that the player has closed goes at once, even if the world is busy.
     pub(super) fn is_card_open(&self) -> bool {
         self.connection.snapshot.selected.is_some() && self.connection.has_done(self.last_close)
-    }
-
-    /// Brings a place to the middle, close enough to make a creature out.
-    pub fn look_at(&mut self, place: Place) {
-        self.view.zoom = self.view.zoom.max(20.0);
-        self.view.centre = place;
-    }
-
-    pub(super) fn go_to(&mut self, creature: Place) {
-        self.look_at(creature);
-        self.following = true;
-    }
-
-    /// The pixels that the view has yet to pan by, to have the followed creature in the clear.
-    pub(super) fn lag_behind_the_followed(&self) -> Option<Vec2> {
-        let is_followed = (self.following || self.panels.inspecting) && self.is_card_open();
-        let focus = self.connection.snapshot.focus.filter(|_| is_followed)?;
-        let lag = self.panels.clearing.unwrap_or(self.view.size / 2.0) - self.view.screen_from_world(focus);
-        // At a wall, the view cannot go all the way.
-        let mut caught_up = self.view;
-        caught_up.pan(lag);
-        Some(caught_up.screen_from_world(self.view.centre) - self.view.size / 2.0)
-            .filter(|lag| lag.length() > 0.25)
-    }
-
-    pub(super) fn follow(&mut self, elapsed: Duration) {
-        if let Some(lag) = self.lag_behind_the_followed() {
-            // Easing hides the lurch of each stroke.
-            self.view.pan(lag * (elapsed.as_secs_f32() * 5.0).min(1.0));
-        }
     }
 }

@@ -26,6 +26,12 @@ pub struct Stage {
     pub style: Style,
     /// Whether the view keeps the selected creature in sight.
     pub following: bool,
+    /// Whether the view jumps where it would glide, and panels hold still.
+    pub reduces_motion: bool,
+    /// While Watch has the camera, how long it has dwelt on this sight.
+    pub(super) watched_for: Option<Duration>,
+    /// The view that is drawn in place of the player's while a picture is being taken.
+    pub(super) posed_view: Option<Viewpoint>,
     /// What a click does to the ground. With none, it opens a creature.
     pub tool: Option<Tool>,
     /// What the panels are in the middle of.
@@ -75,11 +81,14 @@ impl Stage {
     /// A stage for a runner that you drive yourself, from a snapshot of that. Give the runner what
     /// [`take_requests`](Self::take_requests) gives, and [`receive`](Self::receive) what it publishes.
     pub fn watching(snapshot: Snapshot) -> Self {
-        let view = Viewpoint::opening(snapshot.world.space, snapshot.figures.view.size);
+        let view = snapshot.world.opening_view(snapshot.figures.view.size);
         let mut stage = Self {
             view,
             style: default(),
             following: false,
+            reduces_motion: false,
+            watched_for: None,
+            posed_view: None,
             tool: None,
             panels: default(),
             errands: Vec::new(),
@@ -113,9 +122,9 @@ impl Stage {
     pub fn take_requests(&mut self) -> Vec<Request> {
         self.connection.ask_for(Interest {
             world: self.snapshot().world.number,
-            view: self.view,
+            view: self.drawn_view(),
             style: self.style.clone(),
-            topic: self.panels.tab.and_then(|tab| tab.topic()),
+            topic: self.panels.topic(),
             pointer: self.panels.pointer,
             matches_of: self.panels.editor.shown,
         });
@@ -152,7 +161,16 @@ impl Stage {
             }
             Reply::Found(place) => self.go_to(place),
             Reply::Arrived(report) => self.errands.push(Errand::Print(report.to_string())),
-            Reply::Genome(genome) => self.open_in_workshop(*genome),
+            Reply::Genome(genome) => {
+                self.forget_problems(Duration::ZERO);
+                self.open_in_workshop(*genome);
+            }
+            Reply::Rules(rules) => {
+                self.forget_problems(Duration::ZERO);
+                self.load_rules(&rules);
+            }
+            Reply::Opened => self.messages.clear(),
+            Reply::Unsaid(words) => self.messages.retain(|message| message.words != words),
             Reply::File { name, bytes } => self.errands.push(Errand::Export { name, bytes }),
             Reply::Save { name, save } => self.errands.push(Errand::ExportSave { name, save }),
             Reply::Link { link, revision } => self.show_link(link, revision),
@@ -162,8 +180,9 @@ impl Stage {
 
     fn turn_to_a_new_world(&mut self) {
         let snapshot = self.snapshot();
-        self.view = Viewpoint::opening(snapshot.world.space, self.view.size);
-        (self.fitted, self.following) = (self.view, false);
+        self.view = snapshot.world.opening_view(self.view.size);
+        (self.fitted, self.posed_view) = (self.view, None);
+        self.take_the_camera();
         snapshot.focus.into_iter().for_each(|place| self.go_to(place));
         self.steps.forget_the_world();
         self.panels.turn_to(&snapshot);
@@ -174,7 +193,7 @@ impl Stage {
     pub fn pass_time(&mut self, elapsed: Duration) {
         // The frame before may have been long ago, if the window has been idle.
         let elapsed = elapsed.min(Duration::from_millis(250));
-        self.follow(elapsed);
+        self.move_the_camera(elapsed);
         self.age_messages(elapsed);
     }
 
@@ -184,22 +203,36 @@ impl Stage {
             && self.view.space.edges == Edges::Walls
             && room.size().min_element() > 50.0
         {
-            self.view = Viewpoint { size: self.view.size, ..Viewpoint::whole(self.view.space, room.size()) };
-            self.view.pan(room.center() - self.view.size / 2.0);
+            self.view = self.whole_world_in(room);
             self.fitted = self.view;
         }
     }
 
-    /// Zooms out as far as that takes.
+    /// A torus is drawn once around the middle of the screen, so it gets the part of the room that is centred there.
+    fn whole_world_in(&self, room: Rect) -> Viewpoint {
+        let middle = self.view.size / 2.0;
+        let centred = Rect::from_center_half_size(
+            middle,
+            (middle - room.min).min(room.max - middle).max(Vec2::splat(25.0)),
+        );
+        let room = if self.view.space.edges == Edges::Torus { centred } else { room };
+        let mut view = Viewpoint { size: self.view.size, ..Viewpoint::whole(self.view.space, room.size()) };
+        view.pan(room.center() - middle);
+        view
+    }
+
+    /// Zooms out until all of it shows beside the panels.
     pub fn see_the_whole_world(&mut self) {
-        (self.view, self.following) = (Viewpoint::whole(self.view.space, self.view.size), false);
+        let room = self.panels.clearing.filter(|room| room.size().min_element() > 50.0);
+        self.view = self.whole_world_in(room.unwrap_or(Rect::from_corners(Vec2::ZERO, self.view.size)));
+        self.take_the_camera();
     }
 
     /// Takes the window's size. Until the player moves the view, it is the opening one for that size.
     pub fn resize(&mut self, size: Vec2) {
         let size = size.max(Vec2::ONE);
         if self.view == self.fitted && self.view.size != size {
-            self.fitted = Viewpoint::opening(self.view.space, size);
+            self.fitted = self.snapshot().world.opening_view(size);
             self.view = self.fitted;
         }
         self.view.size = size;
@@ -214,6 +247,7 @@ impl Stage {
         let continues = matches!(request, Request::Act { continues: true, .. });
         self.last_change = self.connection.send(request);
         if !continues {
+            self.forget_problems(Message::READING_TIME);
             self.note_step(Step::World(self.last_change));
         }
         self.last_change
@@ -246,6 +280,7 @@ impl Stage {
 
     /// Jumps to a tick of the timeline, and pauses there.
     pub fn seek(&mut self, tick: u64) {
+        self.forget_problems(Message::READING_TIME);
         self.change_pace(Request::Seek(tick), |pace| pace.running_to = Some(tick..tick));
     }
 

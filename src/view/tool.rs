@@ -4,13 +4,25 @@ use bevy::prelude::*;
 use serde_json::{Value, json};
 
 use super::Stage;
+use crate::body::Genome;
 use crate::engine::{Cell, Place, Tool};
+use crate::runner::Request;
 
 impl Stage {
     /// Takes a tool in hand. It is smaller in a small world.
     pub(super) fn pick_up(&mut self, tool: &Tool) {
         let radius = i32::from(tool.radius) * self.view.space.size().max_element().min(50) / 50;
+        self.stop_watching();
         self.tool = Some(Tool { radius: radius as u8, ..tool.clone() });
+    }
+
+    /// Releases some bodies as a named lineage, in the middle of what can be seen.
+    pub(super) fn release(&mut self, genome: &Genome, name: &str, count: u8) {
+        let Cell { x, y } =
+            self.view.world_from_screen(self.middle_of_the_clearing()).unwrap_or(self.view.centre).cell;
+        let (genome, name) = (genome.to_toml(), name.trim());
+        let act = json!({ "act": "bodies", "x": x, "y": y, "radius": 8, "genome": genome, "name": name, "count": count });
+        self.send_act(Request::Release(act));
     }
 
     /// Uses the tool in hand at a pixel. `from` is where the same stroke last used it.
@@ -50,7 +62,7 @@ impl Stage {
     }
 
     /// One use of a tool, as an act.
-    pub(super) fn dab(&self, act: &str, radius: u8, cell: Cell) -> Value {
+    fn dab(&self, act: &str, radius: u8, cell: Cell) -> Value {
         let mut dab = json!({ "act": act, "x": cell.x, "y": cell.y, "radius": radius });
         match (act, self.panels.open_workshop()) {
             ("paint" | "fill", _) => dab["type"] = self.paint().into(),

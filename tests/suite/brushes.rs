@@ -57,7 +57,7 @@ fn bodies_released_under_one_name_are_one_lineage() {
     assert_eq!(["bodies", "lineages"].map(|key| reading(&mut world, key)), [12.0, 1.0]);
     assert_says(
         world.act(json!({ "act": "bodies", "x": 1, "y": 1, "genome": "Cargo.toml" })).unwrap_err(),
-        &["not a built-in genome (patchvale, published, evolved)"],
+        &["not a built-in genome (patchvale, published, natives, evolved)"],
     );
 }
 

@@ -178,7 +178,7 @@ fn a_truncated_altered_foreign_newer_or_oversized_link_is_refused_with_the_cause
     refused(&changed("\"tick\":27", "\"tick\":27000000000"), "over the limit");
     refused(
         &changed("\"genome\":null", "\"genome\":\"Cargo.toml\""),
-        "not a built-in genome (patchvale, published, evolved)",
+        "not a built-in genome (patchvale, published, natives, evolved)",
     );
     let endless_stroke = format!("\"runs\":[[0,0,1,1,\"{}\"],", "P".repeat(4 << 20));
     refused(&changed("\"runs\":[", &endless_stroke), "over the limit");

@@ -215,7 +215,7 @@ fn one_undo_takes_back_strokes_and_designs_in_the_order_that_they_were_made() {
     let state = |ui: &Harness<Rig>| (ui.state().world().acts().len(), design(ui).nodes.len());
     press_all(&mut ui, &["Workshop", "Add a node", "Release"]);
     advance(&mut ui, 10);
-    press_all(&mut ui, &["Add a node", "Start from none"]);
+    press_all(&mut ui, &["Add a node", "Two nodes"]);
     import(&mut ui, "assets/founders/patchvale.toml", Wanted::Genome);
     let states = [(0, 2), (0, 3), (1, 3), (1, 4), (1, 2), (1, 3)];
     for (undone, &expected) in states.iter().rev().skip(1).enumerate() {
@@ -234,7 +234,7 @@ fn a_design_outlasts_an_edit_during_its_training_another_design_and_a_reload() {
     let mut tab = storage.open(stage("patchworld", &["bodies.founders=3"]));
     press_all(&mut tab.ui, &["Workshop", "Node 1", "Add a node", "Train its gait", "Add a node"]);
     let edited = design(&tab.ui);
-    press(&mut tab.ui, "Start from none");
+    press(&mut tab.ui, "Two nodes");
     while tab.ui.query_by_label("Cancel").is_some() {
         std::thread::sleep(Duration::from_millis(50));
         tab.ui.step();

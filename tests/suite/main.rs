@@ -1,5 +1,6 @@
 //! All the tests, in one program so that Bevy is linked once. Each is named as the law that it checks.
 
+mod accounts;
 mod allocation;
 #[cfg(feature = "view")]
 mod autosaves;
@@ -42,6 +43,8 @@ mod rule_files;
 mod runner;
 mod saves;
 mod scenes;
+#[cfg(feature = "view")]
+mod screens;
 mod settings;
 mod species;
 #[cfg(feature = "view")]

@@ -98,20 +98,18 @@ fn a_click_near_a_body_opens_its_card_and_leaves_the_world_as_it_was() {
     let mut harness = harness(stage("patchworld", &["bodies.founders=20"]));
     let (id, head) = head_near(harness.state(), SIZE / 2.0);
     click(&mut harness, head + 8.0);
-    for label in [
-        &format!("Body {id}"),
-        "Shape",
-        "Reading",
-        "scent ahead",
-        "Prediction",
-        "Policy",
-        "reads scent, clock",
-        "Model",
-        "Energy 17",
+    harness.get_by_label(&format!("Body {id}"));
+    ["Portrait", "Energy 17"].into_iter().for_each(|label| _ = harness.get_by_label(label));
+    for (tab, label) in [
+        ("Senses", "scent ahead"),
+        ("Brain", "reads scent, clock"),
+        ("Prediction", "energy gain"),
+        ("Muscles", "Shape"),
     ] {
+        press(&mut harness, tab);
         harness.get_by_label(label);
     }
-    press(&mut harness, "Follow");
+    press_all(&mut harness, &["Life", "Follow", "Numbers"]);
     (0..12).for_each(|_| press(&mut harness, "Step"));
     harness.get_by_label("Age 12");
     harness.get_by_label("exact");
@@ -120,14 +118,14 @@ fn a_click_near_a_body_opens_its_card_and_leaves_the_world_as_it_was() {
     unwatched.run(12);
     assert_eq!(harness.state_mut().digest(), unwatched.digest());
     press(&mut harness, "Close");
-    assert!(harness.query_by_label("Policy").is_none());
+    assert!(harness.query_by_label("Portrait").is_none());
 }
 
 #[test]
 fn a_click_on_a_panel_never_reaches_the_body_under_it() {
     let mut harness = harness(stage("valley", &[]));
     let (_, head) = head_near(harness.state(), SIZE / 2.0);
-    let under_panel = Vec2::new(120.0, 100.0);
+    let under_panel = Vec2::new(150.0, 55.0);
     harness.state_mut().view.pan(under_panel - head);
     assert!(harness.state().creature_at(under_panel).is_some());
     click(&mut harness, under_panel);
@@ -193,7 +191,7 @@ fn the_panels_survive_a_tiny_window() {
     stage.select(Choice::Body(id));
     stage.resize(Vec2::new(40.0, 30.0));
     let mut harness = harness(stage);
-    harness.get_by_label("Policy");
+    harness.get_by_label(&format!("Body {id}"));
     harness.state_mut().panels.inspecting = true;
     harness.run_steps(2);
     harness.state_mut().select(Choice::Nothing);
@@ -211,7 +209,7 @@ fn while_the_world_is_busy_the_panels_answer_at_once_and_nothing_that_is_done_is
         ui.run_steps(2);
         ui.state_mut().is_busy = is_busy;
         press_all(&mut ui, &["Close", "Pause", "Rock"]);
-        assert!(ui.query_by_label("Policy").is_none() && ui.query_by_label("Play").is_some());
+        assert!(ui.query_by_label("Portrait").is_none() && ui.query_by_label("Play").is_some());
         for y in [200.0, 300.0, 400.0] {
             drag(&mut ui, Vec2::new(500.0, y), Vec2::new(800.0, y));
             press(&mut ui, "Step");

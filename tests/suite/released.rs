@@ -70,6 +70,9 @@ fn the_baseline_that_links_count_on_is_as_it_was_released() {
     let later = ["baseline/scenes-2", "founders/evolved"]
         .map(|name| std::fs::read_to_string(format!("assets/{name}.toml")).unwrap().replace('\r', ""));
     assert_eq!(blake3::hash(later.concat().as_bytes()).to_hex()[..16], *"759f742062a0e98e");
+    let latest = ["baseline/scenes-3", "founders/natives"]
+        .map(|name| std::fs::read_to_string(format!("assets/{name}.toml")).unwrap().replace('\r', ""));
+    assert_eq!(blake3::hash(latest.concat().as_bytes()).to_hex()[..16], *"ce67fe5a7c35bdc4");
 }
 
 #[test]

@@ -10,8 +10,8 @@ use crate::support::*;
 /// the failure, raise `LAWS_VERSION` and say so in CHANGELOG.md, because old seeds will give new worlds.
 const GOLDEN: [(&str, u64, &str); 9] = [
     ("pasture", 2000, "bf141bc61a8fb84a"),
-    ("valley", 600, "c7f141a6366cd6c2"),
-    ("genesis", 600, "43959404c7966641"),
+    ("valley", 600, "e75d8dfee8e4004a"),
+    ("genesis", 600, "f9ba11012191754b"),
     ("patchworld", 1000, "e054f9576243494d"),
     ("wildfire", 400, "1192a99767884078"),
     ("meadow", 400, "c64cb35ec476d6ef"),

@@ -9,31 +9,37 @@ use patchvale::picture::{Colouring, snapshot};
 use patchvale::species::Taxonomy;
 use serde_json::json;
 
-use crate::panels::{SIZE, advance, click, harness, press, stage};
+use crate::panels::{SIZE, advance, click, harness, press, press_all, stage};
 use crate::support::*;
 
 #[test]
-fn the_story_lists_the_species_and_a_click_opens_the_true_likings_of_a_member() {
+fn a_species_has_a_page_that_leads_to_the_true_likings_of_a_member() {
     let mut harness = harness(stage("valley", &[]));
-    advance(&mut harness, 100);
-    press(&mut harness, "Story");
-    let living = harness.state().snapshot().details.species.to_vec();
-    assert!(living.len() >= 5);
-    let grazers = living.iter().find(|species| species.description.contains("learns")).unwrap();
-    harness.get_by_label(&grazers.description);
-    harness.get_all_by_label(&grazers.name).last().unwrap().click_accesskit();
-    harness.run_steps(3);
+    advance(&mut harness, 300);
+    let living = harness.state().snapshot().details.residents.groups.clone();
+    let bodies = harness.state().snapshot().status.living;
+    assert!(
+        living.len() >= 5 && Some(living.iter().map(|species| u64::from(species.members)).sum()) == bodies
+    );
+    let [grazers, hunters] = ["grazer of the meadow", "hunter"]
+        .map(|role| living.iter().find(|it| it.role.starts_with(role)).unwrap());
+    press_all(&mut harness, &["Species", &hunters.name]);
+    harness.get_by_label_contains("Other bodies and carrion. It has killed most of");
+    press_all(&mut harness, &["All species", &grazers.name]);
+    harness.get_by_label_contains(&format!("Most were killed by {} (", hunters.name));
+    harness.get_by_label(&format!("Why does {} thrive?", grazers.name));
+    press(&mut harness, "Meet one");
 
     let shown = harness.state().snapshot().body().unwrap().clone();
     let world = harness.state().world();
-    assert_eq!(world.resource::<Taxonomy>().species_of(shown.id).unwrap().0, grazers.id);
+    assert_eq!(world.resource::<Taxonomy>().species_of(shown.id).unwrap().1.name, grazers.name);
     let mut own = None;
     world.each::<(&Id, &Palate)>(|(&id, &palate)| own = own.or((id == shown.id).then_some(palate)));
     let own = own.unwrap();
     assert!(shown.palate == Some(own) && shown.colour() == grazers.colour && own.meals > 0);
     harness.get_by_label("Likings");
     harness.get_by_label(&format!("Bitter mouthfuls: {} of {}.", own.bitter_meals, own.meals));
-    harness.get_by_label(&format!("{}: bitter", shown.bitter_here.unwrap().name()));
+    harness.get_by_label(&format!("{}: bitter here", shown.bitter_here.unwrap().name()));
 }
 
 #[test]
@@ -41,7 +47,7 @@ fn a_card_has_no_likings_where_no_law_reads_them() {
     let mut harness = harness(stage("patchworld", &[]));
     harness.state_mut().runner.select_best(|_, _, _, _| Some(0.0));
     advance(&mut harness, 2);
-    harness.get_by_label("Policy");
+    harness.get_by_label("Portrait");
     assert!(harness.query_by_label("Likings").is_none());
 }
 

@@ -1,6 +1,7 @@
 //! What many tests need.
 
-use patchvale::engine::{Crew, Dial, Simulation, Space, Stream};
+use patchvale::body::Life;
+use patchvale::engine::{Crew, Dial, Id, Simulation, Space, Stream};
 use patchvale::rewrite::{BUILT_IN_RULES, Board};
 use patchvale::scene::{BUILT_IN_SCENES, Scene};
 use serde_json::{Value, json};
@@ -41,6 +42,18 @@ pub fn random_act(world: &Simulation, stream: &mut Stream) -> Value {
         }
         "rules" => {
             act = json!({ "act": name, "rules": stream.pick(&BUILT_IN_RULES).unwrap().0, "restart": stream.chance(0.5) })
+        }
+        "experiment" => {
+            let mut bodies = Vec::new();
+            world.each::<(&Id, &Life)>(|(id, _)| bodies.push(id.0));
+            bodies.sort_unstable();
+            let silence = stream.pick(&[&[][..], &["scent"], &["self", "strains"]]);
+            match stream.pick(&bodies) {
+                Some(body) => {
+                    act = json!({ "act": name, "body": body, "silence": silence, "learning": stream.chance(0.5) })
+                }
+                None => act["act"] = "bodies".into(),
+            }
         }
         "set" => {
             let dials: Vec<_> = world

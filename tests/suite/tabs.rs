@@ -44,7 +44,7 @@ fn opening_every_panel_in_every_scene_leaves_the_digest_and_a_change_of_scene_is
             press(&mut harness, "Inspect");
             advance(&mut harness, 5);
             harness.get_by_label_contains("neurons and");
-            press(&mut harness, "Inspect");
+            press(&mut harness, "Back to the card");
         }
         let mut unwatched = start(name, &[]);
         unwatched.run(harness.state().world().tick());
@@ -65,10 +65,12 @@ fn inspect_draws_the_real_state_of_the_largest_brain() {
     harness.step();
     harness.state_mut().runner.select_best(|_, _, _, _| Some(0.0));
     advance(&mut harness, 20);
-    harness.get_by_label("Plan, 4 ticks");
+    press(&mut harness, "Plan");
+    harness.get_by_label_contains("It imagines 4 ticks ahead");
     harness.key_press(Key::I);
     advance(&mut harness, 1);
-    harness.get_by_label_contains("180 neurons");
+    // A muscle has a strain, a command and a prediction, which show only if the body has it.
+    harness.get_by_label_contains(&format!("{} neurons", 180 - 3 * (MUSCLES - genome.ports().count())));
 
     let snapshot = harness.state().snapshot();
     let shown = snapshot.body().unwrap();
@@ -169,7 +171,7 @@ fn a_bodys_card_shows_the_forces_on_its_nodes() {
     advance(&mut harness, 100);
     harness.state_mut().runner.select_best(|_, frame, _, _| Some(frame.nodes().len() as f32));
     harness.run_steps(2);
-    press(&mut harness, "Forces on its nodes");
+    press(&mut harness, "Muscles");
     harness.get_by_label("They show from the next tick.");
     advance(&mut harness, 1);
     ["springs", "grip"].into_iter().for_each(|label| _ = harness.get_by_label(label));
@@ -281,7 +283,8 @@ fn why_is_answered_while_the_world_plays_on() {
         ],
     ));
     advance(&mut harness, 600);
-    press_all(&mut harness, &["Story", "Why did this lineage win?"]);
+    let leader = harness.state().snapshot().details.residents.leading_lineage.clone();
+    press_all(&mut harness, &["Story", &format!("Why did {leader} win?")]);
     while harness.query_by_label("Cancel").is_some() {
         advance(&mut harness, 1);
     }

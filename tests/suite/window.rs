@@ -154,17 +154,18 @@ fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest()
     let Some(Choice::Body(id)) = twin.creature_at(head.round()) else { panic!("there is no body there") };
     let title = format!("Body {id}");
 
-    display.wait_to_read("240x140+0+0", &["paused", "exact"]);
+    display.wait_to_read("300x160+0+0", &["paused", "Who lives here"]);
     display.click(head.x, head.y);
-    display.wait_to_read("380x720+900+0", &[&title, "Likings", "Reading", "Prediction", "Policy"]);
+    display.wait_to_read("380x720+900+0", &[&title, "Likings", "Senses", "Prediction", "Its life so far"]);
     // The ring around the open body is a stroke, and whiter than any ground.
-    let around = format!("100x100+{}+{}", head.x.round() - 50.0, head.y.round() - 50.0);
+    let around = format!("240x240+{}+{}", head.x.round() - 120.0, head.y.round() - 120.0);
     let white = display.shell(&format!("import -window root -crop {around} png:- | convert - -colorspace Gray -threshold 80% -format '%[fx:mean]' info:"));
-    assert!(white.parse::<f32>().unwrap() > 0.004, "{white}");
-    // Green ground shows that the shader ran: with none, this stretch of dry land would be grey.
-    assert!(display.measure("280x150+260+10", "g-b") > 0.08);
-    display.shell("xdotool mousemove 1080 400 sleep 1 click --repeat 10 5");
-    display.wait_to_read("380x720+900+0", &["Model"]);
+    assert!(white.parse::<f32>().unwrap() > 0.002, "{white}");
+    // Green ground shows that the shader ran: with none, it would be grey.
+    assert!(display.measure("560x560+320+30", "g-b") > 0.05);
+    twin.select(Choice::Body(id));
+    display.press(&mut harness(twin), ["Brain"]);
+    display.wait_to_read("380x720+900+0", &["Policy", "Model"]);
 }
 
 #[test]
@@ -190,7 +191,7 @@ fn a_stroke_and_its_tick_outlast_every_signal() {
     for (signal, status) in [("-TERM", Some(0)), ("-HUP", Some(0)), ("-INT", Some(0)), ("-KILL", None)] {
         let display = Display::new();
         let (mut window, _) = display.play("hollow --pause-at 30");
-        display.wait_to_read("240x140+0+0", &["paused"]);
+        display.wait_to_read("300x140+0+0", &["paused"]);
         let rock = harness(stage("hollow", &[])).get_by_label("Rock").rect().center();
         display.click(rock.x, rock.y);
         display.shell("xdotool mousemove 500 170 sleep 1 mousedown 1 sleep 1 mousemove 900 170 sleep 1 mouseup 1 sleep 1");
@@ -209,7 +210,7 @@ fn a_stroke_and_its_tick_outlast_every_signal() {
 fn in_an_embedding_app_save_and_picture_write_their_files() {
     let display = Display::new();
     let _app = display.example("embed", &[]);
-    display.wait_to_read("240x140+0+0", &["exact"]);
+    display.wait_to_read("300x140+0+0", &["Tick"]);
     let mut twin = harness(stage("valley", &[]));
     display.press(&mut twin, ["Pause", "Worlds", "Save", "Picture"]);
     display.wait_to_read("520x200+560+0", &["png"]);
@@ -236,7 +237,7 @@ fn the_smoke_examples_brush_shows_on_its_overlay_and_its_save_reopens_there() {
     drop(app);
 
     let _app = display.example("smoke", &[&display.exported(".save")]);
-    display.wait_to_read("240x140+0+0", &["paused"]);
+    display.wait_to_read("300x140+0+0", &["paused"]);
     display.press(&mut harness(crate::runner::smoky(&[]).1.into()), ["Worlds"]);
     display.wait_to_see(UNDER_THE_BRUSH, "r", 0.8);
 }

@@ -48,8 +48,18 @@ pub struct Palate {
 }
 
 impl Palate {
+    pub(crate) fn inborn(genes: &Appetite) -> Self {
+        Self { likings: genes.likings, meals: 0, bitter_meals: 0 }
+    }
+
     /// Moves a liking toward 1 after something good, and toward -1 after something bad.
-    pub(super) fn learn(&mut self, taste: Taste, was_good: bool, genes: &Appetite, law: &FlavoursLaw) {
+    pub(in crate::body) fn learn(
+        &mut self,
+        taste: Taste,
+        was_good: bool,
+        genes: &Appetite,
+        law: &FlavoursLaw,
+    ) {
         let (goal, speed) = if was_good { (1.0, 1.0) } else { (-1.0, law.aversion) };
         let liking = &mut self.likings[taste];
         *liking = (*liking + genes.taste_rate * speed * (goal - *liking)).clamp(-1.0, 1.0);
@@ -148,7 +158,7 @@ fn renew_scents(
 
 fn give_palates(mut commands: Commands, newcomers: Query<(Entity, &Heredity), Without<Palate>>) {
     for (body, genome) in &newcomers {
-        commands.entity(body).insert(Palate { likings: genome.appetite.likings, meals: 0, bitter_meals: 0 });
+        commands.entity(body).insert(Palate::inborn(&genome.appetite));
     }
 }
 

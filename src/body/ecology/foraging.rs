@@ -6,20 +6,24 @@ use super::flavours::MealCounts;
 use super::{Flavours, FlavoursLaw, HuntingLaw, Palate, smelling};
 use crate::body::crowd::{Encounter, Queue};
 use crate::body::tick::{Step, add_after};
-use crate::body::{Exposure, Frame, Genome, Heredity, Life};
-use crate::engine::{Registrar, Stream};
+use crate::body::{Exposure, Frame, Genome, Heredity, Life, Taste};
+use crate::engine::{Id, Registrar, Stream};
 use crate::ground::{Food, Habitat, Habitats, HabitatsLaw, Soil};
 
 /// Present in a world whose bodies forage.
 #[derive(Resource)]
 pub(in crate::body) struct Foraging;
 
+/// Who has had a bitter mouthful in this tick, and of what.
+#[derive(Resource, Default)]
+pub(crate) struct BitterMouthfuls(pub Vec<(Id, Taste)>);
+
 /// Each law that needs foraging calls this, and the first call adds it.
 pub(in crate::body) fn register(law: &mut Registrar) {
     if law.world().contains_resource::<Foraging>() {
         return;
     }
-    law.derived(Foraging);
+    law.derived(Foraging).derived(BitterMouthfuls::default());
     add_after(law, Step::FindNeighbours, measure.run_if(resource_exists::<HabitatsLaw>));
     add_after(law, Step::Sense, smelling::smell);
     add_after(law, Step::EatAndPay, forage);
@@ -70,6 +74,7 @@ fn forage(
         Option<&mut Palate>,
         &mut Life,
         &mut Stream,
+        &Id,
     )>,
     mut food: ResMut<Food>,
     mut soil: ResMut<Soil>,
@@ -77,8 +82,10 @@ fn forage(
     (flavours, flavours_law): (Option<Res<Flavours>>, Option<Res<FlavoursLaw>>),
     mut counts: Option<ResMut<MealCounts>>,
     hunting: Option<Res<HuntingLaw>>,
+    mut bitter_mouthfuls: ResMut<BitterMouthfuls>,
     mut diners: Local<Queue>,
 ) {
+    bitter_mouthfuls.0.clear();
     let habitat_at = |cell| habitats.as_ref().map_or(Habitat::Meadow, |habitats| habitats.at(cell));
     for (body, _, frame, encounter, ..) in &bodies {
         let mut mouths = frame.cells().enumerate();
@@ -89,7 +96,7 @@ fn forage(
         }
     }
     for body in diners.serve() {
-        let (_, genome, frame, _, build, mut palate, mut life, mut stream) =
+        let (_, genome, frame, _, build, mut palate, mut life, mut stream, &id) =
             bodies.get_mut(body).expect("it has just joined the queue");
         let (fitness, filtering) = match build.zip(habitats_law.as_ref()) {
             Some((build, law)) => (build.fitness(frame, law), law.filtering),
@@ -116,6 +123,7 @@ fn forage(
                 palate.meals = palate.meals.saturating_add(1);
                 palate.bitter_meals = palate.bitter_meals.saturating_add(bitter.into());
                 counts.count(bitter, genome.appetite.is_taster());
+                bitter_mouthfuls.0.extend(bitter.then_some((id, flavour)));
             }
             match flavours_law.as_ref().filter(|_| bitter) {
                 // The mouthful and the energy that it costs both go to the soil.

@@ -4,10 +4,11 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 
 use super::biting::{self, MeatCounts, Stomach};
+use super::rivalry::{Rivals, charge_for_rivals};
 use super::{Carrion, Children, FlavoursLaw, carrion, foraging};
 use crate::body::tick::{Step, add_after};
 use crate::body::{BodyLaw, Frame, Heredity, Life};
-use crate::engine::{Crew, Grid, Law, LawError, Phase, Registrar};
+use crate::engine::{Crew, Grid, Law, LawError, Neighbours, Phase, Registrar};
 use crate::ground::Scent;
 
 crate::settings! {
@@ -33,6 +34,10 @@ crate::settings! {
         carrion_scent: f32 = 2.0, 0.0..=1000.0;
         /// Passes of the blur that spreads those scents. Each carries them two cells further.
         passes: u32 = 3, 0..=32;
+        /// What each other hunter within its territory adds to a hunter's price.
+        rivalry: f32 = 0.0, 0.0..=1.0;
+        /// The radius of that territory, in cells.
+        territory: f32 = 12.0, 1.0..=32.0;
         /// The chance at a birth that a grazer's child is a hunter, or a hunter's a grazer.
         switch: f32 = 0.003, 0.0..=1.0;
     }
@@ -56,6 +61,7 @@ impl Law for HuntingLaw {
             scents: std::array::from_fn(|_| Scent::blank(space)),
             nodes: std::array::from_fn(|_| Grid::filled(space, 0)),
         });
+        law.derived(Rivals(Neighbours::new(space)));
         law.reading("hunters", |genomes: Query<&Heredity>| {
             genomes.iter().filter(|genome| genome.appetite.is_hunter()).count()
         });
@@ -73,7 +79,7 @@ impl Law for HuntingLaw {
         law.state(MeatCounts::default()).named("meals").column::<Life, Stomach>().named("stomachs");
         law.world().run_system_once(give_stomachs).expect("it needs only the world");
 
-        law.systems(Phase::Act, (renew_scents, give_stomachs).chain());
+        law.systems(Phase::Act, (renew_scents, give_stomachs, charge_for_rivals).chain());
         law.systems(Phase::Think, biting::hold_still);
         add_after(law, Step::Bite, biting::eat_meat);
         law.systems(Phase::Touch, switch_diets).systems(Phase::Feel, give_stomachs);

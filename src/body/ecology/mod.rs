@@ -8,6 +8,7 @@ mod flavour_map;
 mod flavours;
 mod foraging;
 mod hunting;
+mod rivalry;
 mod smelling;
 
 use bevy::prelude::*;
@@ -17,8 +18,10 @@ pub use biting::Stomach;
 pub use carrion::Carrion;
 pub use flavour_map::Flavours;
 pub use flavours::{FlavoursLaw, Palate};
+pub(crate) use foraging::BitterMouthfuls;
 pub(super) use foraging::{Foraging, register as register_foraging};
 pub use hunting::HuntingLaw;
+pub(crate) use smelling::scents_ahead;
 
 use super::{Appetite, BodyLaw, Heredity, Life};
 use crate::engine::{Clock, Stream};

@@ -1,6 +1,7 @@
 //! What a forager smells: each scent times its liking, and plants only as far as it can eat them. So the steering
 //! that it inherits seeks what it likes and flees what it dislikes, with the same inputs as ever.
 
+use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 
 use super::flavours::FlavourScents;
@@ -8,7 +9,7 @@ use super::foraging::{Build, plant_share};
 use super::hunting::MeatScents;
 use super::{Carrion, Flavours, Palate};
 use crate::body::thought::Sensed;
-use crate::body::{BodyLaw, Frame, Heredity, Taste};
+use crate::body::{BodyLaw, Frame, Heredity, Likings, Taste};
 use crate::brain::layout::{FOOD_HERE, SCENT_AHEAD, SCENT_SIDE};
 use crate::engine::{Crew, Place};
 use crate::ground::{Food, HabitatMix, Habitats, HabitatsLaw, Scent};
@@ -36,7 +37,22 @@ struct Nose {
     habitats: [f32; 4],
 }
 
+type Smeller<'a> = (&'a Frame, &'a Heredity, Option<&'a Palate>, Option<&'a Build>);
+
 impl Smells<'_> {
+    #[inline]
+    fn nose(&self, (frame, genome, palate, build): Smeller, is_night: bool) -> Nose {
+        let likings = palate.map_or(&genome.appetite.likings, |palate| &palate.likings);
+        Nose {
+            plants: if is_night { 0.0 } else { plant_share(genome, self.meat.is_some()) },
+            flavours: Taste::FLAVOURS.map(|taste| likings[taste]),
+            meats: Taste::MEATS.map(|taste| likings[taste]),
+            habitats: build
+                .zip(self.habitats_law.as_ref())
+                .map_or([1.0; 4], |(it, law)| it.fitness(frame, law)),
+        }
+    }
+
     fn at(&self, place: Place, nose: &Nose) -> f32 {
         let weigh = |scents: &[Scent], likings: &[f32]| {
             let noticed = scents.iter().zip(likings).filter(|(_, liking)| **liking != 0.0);
@@ -77,19 +93,28 @@ pub(super) fn smell(
     crew.each(bodies.chunks_mut(BATCH), |bodies| {
         for (frame, genome, palate, build, sensed) in bodies {
             let Sensed(percept) = &mut **sensed;
-            let likings = palate.map_or(&genome.appetite.likings, |palate| &palate.likings);
-            let nose = Nose {
-                plants: if percept.night { 0.0 } else { plant_share(genome, smells.meat.is_some()) },
-                flavours: Taste::FLAVOURS.map(|taste| likings[taste]),
-                meats: Taste::MEATS.map(|taste| likings[taste]),
-                habitats: build
-                    .zip(smells.habitats_law.as_ref())
-                    .map_or([1.0; 4], |(it, law)| it.fitness(frame, law)),
-            };
+            let nose = smells.nose((frame, genome, *palate, *build), percept.night);
             let (senses, reading) = (&law.senses, &mut percept.reading);
             [reading[SCENT_SIDE], reading[SCENT_AHEAD]] =
                 senses.sniff(frame, |place| smells.at(place, &nose));
             reading[FOOD_HERE] = (smells.under(frame.head(), &nose) / senses.full_food).clamp(-1.0, 1.0);
         }
     });
+}
+
+/// What each taste adds to the scent ahead of a body, as it stands now. Plants count only in a world with flavours.
+pub(crate) fn scents_ahead(world: &mut World, body: Entity) -> Option<Likings> {
+    let weigh = move |bodies: Query<(Smeller, &Sensed)>, smells: Smells, law: Res<BodyLaw>| {
+        let (smeller @ (frame, ..), sensed) = bodies.get(body).ok()?;
+        let whole = smells.nose(smeller, sensed.0.night || smells.flavours.is_none());
+        let ahead =
+            Place { offset: frame.head().offset + frame.heading() * law.senses.scent_ahead, ..frame.head() };
+        Some(Likings(Taste::ALL.map(|taste| {
+            let only = |own: Taste, liking: f32| if own == taste { liking } else { 0.0 };
+            let flavours = std::array::from_fn(|index| only(Taste::FLAVOURS[index], whole.flavours[index]));
+            let meats = std::array::from_fn(|index| only(Taste::MEATS[index], whole.meats[index]));
+            smells.at(ahead, &Nose { flavours, meats, ..whole })
+        })))
+    };
+    world.run_system_once(weigh).ok().flatten()
 }

@@ -1,173 +1,164 @@
-//! A body, and the marks of its birth, sickness and death.
+//! A body in the world, with the signs of what is happening to it.
 
-use super::{DETAIL, Figures};
-use crate::body::{Frame, Life, MOST_NODES};
-use crate::engine::Place;
-use crate::engine::maths::Bounded;
-use crate::picture::{Finish, Framing, palette};
 use bevy::prelude::*;
 
+use super::{DETAIL, Figures, Pose, is_sick};
+use crate::body::{Fate, Frame, Heredity, Life, Mind, Stomach, Taste};
+use crate::brain::layout::{BODY_AHEAD, SCENT_AHEAD};
+use crate::engine::maths::{Bounded, direction};
+use crate::engine::{Clock, Id, Place};
+use crate::history::{Diaries, Moment};
+use crate::picture::{Coat, Finish, Framing, palette};
+
+/// From this many pixels to a cell, every body's springs show through its skin.
+const SEE_THROUGH: f32 = 60.0;
+/// The ticks that a bitter mouthful and a birth stay marked for.
+const BITTER_TICKS: f32 = 24.0;
+const BIRTH_TICKS: f32 = 20.0;
+
+pub(super) type Body<'a> = (&'a Id, &'a Frame, &'a Life, &'a Mind, &'a Heredity, Entity);
+
 impl Figures {
-    pub(super) fn body(
-        &mut self,
-        frame: &Frame,
-        life: &Life,
-        skin: Vec3,
-        asleep: bool,
-        framing: &Framing,
-        selected: bool,
-    ) {
-        let zoom = framing.view.zoom;
-        let mut nodes = [Vec2::ZERO; MOST_NODES];
-        nodes.iter_mut().zip(framing.nodes(frame)).for_each(|(node, pixel)| *node = pixel);
-        let nodes = &nodes[..frame.nodes().len()];
-        let hurt = if life.pain > 0 { 0.6 } else { 0.0 };
-        let skin = skin.lerp(palette::WHITE, hurt);
-        let middle = nodes.iter().sum::<Vec2>() / nodes.len() as f32;
-        let extent = nodes.iter().map(|node| node.distance(middle)).fold(0.0, f32::at_least);
-        if selected {
-            let radius = extent + 0.6 * zoom + 6.0;
-            self.dot(middle, radius + 1.0, palette::INK, 0.5, Finish::RING);
-            self.dot(middle, radius, palette::WHITE / self.daylight, 1.0, Finish::RING);
+    pub(super) fn body(&mut self, world: &World, body: Body, framing: &Framing, is_selected: bool) {
+        let ((&id, frame, life, mind, genome, entity), zoom) = (body, framing.view.zoom);
+        let (mut pose, colour) = (
+            Pose::of(frame, framing.nodes(frame), zoom),
+            framing.style.colouring.of(world, id, life, genome),
+        );
+        if is_selected {
+            let extent =
+                pose.nodes().iter().map(|node| node.distance(pose.middle())).fold(0.0, f32::at_least);
+            self.halo(pose.middle(), extent + 0.9 * zoom + 6.0);
         }
         if zoom < 3.0 {
-            return self.line([nodes[0], middle], [1.2, 0.8], skin, 1.0, Finish::FLAT);
+            return self.line([pose.nodes()[0], pose.middle()], [1.2, 0.8], colour, 1.0, Finish::FLAT);
         }
 
-        // A well-fed body is plumper.
-        let girth = zoom * (0.2 + 0.08 * (life.energy as f32 / 30.0).at_most(1.0));
-        let radius = |node: usize| if node == 0 { 0.36 * zoom } else { girth };
-        let limbs = || {
-            frame.links().iter().map(|link| {
-                (
-                    link,
-                    [nodes[link.ends().0], nodes[link.ends().1]],
-                    [link.ends().0, link.ends().1].map(radius),
-                )
-            })
-        };
-        self.line(
-            [nodes[0], middle * 2.0 - nodes[0]].map(|end| end + 0.15 * zoom),
-            [0.75 * zoom; 2],
-            palette::INK,
-            0.3,
-            Finish::SOFT,
-        );
-        let outline = (0.05 * zoom).at_least(0.8);
-        for (_, ends, radii) in limbs() {
-            self.line(
-                ends,
-                radii.map(|radius| radius + outline),
-                skin.lerp(palette::INK, 0.72),
-                1.0,
-                Finish::FLAT,
-            );
+        let colour = colour.lerp(palette::WHITE, if life.pain > 0 { 0.6 } else { 0.0 });
+        let coat = Coat { colour, ..Coat::of(world, id, life.descent.lineage, genome) };
+        let since = |tick: u64| world.resource::<Clock>().tick.saturating_sub(tick) as f32 + framing.between;
+        pose.plumpness = (life.energy as f32 / genome.split_at as f32).at_most(1.0);
+        pose.is_asleep = mind.asleep;
+        pose.is_gaping = !life.bit && (mind.input[BODY_AHEAD] > 0.0 || mind.input[SCENT_AHEAD] > 0.6);
+        if life.descent.parent.is_some() {
+            self.ripple(pose.middle(), since(life.born) / BIRTH_TICKS, zoom);
         }
-        for (_, ends, radii) in limbs() {
-            self.line(ends, radii, skin, 1.0, Finish::FLAT);
+        if coat.has_jaws && pose.is_gaping && frame.speed > 0.05 {
+            self.dust(&pose, frame.heading(), zoom);
         }
-        if zoom >= DETAIL {
-            for (link, [a, b], _) in limbs() {
-                let Some(activation) = link.port.map(|port| frame.activation(port)) else { continue };
-                let (colour, belly) = (
-                    palette::muscle(skin.lerp(palette::WHITE, 0.5), activation),
-                    girth * (0.48 - 0.18 * activation),
-                );
-                self.line(
-                    [a.lerp(b, 0.25), a.lerp(b, 0.75)],
-                    [belly; 2],
-                    colour.lerp(skin, 0.25),
-                    1.0,
-                    Finish::PLUMP,
-                );
-            }
+        self.animal(&pose, genome, &coat);
+        if (is_selected && zoom >= 2.0 * DETAIL) || zoom >= SEE_THROUGH {
+            self.springs(&pose, frame, zoom);
         }
-        self.head(nodes[0], frame.heading(), radius(0), skin, life, asleep);
-    }
 
-    fn head(&mut self, at: Vec2, heading: Vec2, radius: f32, skin: Vec3, life: &Life, asleep: bool) {
-        let along = |forward: f32, aside: f32| at + heading.rotate(Vec2::new(forward, aside)) * radius;
-        self.dot(at, radius, skin, 1.0, Finish::PLUMP);
-        if radius < 0.36 * DETAIL {
-            return;
-        }
-        if life.biting {
-            self.dot(along(0.9, 0.0), radius * 0.5, palette::INK, 1.0, Finish::FLAT);
+        let is_held = world.get::<Stomach>(entity).is_some_and(|stomach| stomach.held > 0);
+        if life.bit || is_held {
+            self.burst(if is_held { pose.middle() } else { pose.by_head(0.8, 0.0) }, 0.5 * zoom, 1.0);
+        } else if life.biting {
+            self.dot(pose.by_head(0.3, 0.0), 0.16 * zoom, palette::INK, 1.0, Finish::FLAT);
         } else if life.ate {
-            self.dot(along(1.1, 0.0), radius * 0.6, palette::MEAL, 0.9, Finish::SOFT);
+            self.dot(pose.by_head(0.42, 0.0), 0.26 * zoom, palette::MEAL, 0.95, Finish::SOFT);
         }
-        if asleep {
-            let zed = [(1.0, -2.2), (1.8, -2.2), (1.0, -1.3), (1.8, -1.3)]
-                .map(|corner| at + Vec2::from(corner) * radius);
-            zed.array_windows().for_each(|&ends| {
-                self.line(ends, [(radius * 0.1).at_least(0.6); 2], palette::WHITE, 0.9, Finish::FLAT)
-            });
+        if is_sick(world, entity) {
+            self.pox(pose.middle(), zoom);
         }
-        for side in [-0.5, 0.5] {
-            if asleep {
-                self.line(
-                    [along(0.45, side * 0.5), along(0.35, side * 1.4)],
-                    [radius * 0.09; 2],
-                    palette::INK,
-                    1.0,
-                    Finish::FLAT,
-                );
-            } else {
-                self.dot(along(0.35, side), radius * 0.38, palette::WHITE, 1.0, Finish::FLAT);
-                self.dot(along(0.47, side * 0.95), radius * 0.21, palette::INK, 1.0, Finish::FLAT);
+        let overhead = pose.nodes()[0] + Vec2::new(0.45, -0.85) * zoom;
+        if mind.asleep && zoom >= DETAIL {
+            self.snore(overhead, zoom);
+        }
+        for &(tick, moment) in world.get_resource::<Diaries>().map_or(&[][..], |diaries| diaries.of(id)) {
+            if let (Moment::AteBitter(taste), true) = (moment, since(tick) < BITTER_TICKS && zoom >= DETAIL) {
+                self.disgust(overhead, taste, zoom);
             }
         }
     }
 
-    /// The mark of a hunter.
-    pub(super) fn fangs(&mut self, frame: &Frame, framing: &Framing) {
-        let zoom = framing.view.zoom;
-        let Some(head) = framing.nodes(frame).next().filter(|_| zoom >= 3.0) else { return };
-        for side in [-1.0, 1.0] {
-            let ends = [(0.3, 0.22), (0.85, 0.12)]
-                .map(|(ahead, aside)| head + frame.heading().rotate(Vec2::new(ahead, side * aside)) * zoom);
-            self.line(ends, [0.12 * zoom + 0.6, 0.8], palette::INK, 0.9, Finish::FLAT);
-            self.line(ends, [0.1 * zoom, 0.3], palette::WHITE, 1.0, Finish::FLAT);
+    /// The ring around whatever is chosen.
+    pub(super) fn halo(&mut self, at: Vec2, radius: f32) {
+        self.dot(at, radius + 1.0, palette::INK, 0.5, Finish::RING);
+        self.dot(at, radius, palette::WHITE / self.daylight, 1.0, Finish::RING);
+    }
+
+    fn springs(&mut self, pose: &Pose, frame: &Frame, zoom: f32) {
+        for link in frame.links() {
+            let [a, b] = <[usize; 2]>::from(link.ends()).map(|node| pose.nodes()[node]);
+            self.line([a.lerp(b, 0.15), a.lerp(b, 0.85)], [0.02 * zoom; 2], palette::INK, 0.6, Finish::FLAT);
+            if let Some(activation) = link.port.map(|port| frame.activation(port)) {
+                let (belly, colour) =
+                    (zoom * (0.085 - 0.03 * activation), palette::muscle(palette::WOOL, activation));
+                self.line([a.lerp(b, 0.36), a.lerp(b, 0.64)], [belly; 2], colour, 0.95, Finish::PLUMP);
+            }
         }
     }
 
-    /// A ring that spreads from a birth.
-    pub(super) fn ripple(&mut self, at: Vec2, age: f32, colour: Vec3, zoom: f32) {
-        let through = age / 16.0;
-        if through < 1.0 && zoom >= 3.0 {
-            self.dot(
-                at,
-                zoom * (0.5 + 1.2 * through),
-                colour.lerp(palette::WHITE, 0.6),
-                1.0 - through,
-                Finish::RING,
-            );
-        }
-    }
-
-    /// A dark cross that fades where a body died this many ticks ago.
-    pub(crate) fn grave(&mut self, place: Place, age: f32) {
-        let (at, zoom) = (self.view.screen_from_world(place), self.view.zoom);
-        for arm in [Vec2::ONE, Vec2::new(1.0, -1.0)].map(|arm| arm * 0.24 * zoom) {
+    /// Streaks behind a hunter that is chasing.
+    fn dust(&mut self, pose: &Pose, heading: Vec2, zoom: f32) {
+        let behind =
+            pose.nodes().iter().map(|&node| (pose.middle() - node).dot(heading)).fold(0.0, f32::at_least);
+        for (aside, length) in [(-0.35, 0.8), (0.0, 1.3), (0.35, 0.8)] {
+            let from = pose.middle() + heading.rotate(Vec2::new(-behind - 0.35 * zoom, aside * zoom));
             self.line(
-                [at - arm, at + arm],
-                [0.07 * zoom; 2],
-                palette::INK,
-                0.7 * (1.0 - age / Self::GRAVE_TICKS as f32),
+                [from, from - heading * length * zoom],
+                [0.07 * zoom, 0.2],
+                palette::WHITE,
+                0.6,
                 Finish::FLAT,
             );
         }
     }
 
-    /// A sick body has spots, and a ring around its head.
-    pub(super) fn pox(&mut self, frame: &Frame, framing: &Framing) {
-        let zoom = framing.view.zoom;
-        for (node, pixel) in framing.nodes(frame).enumerate() {
-            if node == 0 {
-                self.dot(pixel, 0.62 * zoom + 1.0, palette::SICK_WOOL, 0.9, Finish::RING);
-            } else {
-                self.dot(pixel, 0.2 * zoom, palette::TAINT * 0.7, 1.0, Finish::PLUMP);
-            }
+    /// A ring that spreads from a birth. `through` goes from 0 to 1.
+    pub(super) fn ripple(&mut self, at: Vec2, through: f32, zoom: f32) {
+        if through < 1.0 {
+            self.dot(at, zoom * (0.7 + 1.2 * through), palette::MEAL, 1.0 - through, Finish::RING);
+        }
+    }
+
+    /// The star of a bite.
+    pub(super) fn burst(&mut self, at: Vec2, radius: f32, opacity: f32) {
+        for ray in 0..5u8 {
+            let tip = at + direction(0.3 + 1.257 * f32::from(ray)) * radius;
+            self.line([at, tip], [0.3 * radius, 0.05 * radius], palette::BLOOD, opacity, Finish::FLAT);
+        }
+    }
+
+    pub(super) fn snore(&mut self, at: Vec2, zoom: f32) {
+        let zed = [(-0.16, -0.18), (0.16, -0.18), (-0.16, 0.18), (0.16, 0.18)]
+            .map(|corner| at + Vec2::from(corner) * zoom);
+        for &ends in zed.array_windows() {
+            self.line(ends, [(0.04 * zoom).at_least(0.6); 2], palette::WHITE, 0.9, Finish::FLAT);
+        }
+    }
+
+    /// The flower of a bitter mouthful, struck through.
+    pub(super) fn disgust(&mut self, at: Vec2, taste: Taste, zoom: f32) {
+        let slash = Vec2::new(0.27, -0.27) * zoom;
+        self.dot(at, 0.44 * zoom, palette::INK, 0.8, Finish::FLAT);
+        self.flower(at, taste, 0.28 * zoom);
+        self.line([at - slash, at + slash], [0.045 * zoom; 2], palette::WHITE, 1.0, Finish::FLAT);
+    }
+
+    /// The haze and the spots of a sick body.
+    pub(super) fn pox(&mut self, at: Vec2, zoom: f32) {
+        self.dot(at, 1.1 * zoom, palette::SICK_WOOL, 0.6, Finish::SOFT);
+        for spot in [(-0.25, -0.15), (0.22, -0.1), (0.0, 0.22)] {
+            self.dot(at + Vec2::from(spot) * zoom, 0.13 * zoom, palette::TAINT * 0.6, 1.0, Finish::FLAT);
+        }
+    }
+
+    /// A fading mark where a body died this many ticks ago.
+    pub(crate) fn grave(&mut self, place: Place, fate: Fate, age: f32) {
+        let (at, zoom, fresh) =
+            (self.view.screen_from_world(place), self.view.zoom, 1.0 - age / Self::GRAVE_TICKS as f32);
+        match fate {
+            Fate::KilledBy(_) => self.burst(at, zoom * (0.9 - 0.3 * fresh), fresh),
+            _ => self.cross(at, zoom, 0.7 * fresh),
+        }
+    }
+
+    pub(super) fn cross(&mut self, at: Vec2, zoom: f32, opacity: f32) {
+        for arm in [Vec2::ONE, Vec2::new(1.0, -1.0)].map(|arm| arm * 0.24 * zoom) {
+            self.line([at - arm, at + arm], [0.07 * zoom; 2], palette::INK, opacity, Finish::FLAT);
         }
     }
 }

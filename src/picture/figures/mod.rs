@@ -1,16 +1,21 @@
 //! Bodies, walkers, scenery and rain as strokes.
 
+mod animal;
 mod body;
 mod marks;
 mod scenery;
+mod symbols;
 mod weather;
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-use super::{Finish, Framing, Land, Stroke, Viewpoint, palette};
-use crate::body::{Frame, Heredity, HuntingLaw, Life, Mind};
+pub use animal::Pose;
+pub use symbols::Symbol;
+
+use super::{ColourGroup, Finish, Framing, Land, Stroke, Viewpoint, palette};
+use crate::body::{Frame, Heredity, Life, Mind};
 use crate::engine::maths::Bounded;
 use crate::engine::{Clock, Id, Place, Velocity, each_entity};
 use crate::ground::{Grass, Wind};
@@ -45,6 +50,8 @@ pub struct Figures {
     /// The middle of each walker.
     #[serde(with = "super::bytes")]
     pub walkers: Vec<Target>,
+    /// The largest groups of the bodies in view, if they are coloured by groups that no other key explains.
+    pub groups: Vec<ColourGroup>,
     /// What the colours of the figure being drawn are multiplied by.
     #[serde(skip)]
     daylight: Vec3,
@@ -56,9 +63,8 @@ impl Figures {
 
     /// The creatures and the weather in view, with a ring around the `selected` body.
     pub fn of(world: &World, framing: &Framing, selected: Option<Id>) -> Self {
-        let ((strokes, nodes, walkers, daylight), land) = (default(), Land::of(world));
-        let mut figures = Self { view: framing.view, strokes, nodes, walkers, daylight };
-        figures.draw_habitats(world, &land, framing);
+        let (mut figures, land) = (Self::blank(framing.view), Land::of(world));
+        figures.draw_plants(world, &land, framing);
         figures.draw_carrion(world, &land, framing);
         figures.draw_walkers(world, &land, framing);
         figures.draw_bodies(world, &land, framing, selected);
@@ -73,6 +79,18 @@ impl Figures {
             figures.grass_nodes(&grass.tiles);
         }
         figures
+    }
+
+    fn blank(view: Viewpoint) -> Self {
+        let (strokes, nodes, walkers, groups) = default();
+        Self { view, strokes, nodes, walkers, groups, daylight: Vec3::ONE }
+    }
+
+    /// The strokes of something that is drawn by daylight, apart from any world.
+    fn sketch(draw: impl FnOnce(&mut Self)) -> Vec<Stroke> {
+        let mut figures = Self::blank(Viewpoint::whole(default(), Vec2::ONE));
+        draw(&mut figures);
+        figures.strokes
     }
 
     /// Creatures keep more of their colour at night than the ground does, so that they can still be made out.
@@ -99,26 +117,16 @@ impl Figures {
     }
 
     fn draw_bodies(&mut self, world: &World, land: &Land, framing: &Framing, selected: Option<Id>) {
-        let (view, tick, mut bodies) = (&framing.view, world.resource::<Clock>().tick, Vec::new());
+        let mut bodies = Vec::new();
         each_entity::<(&Id, &Frame, &Life, &Mind, &Heredity, Entity)>(world, |body| {
             bodies.extend(framing.pixel_near(body.1.head(), 8.0).map(|_| body))
         });
         // In order of id, so that overlapping bodies do not swap places when another dies.
         bodies.sort_unstable_by_key(|&(id, ..)| id);
-        for (&id, frame, life, mind, genome, entity) in bodies {
+        self.groups = framing.style.colouring.largest_groups(bodies.iter().map(|body| (body.2, &***body.4)));
+        for body @ (&id, frame, ..) in bodies {
             self.light_from(land, frame.head());
-            let skin = framing.style.colouring.of(world, id, life, genome);
-            if life.descent.parent.is_some() {
-                let age = (tick - life.born) as f32 + framing.between;
-                self.ripple(view.screen_from_world(frame.head()), age, skin, view.zoom);
-            }
-            self.body(frame, life, skin, mind.asleep, framing, selected == Some(id));
-            if genome.appetite.is_hunter() && world.contains_resource::<HuntingLaw>() {
-                self.fangs(frame, framing);
-            }
-            if is_sick(world, entity) {
-                self.pox(frame, framing);
-            }
+            self.body(world, body, framing, selected == Some(id));
             self.nodes.extend(framing.nodes(frame).map(|pixel| Target { id: id.0, pixel }));
         }
     }

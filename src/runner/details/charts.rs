@@ -8,7 +8,7 @@ use crate::engine::{Ledger, Simulation, Trends};
 use crate::history::{Recorder, Sample};
 use crate::picture::palette;
 use crate::runner::Choice;
-use crate::species::{Headcount, Taxonomy};
+use crate::species::{SpeciesId, SpeciesRecord, Taxonomy};
 
 /// Every chart that a world has.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -26,10 +26,23 @@ pub struct Chart {
     pub title: String,
     /// What its values count.
     pub unit: String,
-    /// Whether each series stands on the ones before. Its values then include theirs.
-    pub is_stacked: bool,
+    /// How its series are laid out.
+    pub kind: ChartKind,
+    /// What it leaves out, in a sentence.
+    pub note: String,
     /// At least one.
     pub series: Vec<Series>,
+}
+
+/// How a [`Chart`]'s series are laid out.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum ChartKind {
+    /// Over each other.
+    Lines,
+    /// Each on top of the ones before.
+    Stack,
+    /// Each in a lane of its own, as a band that is as thick as its value.
+    Lanes,
 }
 
 /// One line of a chart.
@@ -37,8 +50,10 @@ pub struct Chart {
 pub struct Series {
     /// Its name in the key.
     pub name: String,
-    /// In sRGB. The series of everything else has none.
-    pub colour: Option<Vec3>,
+    /// In sRGB.
+    pub colour: Vec3,
+    /// The index of the series that it branched from.
+    pub parent: Option<usize>,
     /// Whom a click on its name selects.
     pub choice: Option<Choice>,
     /// Ticks and values.
@@ -53,64 +68,91 @@ pub fn mass_colours() -> impl Iterator<Item = Vec3> {
     colours.into_iter().chain(std::iter::repeat(palette::ROCK))
 }
 
+impl Series {
+    fn of_species(record: &SpeciesRecord, id: SpeciesId) -> Self {
+        let species = &record.species[&id];
+        Self {
+            name: species.name.clone(),
+            colour: palette::of_bytes(species.colour),
+            parent: None,
+            choice: Some(Choice::MemberOf(id)),
+            points: record.headcounts.iter().map(|count| [count.tick as f64, count.of(id) as f64]).collect(),
+        }
+    }
+}
+
 impl Chart {
     fn lines(title: &str, unit: &str, series: Vec<Series>) -> Option<Self> {
         (!series.is_empty()).then(|| Self {
             title: title.into(),
             unit: unit.into(),
-            is_stacked: false,
+            kind: ChartKind::Lines,
+            note: String::new(),
             series,
         })
     }
 
-    fn stack(title: &str, unit: &str, mut series: Vec<Series>) -> Option<Self> {
-        let mut floor = vec![0.0; series.first()?.points.len()];
-        for series in &mut series {
-            for ([_, value], under) in series.points.iter_mut().zip(&mut floor) {
-                *under += *value;
-                *value = *under;
-            }
-        }
-        Some(Self { is_stacked: true, ..Self::lines(title, unit, series)? })
+    fn lanes(title: &str, series: Vec<Series>, note: String) -> Option<Self> {
+        Some(Self { kind: ChartKind::Lanes, note, ..Self::lines(title, "bodies", series)? })
     }
 
+    pub(super) fn of_one_species(record: &SpeciesRecord, id: SpeciesId) -> Self {
+        Self::lines("Its numbers", "bodies", vec![Series::of_species(record, id)]).expect("it has a series")
+    }
+
+    /// Each species comes after its parent.
     pub(super) fn of_species(world: &Simulation) -> Option<Self> {
+        const MOST: usize = 60;
         let record = world.get::<Taxonomy>()?.record();
-        let shown = record.largest(12, |id| record.species[&id].ended.is_none());
-        let of = |bodies: &dyn Fn(&Headcount) -> u64| {
-            record.headcounts.iter().map(|count| [count.tick as f64, bodies(count) as f64]).collect()
+        let shown = record.largest(MOST, |id| record.species[&id].ended.is_none());
+        let forebears = |id: SpeciesId| std::iter::successors(Some(id), |id| record.species.get(id)?.parent);
+        let mut order = shown.clone();
+        order.sort_by_cached_key(|&id| Vec::from_iter(Vec::from_iter(forebears(id)).into_iter().rev()));
+        let lane = |&id: &SpeciesId| Series {
+            parent: forebears(id)
+                .skip(1)
+                .find_map(|forebear| order.iter().position(|&other| other == forebear)),
+            ..Series::of_species(record, id)
         };
-        let named = shown.iter().map(|&id| Series {
-            name: record.species[&id].name.clone(),
-            colour: Some(palette::of_bytes(record.species[&id].colour)),
-            choice: Some(Choice::MemberOf(id)),
-            points: of(&|count| count.of(id)),
-        });
-        let rest = (shown.len() < record.species.len()).then(|| Series {
-            name: "the rest".into(),
-            colour: None,
-            choice: None,
-            points: of(&|count| count.total() - shown.iter().map(|&id| count.of(id)).sum::<u64>()),
-        });
-        Self::stack("Species over time", "bodies", named.chain(rest).collect())
+        let note = match record.species.len() - shown.len() {
+            0 => String::new(),
+            more => format!("{more} smaller species that died out are not shown."),
+        };
+        Self::lanes("Species over time", order.iter().map(lane).collect(), note)
     }
 
+    /// The lineages that lead now, and then those that were once largest.
     pub(super) fn of_lineages(world: &Simulation) -> Option<Self> {
         let (samples, census) = (&world.get::<Recorder>()?.samples, world.get::<Census>()?);
-        let shown = Sample::largest_ever(samples, 8, |lineage| census.names.contains_key(&lineage));
-        let of = |bodies: &dyn Fn(&Sample) -> u64| {
-            samples.iter().map(|sample| [sample.tick as f64, bodies(sample) as f64]).collect()
+        let (last, is_named) = (samples.last()?, |lineage| census.names.contains_key(&lineage));
+        let mut shown = Vec::from_iter(last.ranking().into_iter().take(5));
+        let former: Vec<_> =
+            Sample::largest_ever(samples, 8, is_named).into_iter().filter(|it| !shown.contains(it)).collect();
+        shown.extend(former.into_iter().take(8 - shown.len()));
+        let mut lanes: Vec<Series> = Vec::new();
+        for &lineage in &shown {
+            // There are more lineages than colours.
+            let is_free = |colour: &Vec3| lanes.iter().all(|lane| lane.colour.distance(*colour) > 0.2);
+            let own = palette::lineage(lineage);
+            let shades = [own, own.lerp(palette::WHITE, 0.55), own.lerp(palette::INK, 0.4)];
+            lanes.push(Series {
+                name: census.name(lineage),
+                colour: shades.into_iter().find(is_free).unwrap_or(own),
+                parent: None,
+                choice: Some(Choice::BestOf(lineage)),
+                points: samples
+                    .iter()
+                    .map(|sample| [sample.tick as f64, sample.bodies(lineage) as f64])
+                    .collect(),
+            });
+        }
+        let note = match last.living() - shown.iter().map(|&lineage| last.bodies(lineage)).sum::<u64>() {
+            0 => String::new(),
+            rest => format!(
+                "A lineage is all that descend from one founder. The smaller ones have {rest} bodies in all."
+            ),
         };
-        let named = shown.iter().map(|&lineage| Series {
-            name: census.name(lineage),
-            colour: Some(palette::lineage(lineage)),
-            choice: Some(Choice::BestOf(lineage)),
-            points: of(&|sample| sample.bodies(lineage)),
-        });
-        let points =
-            of(&|sample| sample.living() - shown.iter().map(|&lineage| sample.bodies(lineage)).sum::<u64>());
-        let rest = Series { name: "the rest".into(), colour: None, choice: None, points };
-        Self::stack("The largest lineages", "bodies", named.chain([rest]).collect())
+        Self::lanes("The largest lineages", lanes, note)
     }
 
     pub(super) fn of_trends(world: &Simulation) -> Vec<Self> {
@@ -120,7 +162,8 @@ impl Chart {
             let of = |(key, colour): (&&str, Vec3)| {
                 Some(Series {
                     name: key.replace('_', " "),
-                    colour: Some(colour),
+                    colour,
+                    parent: None,
                     choice: None,
                     points: trends.of(key)?,
                 })
@@ -147,7 +190,7 @@ impl Chart {
             Self::lines("Minds", "% of bodies", minds),
             Self::lines("Sickness", "creatures", series(&["sick_bodies", "sick"], &mut colours())),
             Self::lines("Fire", "cells", series(&["alight", "ash"], &mut colours())),
-            Self::stack("Mass by place", "units", mass),
+            Self::lines("Mass by place", "units", mass).map(|chart| Self { kind: ChartKind::Stack, ..chart }),
             Self::lines("Grass", "tiles", series(&["grass"], &mut colours().skip(3))),
             Self::lines("Rules", "places", series(&["matches"], &mut colours())),
         ];

@@ -19,8 +19,10 @@ pub struct FamilySketch {
     pub tick: u64,
     /// Each comes after the one that it descends from.
     pub joints: Vec<Joint>,
-    /// How many of the joints end a branch. Each of those has a row of its own.
-    pub tips: usize,
+    /// Each founder has a row for its heading, and each joint that ends a branch has a row of its own.
+    pub rows: usize,
+    /// For each founder, the row of its heading, and its name with its living descendants.
+    pub headings: Vec<(usize, String)>,
 }
 
 /// A founder, a fork or the tip of a branch.
@@ -76,7 +78,15 @@ impl FamilySketch {
             least += 1 + least / 4;
         };
         let mut sketch = Self { tick: world.tick(), ..Self::default() };
-        for &founder in children.get(&None).into_iter().flatten().take(MOST_TIPS) {
+        let mut founders = children.get(&None).cloned().unwrap_or_default();
+        founders.sort_by_key(|founder| std::cmp::Reverse(living[founder]));
+        for founder in founders.into_iter().take(MOST_TIPS) {
+            let (lineage, census) = (tree[&founder].lineage, world.resource::<Census>());
+            let whose = if census.names.contains_key(&lineage) { "From one founder of " } else { "" };
+            sketch
+                .headings
+                .push((sketch.rows, format!("{whose}{}: {} living", census.name(lineage), living[&founder])));
+            sketch.rows += 1;
             sketch.lay_out(founder, None, &|id| {
                 (&tree[&id], living[&id], children.get(&Some(id)).map_or(&[], Vec::as_slice))
             });
@@ -105,11 +115,11 @@ impl FamilySketch {
             lineage_name: String::new(),
             colour: Vec3::ZERO,
             living,
-            row: self.tips as f32,
+            row: self.rows as f32,
             from,
             is_tip: children.is_empty(),
         });
-        self.tips += usize::from(children.is_empty());
+        self.rows += usize::from(children.is_empty());
         if !children.is_empty() {
             self.joints[joint].row =
                 children.iter().map(|&child| self.lay_out(child, Some(joint), of)).sum::<f32>()

@@ -4,8 +4,10 @@ mod autosaves;
 mod cell;
 mod charts;
 mod family;
+mod guide;
 mod history;
 mod overview;
+mod residents;
 mod settings;
 mod species;
 
@@ -14,10 +16,12 @@ use serde::{Deserialize, Serialize};
 pub use autosaves::{AutosaveList, AutosaveRow};
 pub use cell::CellDetails;
 pub(crate) use charts::mass_colours;
-pub use charts::{Chart, Charts, Series};
+pub use charts::{Chart, ChartKind, Charts, Series};
 pub use family::{FamilySketch, Joint};
+pub use guide::SpeciesPage;
 pub use history::{BranchRow, History, StoryEvent};
 pub use overview::Overview;
+pub use residents::{Resident, Residents};
 pub use settings::Setting;
 pub use species::SpeciesRow;
 
@@ -39,8 +43,10 @@ pub struct Details {
     pub history: Part<History>,
     /// The events of this branch, those that a jump back has put in the future too.
     pub events: Part<Vec<StoryEvent>>,
-    /// The living species, in a world that has them.
-    pub species: Part<Vec<SpeciesRow>>,
+    /// The living species, or the largest lineages.
+    pub residents: Part<Residents>,
+    /// The page of the field guide that is open.
+    pub page: Part<Option<SpeciesPage>>,
     /// The rewrite rules, in a world that has them.
     pub rules: Part<Option<RuleSet>>,
     /// Each law that is on, with its settings.
@@ -79,7 +85,7 @@ impl DetailsKeeper {
     ) {
         let (details, now) = (&mut self.latest, world.tick());
         details.overview.renew(Overview::of(world));
-        details.species.renew(SpeciesRow::all(world));
+        details.residents.renew(Residents::of(world));
         details.history.renew(History::of(timeline));
         StoryEvent::renew(&mut details.events, timeline, world);
         let rules = world.get().map(Board::rules);
@@ -88,7 +94,8 @@ impl DetailsKeeper {
         }
         match topic {
             Some(Topic::Settings) => _ = details.settings.renew(Setting::all(world)),
-            Some(Topic::Charts) => {
+            Some(Topic::Species(Some(id))) => _ = details.page.renew(SpeciesPage::of(world, id)),
+            Some(Topic::Charts | Topic::Species(None)) => {
                 let sampled =
                     world.get::<Recorder>().and_then(|recorder| Some(recorder.samples.last()?.tick));
                 let lineages = match std::mem::replace(&mut self.charted, sampled) == sampled {

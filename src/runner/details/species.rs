@@ -3,9 +3,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Simulation;
 use crate::picture::palette;
-use crate::species::{Species, SpeciesId, Taxonomy};
+use crate::species::{Species, SpeciesId};
 
 /// One species.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -26,10 +25,5 @@ impl SpeciesRow {
     pub(in crate::runner) fn of((id, species): (SpeciesId, &Species)) -> Self {
         let (name, colour) = (species.name.clone(), palette::of_bytes(species.colour));
         Self { id, name, colour, members: species.members, description: species.description() }
-    }
-
-    /// The living species, the oldest first.
-    pub(super) fn all(world: &Simulation) -> Vec<Self> {
-        world.get::<Taxonomy>().iter().flat_map(|taxonomy| taxonomy.record().living()).map(Self::of).collect()
     }
 }

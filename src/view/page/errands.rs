@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{change_stage, with_stage};
 use crate::history::Link;
-use crate::runner::{Request, Wanted};
+use crate::runner::Request;
 use crate::view::{Errand, Stage};
 
 #[wasm_bindgen]
@@ -13,7 +13,9 @@ extern "C" {
     #[wasm_bindgen(js_namespace = patchvaleHost, js_name = exportFile)]
     fn export_file(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_namespace = patchvaleHost, js_name = importFile)]
-    fn import_file(genome_only: bool);
+    fn import_file(wanted: usize);
+    #[wasm_bindgen(js_namespace = patchvaleHost, js_name = fetchFont)]
+    fn fetch_font();
     #[wasm_bindgen(js_namespace = patchvaleHost)]
     fn share(link: &str);
     #[wasm_bindgen(js_namespace = patchvaleHost)]
@@ -24,7 +26,8 @@ pub(super) fn serve(stage: &mut Stage) {
     for errand in stage.outside_errands() {
         match errand {
             Errand::Export { name, bytes } => export_file(&name, &bytes),
-            Errand::Import(wanted) => import_file(wanted == Wanted::Genome),
+            Errand::Import(wanted) => import_file(wanted as usize),
+            Errand::FetchFont => fetch_font(),
             Errand::Share(link) => share(&link),
             Errand::Unshare => unshare(),
             // The world's worker exports saves itself.
@@ -33,12 +36,12 @@ pub(super) fn serve(stage: &mut Stage) {
     }
 }
 
-/// If a button that asks for a file is at this pixel, whether it takes only a genome.
+/// If a button that asks for a file is at this pixel, the place in `Wanted::ALL` of what it takes.
 #[wasm_bindgen(js_name = fileButtonAt)]
-pub fn file_button_at(x: f32, y: f32) -> Result<Option<bool>, JsError> {
+pub fn file_button_at(x: f32, y: f32) -> Result<Option<usize>, JsError> {
     with_stage(|stage| {
         let button = stage.panels.file_buttons.iter().find(|(rect, _)| rect.contains(Vec2::new(x, y)));
-        button.map(|&(_, wanted)| wanted == Wanted::Genome)
+        button.map(|&(_, wanted)| wanted as usize)
     })
 }
 
@@ -58,4 +61,16 @@ pub fn hear_failure(problem: String) -> Result<(), JsError> {
 #[wasm_bindgen(js_name = hasUnkeptWork)]
 pub fn has_unkept_work() -> Result<bool, JsError> {
     with_stage(|stage| !stage.connection.has_done(stage.last_change))
+}
+
+/// Takes the font for Chinese and Japanese, once it has been fetched.
+#[wasm_bindgen(js_name = hearFont)]
+pub fn hear_font(font: Vec<u8>) -> Result<(), JsError> {
+    change_stage(|stage| stage.panels.fetched_font = Some(font))
+}
+
+/// Tells the stage whether the player's system asks for less motion.
+#[wasm_bindgen(js_name = hearMotionPreference)]
+pub fn hear_motion_preference(is_reduced: bool) -> Result<(), JsError> {
+    change_stage(|stage| stage.reduces_motion = is_reduced)
 }

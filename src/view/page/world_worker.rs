@@ -9,7 +9,7 @@ use crate::autosave::{Contents, StorageError, StorageEvent, StorageRequest};
 use crate::engine::Crew;
 use crate::history::{Link, Opening};
 use crate::lab::BENCHMARKS;
-use crate::runner::{Reply, Request, Update, Wanted, Wire, WorldRunner, from_bytes};
+use crate::runner::{Reply, Request, Update, Wanted, Wire, WorldRunner, for_a_player, from_bytes};
 use crate::scene::Scene;
 
 #[wasm_bindgen]
@@ -106,7 +106,10 @@ pub fn open_world(
     entropy: u64,
 ) -> Result<(), JsError> {
     let mut scene = Scene::built_in(scene)?;
-    settings.iter().try_for_each(|assignment| scene.set(assignment))?;
+    settings
+        .iter()
+        .try_for_each(|assignment| scene.set(assignment))
+        .map_err(|error| JsError::new(&for_a_player(error)))?;
     let open = |opening: &Opening| WorldRunner::open(opening, Crew::default());
     let (mut runner, refusal) = match Link::is_meant(address).then(|| open(&Opening::named(address)?)) {
         Some(Ok(runner)) => (runner, None),
@@ -119,7 +122,9 @@ pub fn open_world(
     RUNNING.set(Some(Running { runner, wire: Wire::default(), advanced: Instant::now() }));
     run(false, |running| {
         let mut first = running.runner.publish_now();
-        first.replies.extend(refusal.map(|problem| Reply::Warned(format!("Cannot open {problem}"))));
+        first
+            .replies
+            .extend(refusal.map(|problem| Reply::Warned(for_a_player(format!("Cannot open {problem}")))));
         running.publish(first);
     })
 }
@@ -142,12 +147,10 @@ pub fn advance() -> Result<f64, JsError> {
     })
 }
 
-/// Opens a file that the player has picked or dropped.
+/// Opens a file that the player has picked or dropped. `wanted` is a place in [`Wanted::ALL`].
 #[wasm_bindgen(js_name = openFile)]
-pub fn open_file(name: &str, bytes: &[u8], genome_only: bool) -> Result<(), JsError> {
-    for_a_script(|runner| {
-        runner.open_file(name, bytes, if genome_only { Wanted::Genome } else { Wanted::Anything })
-    })
+pub fn open_file(name: &str, bytes: &[u8], wanted: usize) -> Result<(), JsError> {
+    for_a_script(|runner| runner.open_file(name, bytes, Wanted::ALL[wanted]))
 }
 
 /// Pauses, runs this many ticks at once, and gives the tick reached.

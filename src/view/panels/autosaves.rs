@@ -48,13 +48,13 @@ pub(super) fn list(ui: &mut Ui, stage: &mut Stage) {
 
 /// A button to open something, unless that is open already. It says whether it was pressed.
 pub(super) fn open_button(ui: &mut Ui, is_open: bool) -> bool {
-    if is_open { ui.label(faint("open now")) } else { ui.small_button("Open") }.clicked()
+    if is_open { ui.label(faint("open now")) } else { ui.button("Open") }.clicked()
 }
 
 /// A button that asks first. `asking` is the thing whose button has been pressed once. It says when it is confirmed.
 pub(super) fn delete_button(ui: &mut Ui, asking: &mut Option<String>, thing: String) -> bool {
     let is_asking = asking.as_ref() == Some(&thing);
-    let pressed = ui.small_button(if is_asking { "Delete for good" } else { "Delete" }).clicked();
+    let pressed = ui.button(if is_asking { "Delete for good" } else { "Delete" }).clicked();
     if pressed {
         *asking = (!is_asking).then_some(thing);
     }

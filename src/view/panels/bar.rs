@@ -1,65 +1,154 @@
-//! The bar along the bottom: the brushes; and pause, step, speed and the timeline.
+//! The bar along the bottom: the tools, the pace and the timeline. On a small screen they open in sheets.
 
-use bevy_egui::egui::{Button, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Button, Label, RichText, Sides, Ui, vec2};
 
-use super::{fields, timeline};
+use super::icons::{self, Icon};
+use super::state::Tray;
+use super::{fields, theme, timeline};
+use crate::engine::Tool;
 use crate::runner::Speed;
 use crate::view::Stage;
 
-pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
-    ui.spacing_mut().item_spacing = vec2(3.0, 6.0);
-    ui.spacing_mut().button_padding = if narrow { vec2(6.0, 7.0) } else { vec2(6.0, 3.0) };
-    if narrow {
-        ScrollArea::horizontal().show(ui, |ui| ui.horizontal(|ui| tools(ui, stage)));
-    } else {
-        ui.horizontal_wrapped(|ui| tools(ui, stage));
-    }
-    ui.horizontal(|ui| {
-        transport(ui, stage, narrow);
-        if !narrow {
-            ui.add_space(10.0);
-            timeline::show(ui, stage);
+/// The acts of each group of tools. Any other tool comes last.
+const GROUPS: [(&str, &[&str]); 3] = [
+    ("Life", &["bodies", "walkers", "food", "grass", "sickness", "startle", "cull"]),
+    ("Land", &["meadow", "thicket", "grove", "shallows", "water", "rock", "mud", "soil"]),
+    ("Weather", &["fire", "rain", "spring"]),
+];
+
+/// The groups that have any of a world's tools.
+fn grouped(tools: &[Tool]) -> Vec<(&'static str, Vec<&Tool>)> {
+    let known =
+        |acts: &[&str]| acts.iter().filter_map(|&act| tools.iter().find(|tool| tool.act == act)).collect();
+    let others =
+        tools.iter().filter(|tool| GROUPS.iter().all(|(_, acts)| !acts.contains(&&tool.act[..]))).collect();
+    let groups = GROUPS.iter().map(|&(name, acts)| (name, known(acts))).chain([("Other", others)]);
+    groups.filter(|(_, tools): &(_, Vec<_>)| !tools.is_empty()).collect()
+}
+
+pub(super) fn roomy(ui: &mut Ui, stage: &mut Stage) {
+    ui.spacing_mut().item_spacing = vec2(1.0, 4.0);
+    in_hand(ui, stage);
+    ui.horizontal_wrapped(|ui| {
+        looking(ui, stage);
+        for (_, tools) in grouped(&stage.snapshot().world.tools) {
+            let (gap, _) = ui.allocate_exact_size(vec2(9.0, 26.0), bevy_egui::egui::Sense::hover());
+            ui.painter().vline(gap.center().x, gap.y_range(), (1.0, theme::LINE));
+            tools.into_iter().for_each(|tool| tool_button(ui, stage, tool));
         }
     });
-    if narrow {
-        ui.horizontal(|ui| timeline::show(ui, stage));
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.horizontal(|ui| {
+        let is_playing = stage.pace().is_playing();
+        if ui.add(Button::new(if is_playing { "Pause" } else { "Play" }).min_size(vec2(54.0, 0.0))).clicked()
+        {
+            stage.pause(is_playing);
+        }
+        speeds(ui, stage);
+        ui.toggle_value(&mut stage.panels.helping, "Help");
+        timeline::show(ui, stage, true);
+    });
+}
+
+pub(super) fn compact(ui: &mut Ui, stage: &mut Stage) {
+    let (is_playing, tray) = (stage.pace().is_playing(), stage.panels.tray);
+    ui.spacing_mut().item_spacing.x = ((ui.available_width() - 6.0 * 44.0) / 5.0 - 1.0).max(0.0);
+    ui.horizontal(|ui| {
+        let (icon, label) = if is_playing { (Icon::PAUSE, "Pause") } else { (Icon::PLAY, "Play") };
+        icons::button(ui, icon, label, false).clicked().then(|| stage.pause(is_playing));
+        let mut opens = |ui: &mut Ui, icon, label, own: Tray| {
+            if icons::button(ui, icon, label, tray == Some(own)).clicked() {
+                stage.panels.tray = (tray != Some(own)).then_some(own);
+            }
+        };
+        opens(ui, Icon::TIME, "Time", Tray::Time);
+        opens(ui, Icon::BRUSH, "Tools", Tray::Tools);
+        let undo =
+            ui.add_enabled_ui(stage.can_undo(), |ui| icons::button(ui, Icon::UNDO, "Undo", false)).inner;
+        undo.clicked().then(|| stage.undo());
+        watch_button(ui, stage);
+        if icons::button(ui, Icon::MENU, "Menu", tray == Some(Tray::Menu)).clicked() {
+            stage.panels.tray = (tray != Some(Tray::Menu)).then_some(Tray::Menu);
+        }
+    });
+}
+
+pub(super) fn tool_tray(ui: &mut Ui, stage: &mut Stage) {
+    for (name, tools) in grouped(&stage.snapshot().world.tools) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.label(theme::faint(name));
+        ui.horizontal_wrapped(|ui| tools.into_iter().for_each(|tool| tool_button(ui, stage, tool)));
     }
 }
 
-fn tools(ui: &mut Ui, stage: &mut Stage) {
-    ui.selectable_value(&mut stage.tool, None, "Look")
-        .on_hover_text("Click a creature to open its card, and drag to pan");
-    for tool in &stage.snapshot().world.tools {
-        let in_hand = stage.tool.as_ref().is_some_and(|held| held.act == tool.act);
-        let button = ui.selectable_label(in_hand, tool.label());
-        let button = if tool.meaning.is_empty() { button } else { button.on_hover_text(&tool.meaning) };
-        match button.clicked() {
-            true if in_hand => stage.tool = None,
-            true => stage.pick_up(tool),
-            false => {}
-        }
-    }
-    if let Some(tool) = &mut stage.tool {
-        ui.add_space(8.0);
+pub(super) fn time_tray(ui: &mut Ui, stage: &mut Stage) {
+    ui.horizontal(|ui| timeline::show(ui, stage, false));
+    ui.horizontal_wrapped(|ui| speeds(ui, stage));
+}
+
+/// What the tool in hand does, and its size.
+pub(super) fn in_hand(ui: &mut Ui, stage: &mut Stage) {
+    let Some(tool) = &mut stage.tool else { return };
+    let how = if tool.strokes { "Drag on the world." } else { "Click on the world." };
+    let meaning = if tool.meaning.is_empty() { tool.label() } else { tool.meaning.clone() };
+    let words = |ui: &mut Ui| {
+        ui.add(Label::new(RichText::new(format!("{meaning}. {how}")).color(theme::BRIGHT)).wrap())
+    };
+    let buttons = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let is_done = ui.button("Done").clicked();
         ui.add(fields::number(ui, &mut tool.radius, 0..=60).speed(0.1).prefix("radius "))
             .on_hover_text("In cells; drag to change it");
+        is_done
+    };
+    if Sides::new().height(22.0).shrink_left().wrap().show(ui, words, buttons).1 {
+        stage.tool = None;
     }
 }
 
-fn transport(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
-    let is_running = stage.pace().is_playing();
-    if ui.add(Button::new(if is_running { "Pause" } else { "Play" }).min_size(vec2(50.0, 0.0))).clicked() {
-        stage.pause(is_running);
+fn looking(ui: &mut Ui, stage: &mut Stage) {
+    let look = icons::button(ui, Icon::LOOK, "Look", stage.tool.is_none() && !stage.is_watching());
+    if look.on_hover_text("Click a creature to open its card, and drag to pan").clicked() {
+        stage.tool = None;
+        stage.stop_watching();
     }
-    if ui.button("Step").clicked() {
-        stage.step();
+    watch_button(ui, stage);
+}
+
+fn watch_button(ui: &mut Ui, stage: &mut Stage) {
+    let world = stage.snapshot().world.clone();
+    if world.has_bodies || world.has_walkers {
+        let button = icons::button(ui, Icon::WATCH, "Watch", stage.is_watching());
+        if button.on_hover_text("Let the camera find chases, births and fires").clicked() {
+            if stage.is_watching() { stage.stop_watching() } else { stage.watch() }
+        }
     }
-    ui.add_space(if narrow { 0.0 } else { 6.0 });
+}
+
+fn tool_button(ui: &mut Ui, stage: &mut Stage, tool: &Tool) {
+    let is_in_hand = stage.tool.as_ref().is_some_and(|held| held.act == tool.act);
+    let button = icons::button(ui, Icon::of_tool(&tool.act), &tool.label(), is_in_hand);
+    let button = if tool.meaning.is_empty() { button } else { button.on_hover_text(&tool.meaning) };
+    if button.clicked() {
+        if is_in_hand {
+            stage.tool = None
+        } else {
+            stage.pick_up(tool)
+        }
+        stage.panels.tray = None;
+    }
+}
+
+fn speeds(ui: &mut Ui, stage: &mut Stage) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.button("Step")
+        .on_hover_text("Run one tick, the smallest step of time")
+        .clicked()
+        .then(|| stage.step());
     for speed in Speed::ALL {
         if ui.selectable_label(stage.pace().speed == speed, speed.label()).clicked() {
             stage.set_speed(speed);
-            (!is_running).then(|| stage.pause(false));
+            (!stage.pace().is_playing()).then(|| stage.pause(false));
         }
     }
-    ui.toggle_value(&mut stage.panels.helping, "?").on_hover_text("Every control");
 }

@@ -24,6 +24,8 @@ pub struct Neuron {
     pub activity: f32,
     /// Which side its name is written on, if it is: -1 or 1.
     pub side: f32,
+    /// Whether it is drawn. What belongs to a muscle that the body lacks is not, nor are the weights to and from it.
+    pub is_shown: bool,
     /// The room that it has, as a share of the height.
     pub room: f32,
 }
@@ -45,13 +47,18 @@ pub struct Wire {
 impl Diagram {
     /// Each column's title, and where it stands.
     pub const COLUMNS: [(&str, f32); 5] =
-        [("Reading", 0.0), ("Policy", 0.27), ("Motor", 0.5), ("Model", 0.75), ("Prediction", 1.0)];
+        [("Senses", 0.0), ("Policy", 0.27), ("Muscles", 0.5), ("Model", 0.75), ("Prediction", 1.0)];
 
     /// Lays out a brain, whose genes say which cortex each channel is in.
     pub fn of(brain: &Brain, policy: &PatchGenes, model: &PatchGenes) -> Self {
         let mut diagram = Self::default();
+        let has = |input: usize| match input {
+            STRAINS..READINGS => brain.known() & (1 << input) != 0,
+            MOTOR.. if input < MOTOR + MUSCLES => brain.known() & (1 << (input - MOTOR + STRAINS)) != 0,
+            _ => true,
+        };
         let named = |inputs: std::ops::Range<usize>| {
-            inputs.map(|input| (INPUT_NAMES[input].to_owned(), brain.input[input])).collect()
+            inputs.map(|input| (INPUT_NAMES[input].to_owned(), brain.input[input], has(input))).collect()
         };
         let senses = diagram.column(0, [0.0, 1.0], -1.0, named(0..MOTOR));
         let motor = diagram.column(2, [0.0, 0.45], 1.0, named(MOTOR..INPUTS));
@@ -60,7 +67,9 @@ impl Diagram {
             4,
             [0.0, 1.0],
             1.0,
-            (0..PREDICTIONS).map(|output| (name(output).to_owned(), brain.prediction[output])).collect(),
+            (0..PREDICTIONS)
+                .map(|output| (name(output).to_owned(), brain.prediction[output], has(output)))
+                .collect(),
         );
         let inputs: Vec<_> = senses.into_iter().chain(motor.clone()).collect();
         diagram.patch((1, [0.0, 0.62]), policy, &brain.policy, &brain.policy_window, &inputs, &motor);
@@ -74,14 +83,16 @@ impl Diagram {
         column: usize,
         [top, bottom]: [f32; 2],
         side: f32,
-        neurons: Vec<(String, f32)>,
+        neurons: Vec<(String, f32, bool)>,
     ) -> Vec<usize> {
         let (first, files) = (self.neurons.len(), neurons.len().div_ceil(24));
-        let room = (bottom - top) / neurons.len().div_ceil(files) as f32;
-        for (index, (name, activity)) in neurons.into_iter().enumerate() {
+        let room = (bottom - top) / neurons.iter().filter(|neuron| neuron.2).count().div_ceil(files) as f32;
+        let mut index = 0;
+        for (name, activity, is_shown) in neurons {
             let aside = 0.04 * ((index % files) as f32 - (files - 1) as f32 / 2.0);
             let at = Vec2::new(Self::COLUMNS[column].1 + aside, top + room * ((index / files) as f32 + 0.5));
-            self.neurons.push(Neuron { name, at, activity, side, room });
+            self.neurons.push(Neuron { name, at, activity, side, is_shown, room });
+            index += usize::from(is_shown);
         }
         (first..self.neurons.len()).collect()
     }
@@ -107,7 +118,12 @@ impl Diagram {
         // A sleeper's window is empty, and no signal flows.
         let heard = window.latest_moment().map(|(input, _)| input);
         for (channel, neuron) in self
-            .column(column, span, 0.0, names.zip(contexts.iter().copied()).collect())
+            .column(
+                column,
+                span,
+                0.0,
+                names.zip(&contexts).map(|(name, &context)| (name, context, true)).collect(),
+            )
             .into_iter()
             .enumerate()
         {

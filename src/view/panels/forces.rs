@@ -34,7 +34,13 @@ pub(super) fn on_a_body(ui: &mut Ui, body: &BodyDetails) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 170.0), Sense::hover());
     let (painter, nodes) = (ui.painter_at(rect), body.frame.nodes());
     let middle = nodes.iter().sum::<Vec2>() / nodes.len() as f32;
-    let reach = body.genome.nodes.iter().map(|node| node.at.length()).fold(1.0, f32::max);
+    let reach = body
+        .genome
+        .nodes
+        .iter()
+        .map(|node| node.at.length())
+        .chain(nodes.iter().map(|node| node.distance(middle)))
+        .fold(1.0, f32::max);
     let points: Vec<Pos2> =
         nodes.iter().map(|&node| rect.center() + point((node - middle) * 75.0 / reach).to_vec2()).collect();
     let springs =

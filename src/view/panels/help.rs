@@ -1,37 +1,121 @@
-//! The list of controls.
+//! Help: the key to the picture, the words that the panels use, the controls, and the size of text.
 
-use bevy_egui::egui::{Context, Modal, RichText};
+use bevy_egui::egui::{Context, Label, Modal, RichText, ScrollArea, Sides, Ui};
 
-use super::theme;
+use super::sketch;
+use super::state::TextSize;
+use super::theme::{self, faint, section};
+use crate::body::Taste;
+use crate::picture::Symbol;
+use crate::view::Stage;
 
-const CONTROLS: [(&str, &str); 14] = [
+const SYMBOLS: [Symbol; 23] = {
+    use Symbol::*;
+    let [mint, clover, sorrel, thyme] = Taste::FLAVOURS;
+    [
+        Meadow,
+        Thicket,
+        Grove,
+        Shallows,
+        Flower(mint),
+        Flower(clover),
+        Flower(sorrel),
+        Flower(thyme),
+        Bare,
+        Water,
+        Rock,
+        Night,
+        Fire,
+        Ash,
+        Taint,
+        Walker,
+        Sick,
+        Carrion,
+        Bitter,
+        Bite,
+        Birth,
+        Death,
+        Sleep,
+    ]
+};
+
+const WORDS: [(&str, &str); 7] = [
+    (
+        "body",
+        "A creature that evolves. Its colour and markings are those of its kin. Hunters have jaws, and filterers a fringe.",
+    ),
+    ("node", "A joint of a body. Springs and muscles hold the nodes together."),
+    ("tick", "The smallest step of time. At 1× there are 30 in a second."),
+    ("lineage", "All the bodies that descend from one founder."),
+    ("policy", "The part of a brain that turns senses into commands to the muscles."),
+    ("model", "The part that predicts what the body will sense next."),
+    ("record", "A note of something that the model got wrong, kept to correct it."),
+];
+
+const CONTROLS: [(&str, &str); 15] = [
     ("Click or tap a creature", "open its card"),
     ("Drag, or arrows", "pan"),
-    ("Right drag, or two fingers", "pan with a brush in hand"),
-    ("Scroll, pinch, or + and -", "zoom"),
+    ("Right drag, two fingers", "pan with a tool in hand"),
+    ("Scroll, pinch, + and -", "zoom"),
     ("0", "see the whole world"),
     ("Space", "pause or play"),
     (", and .", "one tick back or on"),
     ("[ and ]", "slower and faster"),
-    ("F", "follow the open creature"),
-    ("I", "inspect the open brain"),
+    ("F; I", "follow; inspect the brain"),
+    ("W", "watch"),
     ("Ctrl+Z, Ctrl+Shift+Z", "undo and redo"),
     ("Ctrl+V", "open a link to a world"),
-    ("Esc", "put the brush down, or close a card"),
+    ("Tab, Enter", "choose and press a button"),
+    ("Esc", "put down or close"),
     ("H or ?", "this help"),
 ];
 
-/// Says whether it stays open.
-pub(super) fn show(ctx: &Context) -> bool {
+pub(super) fn show(ctx: &Context, stage: &mut Stage) {
+    let room = ctx.viewport_rect().size() - bevy_egui::egui::vec2(40.0, 96.0);
     let modal = Modal::new("help".into()).frame(theme::card()).show(ctx, |ui| {
-        ui.set_width((ctx.viewport_rect().width() - 44.0).clamp(100.0, 400.0));
-        ui.label(RichText::new("Controls").heading().color(theme::BRIGHT));
-        ui.add_space(4.0);
-        CONTROLS.into_iter().for_each(|(control, effect)| theme::sides(ui, control, theme::faint(effect)));
-        ui.add_space(6.0);
-        ui.label(theme::faint("Take a brush from the bar, and drag on the world. Click the timeline to go back; whatever you do there starts a new branch. Drop a save, a scene, a rule set or a genome here to open it."));
-        ui.add_space(4.0);
-        ui.button("Back to the world").clicked()
+        ui.set_width(room.x.clamp(100.0, 780.0));
+        let title = |ui: &mut Ui| ui.label(RichText::new("Help").heading().color(theme::BRIGHT));
+        let is_done = Sides::new().show(ui, title, |ui| ui.button("Back to the world").clicked()).1;
+        ScrollArea::vertical().max_height(room.y.max(20.0)).min_scrolled_height(room.y.max(20.0)).show(
+            ui,
+            |ui| {
+                if room.x < 700.0 {
+                    key(ui);
+                    return words_and_controls(ui, stage);
+                }
+                ui.columns(2, |columns| {
+                    key(&mut columns[0]);
+                    words_and_controls(&mut columns[1], stage);
+                });
+            },
+        );
+        is_done
     });
-    !(modal.inner || modal.backdrop_response.clicked())
+    stage.panels.helping = !(modal.inner || modal.backdrop_response.clicked());
+}
+
+fn key(ui: &mut Ui) {
+    section(ui, "The picture", "");
+    ui.scope(|ui| SYMBOLS.into_iter().for_each(|symbol| sketch::symbol(ui, symbol, true)));
+}
+
+fn words_and_controls(ui: &mut Ui, stage: &mut Stage) {
+    section(ui, "Comfort", "");
+    ui.horizontal_wrapped(|ui| {
+        for (size, label) in
+            [(TextSize::Usual, "Usual text"), (TextSize::Large, "Large"), (TextSize::Largest, "Largest")]
+        {
+            ui.selectable_value(&mut stage.panels.text_size, size, label);
+        }
+        ui.checkbox(&mut stage.reduces_motion, "Less motion");
+    });
+    section(ui, "Words", "");
+    WORDS
+        .into_iter()
+        .for_each(|(word, meaning)| _ = ui.add(Label::new(faint(format!("{word}: {meaning}"))).wrap()));
+    section(ui, "Controls", "");
+    CONTROLS
+        .into_iter()
+        .for_each(|(control, effect)| theme::sides(ui, RichText::new(control).small(), faint(effect)));
+    ui.label(faint("Click the timeline to go back; whatever you do there starts a new branch. Drop a file here to open it."));
 }

@@ -6,43 +6,48 @@ use bevy_egui::egui::{
 
 use super::diagram::{Diagram, Wire};
 use super::theme::{self, faint, sides};
-use super::{brain_card, distance, patches};
+use super::{distance, patches};
 use crate::runner::BodyDetails;
 use crate::view::Stage;
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails, height: f32) {
-    brain_card::heading(ui, stage, body);
-    let diagram = Diagram::of(&body.mind, &body.genome.policy, &body.genome.model);
+    stage.panels.inspecting = !ui.button("Back to the card").clicked();
+    let mut diagram = Diagram::of(&body.mind, &body.genome.policy, &body.genome.model);
+    diagram.wires.retain(|wire| diagram.neurons[wire.from].is_shown && diagram.neurons[wire.to].is_shown);
+    let shown = || diagram.neurons.iter().enumerate().filter(|(_, neuron)| neuron.is_shown);
     let records = body.mind.records.as_ref().map_or(0.0, |records| {
         22.0 + records.table().len().div_ceil(patches::WIDE) as f32 * ui.available_width()
             / patches::WIDE as f32
     });
     let (rect, response) = ui.allocate_exact_size(
-        vec2(ui.available_width(), (height - records - 96.0).max(280.0)),
+        vec2(ui.available_width(), (height - records - 160.0).max(280.0)),
         Sense::hover(),
     );
     response.widget_info(|| {
         WidgetInfo::labeled(
             WidgetType::Image,
             true,
-            format!("{} neurons and {} weights", diagram.neurons.len(), diagram.wires.len()),
+            format!("{} neurons and {} weights", shown().count(), diagram.wires.len()),
         )
     });
 
-    let (field, painter) = (rect.shrink2(vec2(82.0, 0.0)).with_min_y(rect.top() + 22.0), ui.painter());
+    let (field, painter) = (rect.shrink2(vec2(78.0, 0.0)).with_min_y(rect.top() + 34.0), ui.painter());
     let at = |neuron: usize| field.lerp_inside(diagram.neurons[neuron].at.to_array());
-    for (title, x) in Diagram::COLUMNS {
+    for (column, (title, x)) in Diagram::COLUMNS.into_iter().enumerate() {
+        // In a narrow card, every other title goes on a second line.
+        let lower = if column % 2 == 1 && field.width() < 300.0 { 15.0 } else { 0.0 };
         painter.text(
-            pos2(field.lerp_inside([x, 0.0]).x, rect.top() + 2.0),
+            pos2(field.lerp_inside([x, 0.0]).x, rect.top() + 2.0 + lower),
             Align2::CENTER_TOP,
             title,
-            FontId::proportional(13.5),
+            FontId::proportional(12.5),
             theme::BRIGHT,
         );
     }
     let pointer = response.hover_pos();
-    let neuron = pointer
-        .and_then(|pointer| (0..diagram.neurons.len()).find(|&neuron| at(neuron).distance(pointer) < 9.0));
+    let neuron = pointer.and_then(|pointer| {
+        shown().map(|(neuron, _)| neuron).find(|&neuron| at(neuron).distance(pointer) < 9.0)
+    });
     let shine = |wire: &Wire| match neuron {
         Some(neuron) if wire.from != neuron && wire.to != neuron => 0.0,
         Some(_) => 0.2 + 0.8 * wire.signal.abs().min(1.0),
@@ -61,7 +66,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails, height: f
             Stroke::new(1.0 + shine(wire), colour.gamma_multiply(shine(wire))),
         );
     }
-    for (index, cell) in diagram.neurons.iter().enumerate() {
+    for (index, cell) in shown() {
         let most = (0.48 * cell.room * field.height()).min(11.0);
         sphere(painter, at(index), 2.0 + (most - 2.0) * cell.activity.abs().min(1.0).sqrt(), cell.activity);
         if cell.side != 0.0 && (field.width() > 320.0 || cell.at.x != 0.5) {
@@ -98,7 +103,8 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails, height: f
     words
         .map(|words| bevy_egui::egui::Tooltip::for_widget(&response).at_pointer().show(|ui| ui.label(words)));
     ui.label(faint(
-        "Orange is above zero and blue below. Green lines lead to gates. Hover over anything for its name.",
+        "The policy turns senses into movement, and the model predicts what comes next. Orange is above zero and blue below; \
+         green lines set how long a neuron remembers.",
     ));
     if records > 0.0 {
         sides(ui, "Record cells", faint("this reading's code is lit"));

@@ -55,6 +55,8 @@ pub(super) fn sparkline(
 /// The share of a long job that is done, and a Cancel button. It says whether that was pressed.
 pub(super) fn job_bar(ui: &mut Ui, words: &str, share: f32) -> bool {
     ui.ctx().request_repaint();
-    ui.add(ProgressBar::new(share).desired_width(230.0).text(words));
+    ui.add(
+        ProgressBar::new(share).desired_width((ui.available_width() - 90.0).clamp(40.0, 230.0)).text(words),
+    );
     ui.button("Cancel").clicked()
 }

@@ -2,106 +2,95 @@
 
 mod autosaves;
 mod bar;
-mod brain_card;
+mod body_card;
+mod card;
 mod charts;
+mod collection;
 mod diagram;
 mod family;
-mod feeding;
 mod fields;
+mod fonts;
 mod forces;
+mod guide;
 mod help;
+mod icons;
 mod inspect;
+mod layout;
 mod legend;
 mod looks;
 mod meters;
 mod notices;
 mod patches;
 mod pen;
+mod readings;
 mod rule_draft;
 mod rule_editor;
 mod rule_pictures;
 mod settings;
 mod shape;
+mod sketch;
 mod small_cards;
 mod state;
 mod story;
 mod theme;
 mod timeline;
+mod welcome;
 mod why;
 mod workshop;
 mod world_card;
 mod worlds;
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{self, Align2, Area, Context, Pos2, Rect, Ui, vec2};
+use bevy_egui::egui::{self, Context, Pos2, Rect, Ui};
 
 pub use diagram::{Diagram, Neuron, Wire};
 pub(super) use fields::was_typing;
 pub(super) use small_cards::cell_card;
 pub(super) use state::SharedLink;
-pub use state::{PanelState, Tab};
-pub(super) use theme::apply as apply_theme;
+pub use state::{PanelState, Tab, TextSize};
 pub use workshop::Workshop;
 
 use super::{Errand, Stage};
-use crate::runner::{Selected, Wanted};
+use crate::runner::Wanted;
 
-const GAP: f32 = 10.0;
-const CARD_WIDTH: f32 = 344.0;
-/// Below this width, one card shows at a time.
-const NARROW: f32 = 760.0;
+/// Says whether the look is in place, which it is from the frame after the first call.
+pub(super) fn prepare(ctx: &Context, stage: &mut Stage) -> bool {
+    let is_ready = theme::is_applied(ctx);
+    if !is_ready {
+        fonts::install(ctx, None);
+        theme::apply(ctx);
+    }
+    #[cfg(target_arch = "wasm32")]
+    fonts::fetch_when_needed(ctx, stage);
+    stage.panels.is_compact = layout::is_compact(ctx.viewport_rect());
+    let is_for_fingers = stage.panels.is_compact || ctx.input(|input| input.has_touch_screen());
+    theme::resize(ctx, stage.panels.text_size.scale(), is_for_fingers);
+    is_ready
+}
 
 /// One frame of every panel.
 pub(super) fn show(ctx: &Context, stage: &mut Stage) {
-    let (screen, snapshot) = (ctx.viewport_rect(), stage.snapshot());
+    let snapshot = stage.snapshot();
     stage.panels.file_buttons.clear();
     stage.panels.editor.shown = None;
-    stage.panels.has_selected |= snapshot.body().is_some();
-
-    let (mut room, narrow) = (screen.shrink(GAP), screen.width() < NARROW);
-    let bar = card(ctx, "bar", room, Align2::LEFT_BOTTOM, room.width().min(880.0), |ui| {
-        bar::show(ui, stage, narrow)
-    });
-    let beside_the_bar =
-        Some(room).filter(|room| room.right() - bar.right() >= CARD_WIDTH + 2.0 * theme::PADDING + GAP);
-    room.max.y = bar.top() - GAP;
-    // On a phone, a card spans the top and leaves the rest to the world.
-    let cards = if narrow { room.with_max_y(room.top() + 0.62 * room.height()) } else { room };
-    let width = |usual: f32| if narrow { room.width() } else { usual + 2.0 * theme::PADDING };
-
-    let right = snapshot.selected.as_ref().filter(|_| stage.is_card_open()).map(|selected| match selected {
-        Selected::Body(body) if stage.panels.inspecting => {
-            card(ctx, "inspect", cards, Align2::RIGHT_TOP, width(0.62 * room.width()), |ui| {
-                inspect::show(ui, stage, body, cards.height())
-            })
-        }
-        Selected::Body(body) => {
-            card(ctx, "brain", beside_the_bar.unwrap_or(cards), Align2::RIGHT_TOP, width(CARD_WIDTH), |ui| {
-                brain_card::show(ui, stage, body)
-            })
-        }
-        Selected::Walker(walker) => card(ctx, "walker", cards, Align2::RIGHT_TOP, width(230.0), |ui| {
-            small_cards::walker_card(ui, stage, walker)
-        }),
-    });
-    let left = (!(right.is_some() && (narrow || stage.panels.inspecting))).then(|| {
-        let usual = if stage.panels.tab.is_some() { CARD_WIDTH } else { 214.0 };
-        card(ctx, "world", cards, Align2::LEFT_TOP, width(usual), |ui| world_card::show(ui, stage, narrow))
-    });
-
-    let clearing = match (left, right) {
-        _ if narrow => room.with_min_y(left.or(right).map_or(room.top(), |card| card.bottom() + GAP)),
-        _ => room
-            .with_min_x(left.map_or(room.left(), |card| card.right() + GAP))
-            .with_max_x(right.map_or(room.right(), |card| card.left() - GAP)),
-    };
-    stage.panels.clearing = Some(pixel(clearing.center()));
-    stage.fit_into(bevy::math::Rect { min: pixel(clearing.min), max: pixel(clearing.max) });
+    let lay_out = if stage.panels.is_compact { layout::compact } else { layout::roomy };
+    let clearing = lay_out(ctx, stage, &snapshot);
+    stage.use_the_clearing(bevy::math::Rect { min: pixel(clearing.min), max: pixel(clearing.max) });
     notices::show(ctx, clearing, stage);
+    notices::caption(ctx, clearing, stage);
     legend::show(ctx, clearing, stage);
-    stage.panels.helping = stage.panels.helping && help::show(ctx);
+    stage.panels.helping.then(|| help::show(ctx, stage));
+    mark_the_focus(ctx);
     workshop::settle(ctx, stage);
     fields::end_frame(ctx).into_iter().for_each(|complaint| stage.warn(complaint));
+}
+
+/// Outlines the control that the keyboard is on.
+fn mark_the_focus(ctx: &Context) {
+    if let Some(focused) = ctx.memory(|memory| memory.focused()).and_then(|id| ctx.read_response(id)) {
+        let painter = ctx.layer_painter(focused.layer_id);
+        painter.rect_stroke(focused.interact_rect, 5, (1.5, theme::BRIGHT), egui::StrokeKind::Inside);
+    }
 }
 
 /// A button that asks for a file. The page is told where it is, since some browsers open a picker only within the click.
@@ -113,36 +102,6 @@ fn file_button(ui: &mut Ui, stage: &mut Stage, label: &str, wanted: Wanted) -> e
     }
     stage.errands.extend(button.clicked().then_some(Errand::Import(wanted)));
     button
-}
-
-/// A panel in a corner of some room, which scrolls if it is taller than that.
-fn card(
-    ctx: &Context,
-    name: &str,
-    room: Rect,
-    corner: Align2,
-    width: f32,
-    contents: impl FnOnce(&mut Ui),
-) -> Rect {
-    let area = Area::new(egui::Id::new(name))
-        .pivot(corner)
-        .fixed_pos(corner.pos_in_rect(&room))
-        .constrain(false)
-        .fade_in(false);
-    let shown = area.show(ctx, |ui| {
-        theme::card().show(ui, |ui| {
-            let inside =
-                (vec2(width, room.height()) - egui::Vec2::splat(2.0 * theme::PADDING)).max(vec2(120.0, 20.0));
-            ui.set_width(inside.x);
-            ui.set_max_height(inside.y);
-            egui::ScrollArea::vertical()
-                .max_height(inside.y)
-                .min_scrolled_height(20.0)
-                .auto_shrink([false, true])
-                .show(ui, contents);
-        });
-    });
-    shown.response.rect
 }
 
 pub(super) fn pixel(point: Pos2) -> Vec2 {

@@ -1,11 +1,12 @@
-//! What the program has to say: offers, messages, progress and the first hint.
+//! What the program has to say: offers, messages, progress, the welcome, and Watch's captions.
 
 use bevy_egui::egui::{self, Align2, Context, Label, ProgressBar, Rect, RichText, Ui};
 
-use super::autosaves;
+use super::card::Card;
 use super::theme::{self, count};
-use crate::runner::{Choice, Notable, Request};
-use crate::view::Stage;
+use super::{autosaves, welcome};
+use crate::runner::Request;
+use crate::view::{Message, Stage};
 
 pub(super) fn show(ctx: &Context, room: Rect, stage: &mut Stage) {
     let snapshot = stage.snapshot();
@@ -16,12 +17,11 @@ pub(super) fn show(ctx: &Context, room: Rect, stage: &mut Stage) {
         )
     });
     let standing: Vec<_> = details.overview.notices.iter().cloned().chain(unkept).collect();
-    let hint =
-        !stage.panels.has_selected && stage.tool.is_none() && stage.panels.tab.is_none() && living > Some(0);
     let offer =
         details.autosaves.offer.as_ref().filter(|_| stage.connection.has_done(stage.panels.answered_offer));
     let seeking = stage.pace().running_to.clone().filter(|ticks| ticks.end > ticks.start + 30);
-    if !(hint
+    let welcomes = welcome::is_due(stage) && !stage.panels.is_compact;
+    if !(welcomes
         || living == Some(0)
         || offer.is_some()
         || seeking.is_some()
@@ -29,13 +29,14 @@ pub(super) fn show(ctx: &Context, room: Rect, stage: &mut Stage) {
     {
         return;
     }
-    if stage.messages.iter().any(|message| !message.is_bad) {
-        // Good news goes by itself, even from an idle window.
+    if stage.messages.iter().any(Message::is_ageing) {
+        // Messages grow old even in an idle window.
         ctx.request_repaint();
     }
-    super::card(ctx, "notices", room, Align2::CENTER_TOP, room.width().min(400.0), |ui| {
+    let width = 420.0 * stage.panels.text_size.scale();
+    Card::new("notices", room, Align2::CENTER_TOP, width).show_plain(ctx, stage, &mut |ui, stage| {
         ui.spacing_mut().item_spacing.y = 7.0;
-        if let Some(ticks) = seeking {
+        if let Some(ticks) = &seeking {
             let share =
                 snapshot.status.tick.saturating_sub(ticks.start) as f32 / (ticks.end - ticks.start) as f32;
             if row(ui, format!("Playing on to tick {}", count(ticks.end)), &["Stop"]).is_some() {
@@ -53,17 +54,28 @@ pub(super) fn show(ctx: &Context, room: Rect, stage: &mut Stage) {
                 stage.panels.answered_offer = stage.connection.send(answer);
             }
         }
-        if hint && row(ui, "Click a body to open its brain.", &["Show me"]).is_some() {
-            stage.find(Choice::Notable(Notable::BestFed));
-        }
+        welcomes.then(|| welcome::show(ui, stage));
         if living == Some(0) {
             extinction(ui, stage, details.overview.last_thriving);
         }
-        standing.into_iter().for_each(|notice| _ = ui.colored_label(theme::BAD, notice));
+        standing.iter().for_each(|notice| _ = ui.colored_label(theme::BAD, notice));
         stage.messages.retain(|message| match message.is_bad {
             true => row(ui, RichText::new(&message.words).color(theme::BAD), &["OK"]).is_none(),
             false => row(ui, &message.words, &[]).is_none(),
         });
+    });
+}
+
+/// What the camera is looking at, during Watch.
+pub(super) fn caption(ctx: &Context, room: Rect, stage: &mut Stage) {
+    if !stage.is_watching() {
+        return;
+    }
+    let snapshot = stage.snapshot();
+    let words = snapshot.sight.as_ref().map_or("Looking for something to watch.", |sight| &sight.caption);
+    Card::new("caption", room, Align2::CENTER_BOTTOM, 480.0).show_plain(ctx, stage, &mut |ui, stage| {
+        let words = RichText::new(words).size(theme::font(ui, 15.0).size).color(theme::BRIGHT);
+        row(ui, words, &["Next"]).into_iter().for_each(|_| stage.watch());
     });
 }
 

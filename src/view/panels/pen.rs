@@ -1,18 +1,17 @@
-//! The workshop's test pen: the design alone on open ground, crawling from one patch of food to the next.
+//! A pen, for the workshop and the field guide: one body alone on open ground, crawling from one patch of food to the next.
 
 use std::sync::Arc;
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{Align2, FontId, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use bevy_egui::egui::{Align2, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
-use super::{point, shape, theme};
+use super::{point, sketch, theme};
 use crate::body::{BodyLaw, Genome};
 use crate::engine::{Place, Seed, Stream};
 use crate::lab::Pen;
-use crate::picture::palette;
+use crate::picture::{Coat, Pose, palette};
 
 const SIDE: i32 = 40;
-const PIXELS_A_CELL: f32 = 17.0;
 
 pub struct Trial {
     pub pen: Pen,
@@ -43,41 +42,45 @@ impl Trial {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, trial: &mut Trial) {
-    ui.ctx().request_repaint();
-    trial.owed += 30.0 * ui.input(|input| input.stable_dt).min(0.2);
+/// With `waits`, the body moves only while the pointer is on it.
+pub(super) fn show(ui: &mut Ui, trial: &mut Trial, coat: &Coat, size: bevy_egui::egui::Vec2, waits: bool) {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
+    if !waits || response.hovered() {
+        ui.ctx().request_repaint();
+        trial.owed += 30.0 * ui.input(|input| input.stable_dt).min(0.2);
+    }
     (0..trial.owed as u32).for_each(|_| trial.step());
     trial.owed = trial.owed.fract();
 
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 110.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Test pen"));
     let (painter, body, space) = (ui.painter_at(rect), &trial.pen.body, trial.pen.space());
     let middle = Place::new(
         body.frame.corner(),
         body.frame.nodes().iter().sum::<Vec2>() / body.frame.nodes().len() as f32,
     );
-    let at = |place| rect.center() + point(space.between(middle, place) * PIXELS_A_CELL).to_vec2();
-    painter.rect_filled(rect, 6, theme::WELL);
-    for cell in space.disc(middle.cell, 12.0) {
+    let zoom = (size.min_elem() / (body.genome.span() + 1.6)).min(34.0);
+    let at = |place| rect.center() + point(space.between(middle, place) * zoom).to_vec2();
+    painter.rect_filled(rect, 6, theme::GROUND);
+    for cell in space.disc(middle.cell, (0.6 * size.max_elem() / zoom).min(16.0)) {
         let food = f32::from(trial.pen.food().at(cell).unwrap_or(0));
         painter.circle_filled(
             at(Place::centre(cell)),
-            1.0 + 0.8 * food,
-            if food > 0.0 { theme::colour(palette::RICH_FOOD) } else { theme::LINE },
+            1.2 + 0.5 * food,
+            theme::colour(if food > 0.0 { palette::MEAL } else { palette::RICH_FOOD }),
         );
     }
-    let nodes: Vec<_> =
-        body.frame.nodes().iter().map(|&offset| at(Place { cell: body.frame.corner(), offset })).collect();
-    let (skin, facing) = (theme::colour(palette::WARM), point(body.frame.heading()).to_vec2());
-    shape::draw(&painter, &nodes, nodes.len(), &body.genome.springs, skin, facing, |port| {
-        body.frame.activation(port)
-    });
+    let nodes = body
+        .frame
+        .nodes()
+        .iter()
+        .map(|&offset| space.between(middle, Place { cell: body.frame.corner(), offset }) * zoom);
+    sketch::paint(&painter, &Pose::of(&body.frame, nodes, zoom).strokes(&body.genome, coat), rect.center());
     let score = format!("{} meals in {} ticks", body.life.deeds.meals, trial.ticks);
     painter.text(
         rect.left_bottom() + vec2(8.0, -5.0),
         Align2::LEFT_BOTTOM,
         score,
-        FontId::proportional(11.5),
-        theme::FAINT,
+        theme::font(ui, 11.5),
+        theme::TEXT,
     );
 }

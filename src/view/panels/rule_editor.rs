@@ -2,14 +2,14 @@
 
 use bevy_egui::egui::{CollapsingHeader, Sides, Ui};
 
-use super::fields;
 use super::rule_draft::{CutCells, Draft};
 use super::rule_pictures::{self, Ink};
 use super::theme::{self, count, faint, section};
+use super::{fields, file_button};
 use crate::body::Lineage;
 use crate::picture::palette;
 use crate::rewrite::{BUILT_IN_RULES, CellType, Group, Rule, RuleSet};
-use crate::runner::{Request, Snapshot};
+use crate::runner::{Request, Snapshot, Wanted};
 use crate::view::connection::Sent;
 use crate::view::{Errand, Stage};
 
@@ -78,24 +78,35 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     }
 }
 
+fn restart(rules: &str) -> serde_json::Value {
+    serde_json::json!({ "act": "rules", "rules": rules, "restart": true })
+}
+
+impl Stage {
+    /// Starts the board again with a built-in rule set, or with the text of one.
+    pub(in crate::view) fn load_rules(&mut self, rules: &str) {
+        self.act(restart(rules), false);
+        self.panels.editor = Editor::default();
+    }
+}
+
 /// The buttons that load, restart and export a whole rule set.
 fn whole_sets(ui: &mut Ui, stage: &mut Stage, running: &RuleSet) {
-    let restart = |rules: &str| serde_json::json!({ "act": "rules", "rules": rules, "restart": true });
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 6.0;
         ui.label(theme::label("Load"));
         for (name, _) in BUILT_IN_RULES {
             if ui.button(name).clicked() {
-                stage.act(restart(name), false);
-                stage.panels.editor = Editor::default();
+                stage.load_rules(name);
             }
         }
     });
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         if ui.button("Start again").clicked() {
             stage.act(restart(&running.to_toml()), false);
         }
+        file_button(ui, stage, "Import", Wanted::Rules);
         if ui.button("Export rules").clicked() {
             stage.errands.push(Errand::Export { name: "rules.toml".into(), bytes: running.to_toml().into() });
         }
@@ -155,7 +166,7 @@ fn inks(ui: &mut Ui, draft: &mut Draft, editor: &mut Editor) {
             name(ui, &mut group.name);
             for (number, kind) in set.types.iter().enumerate() {
                 let mut is_member = group.types.contains(&number);
-                if ui.checkbox(&mut is_member, &kind.name).changed() {
+                if ui.checkbox(&mut is_member, theme::clipped(&kind.name, 16)).changed() {
                     group.types.retain(|&member| member != number);
                     group.types.extend(is_member.then_some(number));
                 }
@@ -187,11 +198,8 @@ fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize])
     let mut doomed = None;
     for index in 0..set.rules.len() {
         let (mut rule, is_open) = (set.rules[index].clone(), editor.open == Some(index));
-        let name = if rule.name.is_empty() {
-            format!("rule {}", index + 1)
-        } else {
-            rule.name.chars().take(36).collect()
-        };
+        let name =
+            if rule.name.is_empty() { format!("rule {}", index + 1) } else { theme::clipped(&rule.name, 28) };
         let title = format!(
             "{name}  ({})",
             if rule.on { count(matches.get(index).map_or(0, |&found| found as u64)) } else { "off".into() }
@@ -222,7 +230,7 @@ fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize])
 
 /// Says whether Delete was pressed.
 fn details(ui: &mut Ui, rule: &mut Rule, cut: &mut CutCells) -> bool {
-    let delete = ui.horizontal(|ui| {
+    let delete = ui.horizontal_wrapped(|ui| {
         fields::text(ui, "Rule's name", &rule.name, 60, 150.0)
             .1
             .into_iter()
@@ -230,7 +238,7 @@ fn details(ui: &mut Ui, rule: &mut Rule, cut: &mut CutCells) -> bool {
         ui.checkbox(&mut rule.on, "on");
         ui.button("Delete rule").clicked()
     });
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         let (mut width, mut height, speed) = (rule.width, rule.height(), (rule.rate * 0.01).max(1e-6));
         ui.add(
             fields::number(ui, &mut rule.rate, 0.0..=Rule::MOST_RATE)
@@ -244,7 +252,7 @@ fn details(ui: &mut Ui, rule: &mut Rule, cut: &mut CutCells) -> bool {
         }
         cut.resize(rule, width, height);
     });
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.checkbox(&mut rule.mirror_x, "mirror across");
         ui.checkbox(&mut rule.mirror_y, "mirror down");
         ui.checkbox(&mut rule.rotate, "rotate");

@@ -46,7 +46,9 @@ pub(super) fn ink_button(ui: &mut Ui, set: &RuleSet, ink: Ink, chosen: bool) -> 
         _ => set.word_before(ink.before()),
     };
     let response = ui.add(
-        Button::new(format!("    {name}")).selected(chosen).wrap_mode(bevy_egui::egui::TextWrapMode::Extend),
+        Button::new(format!("    {}", theme::clipped(&name, 16)))
+            .selected(chosen)
+            .wrap_mode(bevy_egui::egui::TextWrapMode::Extend),
     );
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Ink {name}")));
     swatch(
@@ -82,7 +84,10 @@ fn swatch(painter: &Painter, rect: Rect, set: &RuleSet, cell: Before) {
 }
 
 pub(super) fn show(ui: &mut Ui, set: &RuleSet, rule: &mut Rule, ink: &mut Ink) {
-    let (width, side) = (rule.width, ((ui.available_width() - 34.0) / (2 * rule.width) as f32).min(30.0));
+    let (width, side) = (
+        rule.width,
+        ((ui.available_width() - 34.0) / (2 * rule.width) as f32).min(ui.spacing().interact_size.y.max(30.0)),
+    );
     let (rect, _) =
         ui.allocate_exact_size(vec2(ui.available_width(), side * rule.height() as f32 + 8.0), Sense::hover());
     let square = |after: bool, x: usize, y: usize| {

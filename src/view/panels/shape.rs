@@ -14,9 +14,9 @@ use crate::runner::BodyDetails;
 pub(super) fn show(ui: &mut Ui, body: &BodyDetails, size: egui::Vec2) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Shape"));
-    response.on_hover_text(
-        "Muscles warm as they contract and cool as they stretch. Faint nodes are still to grow.",
-    );
+    ui.label(theme::faint(
+        "A muscle, M, is orange as it lengthens and blue as it shortens. Faint nodes are still to grow.",
+    ));
     let (frame, genome, painter) = (&body.frame, &body.genome, ui.painter_at(rect));
     painter.rect_filled(rect, 6, theme::WELL);
 
@@ -24,13 +24,15 @@ pub(super) fn show(ui: &mut Ui, body: &BodyDetails, size: egui::Vec2) {
     for node in nodes.len()..genome.nodes.len() {
         nodes.push(frame.bud(genome, node, nodes[frame.anchor(node)]));
     }
-    // The genome sets the scale, so that the picture does not breathe with the muscles.
+    // The genome sets the scale, so that the picture does not breathe, unless a stretched body would not fit.
     let mean = |points: &[Vec2]| points.iter().sum::<Vec2>() / points.len() as f32;
     let inherited: Vec<_> = genome.nodes.iter().map(|node| node.at).collect();
     let extent =
         inherited.iter().fold(Vec2::splat(0.4), |extent, &node| extent.max((node - mean(&inherited)).abs()));
-    let scale = ((Vec2::new(size.x, size.y) / 2.0 - 10.0) / (extent * 1.3)).min_element();
     let (middle, unturn) = (mean(&nodes), Vec2::new(frame.heading().x, -frame.heading().y));
+    let extent =
+        nodes.iter().fold(extent * 1.3, |extent, &node| extent.max(unturn.rotate(node - middle).abs()));
+    let scale = ((Vec2::new(size.x, size.y) / 2.0 - 10.0) / extent).min_element();
     let at = |node: usize| {
         rect.center() + egui::Vec2::from((unturn.rotate(nodes[node] - middle) * scale).to_array())
     };
@@ -64,11 +66,11 @@ pub(super) fn draw(
                 let colour = theme::colour(palette::muscle(palette::WOOL, activation));
                 painter.line_segment(ends, Stroke::new(4.5 - 2.0 * activation, colour));
                 let label = ends[0].lerp(ends[1], 0.5);
-                painter.circle_filled(label, 6.5, colour);
+                painter.rect_filled(Rect::from_center_size(label, egui::vec2(20.0, 13.0)), 6, colour);
                 painter.text(
                     label,
                     Align2::CENTER_CENTER,
-                    port + 1,
+                    format!("M{}", port + 1),
                     FontId::proportional(10.0),
                     theme::PANEL,
                 );

@@ -3,18 +3,31 @@
 use bevy::math::Vec2;
 use bevy_egui::egui::{RichText, Sense, Stroke, Ui, vec2};
 
+use super::icons::{self, Icon};
 use super::theme::{self, faint, label, sides};
-use super::{forces, point};
+use super::{card, forces, point};
 use crate::meetings::Health;
 use crate::picture::palette;
 use crate::runner::details::CellDetails;
 use crate::runner::{Choice, WalkerDetails};
 use crate::view::Stage;
 
-pub(super) fn walker_card(ui: &mut Ui, stage: &mut Stage, walker: &WalkerDetails) {
-    let WalkerDetails { id, velocity, in_sight, health, pushes } = walker;
-    let close =
-        theme::title(ui, format!("Walker {id}"), |ui| _ = ui.toggle_value(&mut stage.following, "Follow"));
+pub(super) fn walker_heading(ui: &mut Ui, stage: &mut Stage, walker: &WalkerDetails) {
+    let mut follow = |ui: &mut Ui, stage: &mut Stage| {
+        stage.following ^= icons::button(ui, Icon::FOLLOW, "Follow", stage.following).clicked();
+    };
+    if card::title(ui, stage, &format!("Walker {}", walker.id), faint(""), &mut follow) {
+        stage.select(Choice::Nothing);
+    }
+}
+
+pub(super) fn walker_card(
+    ui: &mut Ui,
+    WalkerDetails { velocity, in_sight, health, pushes, .. }: &WalkerDetails,
+) {
+    ui.label(faint(
+        "A walker follows a few rules that keep a herd together. It has no brain, and does not evolve.",
+    ));
     sides(ui, label("cells a tick"), format!("{:.3}", velocity.length()));
     sides(ui, label("others in sight"), in_sight.to_string());
     if let Some(health) = health {
@@ -49,9 +62,6 @@ pub(super) fn walker_card(ui: &mut Ui, stage: &mut Stage, walker: &WalkerDetails
     }
     if pushes.is_empty() {
         ui.label(faint("They show from the next tick."));
-    }
-    if close {
-        stage.select(Choice::Nothing);
     }
 }
 

@@ -2,23 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use bevy::math::{Rect, Vec2};
+use bevy::math::Rect;
 
 use super::autosaves::Thumbnails;
+use super::body_card::BodyTab;
+use super::guide::Guide;
 use super::rule_editor::Editor;
 use super::why::Why;
 use super::workshop::Workshop;
 use crate::engine::Cell;
-use crate::runner::{Snapshot, Topic, Wanted};
+use crate::runner::{Choice, Snapshot, Topic, Wanted};
 use crate::view::connection::Sent;
 
 /// One of the world card's larger panels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tab {
+    /// The field guide.
+    Species,
     /// Whom to look at, what has happened, and the charts.
     Story,
     /// The family tree.
     Family,
+    /// The bodies that the player has kept.
+    Collection,
     /// The editor of rewrite rules.
     Rules,
     /// Designing a body.
@@ -38,8 +44,10 @@ impl Tab {
         let (bodies, rules) = (snapshot.world.has_bodies, snapshot.details.rules.is_some());
         let tabs = [
             (Rules, rules),
+            (Species, snapshot.world.has_species),
             (Story, true),
             (Family, bodies),
+            (Collection, bodies),
             (Workshop, bodies),
             (View, !rules),
             (Settings, true),
@@ -48,15 +56,59 @@ impl Tab {
         tabs.into_iter().filter_map(|(tab, shown)| shown.then_some(tab))
     }
 
-    /// What the runner has to work out while it is open.
-    pub(in crate::view) fn topic(self) -> Option<Topic> {
+    pub(super) fn label(self) -> String {
+        format!("{self:?}")
+    }
+
+    pub(super) fn meaning(self) -> &'static str {
         match self {
+            Self::Species => "A field guide to every species that has lived here",
+            Self::Story => "What has happened, and charts of the whole run",
+            Self::Family => "Who descends from whom",
+            Self::Collection => "The bodies that you have kept",
+            Self::Rules => "Draw the rules that this world follows",
+            Self::Workshop => "Design a body and release it",
+            Self::View => "Maps, and what the colours of bodies stand for",
+            Self::Settings => "Change the laws of this world",
+            Self::Worlds => "Share, save, or open another world",
+        }
+    }
+
+    fn topic(self, guide: &Guide) -> Option<Topic> {
+        match self {
+            Self::Species => Some(Topic::Species(guide.page)),
             Self::Story => Some(Topic::Charts),
             Self::Family => Some(Topic::Family),
             Self::Settings => Some(Topic::Settings),
             Self::Worlds => Some(Topic::Autosaves),
-            Self::Rules | Self::Workshop | Self::View => None,
+            Self::Rules | Self::Collection | Self::Workshop | Self::View => None,
         }
+    }
+}
+
+/// A sheet that a small screen's bar opens.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::view) enum Tray {
+    Time,
+    Tools,
+    Menu,
+}
+
+/// How large the panels' text is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum TextSize {
+    /// 13.5 pixels.
+    #[default]
+    Usual,
+    /// A fifth larger.
+    Large,
+    /// Nearly half as large again.
+    Largest,
+}
+
+impl TextSize {
+    pub(super) fn scale(self) -> f32 {
+        [1.0, 1.2, 1.45][self as usize]
     }
 }
 
@@ -77,14 +129,30 @@ pub struct PanelState {
     pub helping: bool,
     /// The design being worked on, once the workshop has been opened.
     pub workshop: Option<Workshop>,
-    /// Whether the player has opened a brain yet.
-    pub(super) has_selected: bool,
+    /// How large their text is.
+    pub text_size: TextSize,
+    /// Whether the first screen's suggestions have been taken up or dismissed.
+    pub(super) is_welcomed: bool,
+    /// Whether the screen has room for only one panel at a time.
+    pub(in crate::view) is_compact: bool,
+    /// Whether the player has let that panel take most of the screen.
+    pub(super) is_enlarged: bool,
+    pub(in crate::view) tray: Option<Tray>,
+    pub(super) body_tab: BodyTab,
+    pub(super) guide: Guide,
+    /// How many events Story lists beyond the usual number.
+    pub(super) more_events: usize,
+    /// The creature whose card was open in the last frame.
+    pub(in crate::view) last_card: Option<Choice>,
+    /// The fallback font, from when the page has fetched it until it is installed.
+    #[cfg(target_arch = "wasm32")]
+    pub(in crate::view) fetched_font: Option<Vec<u8>>,
     pub(in crate::view) editor: Editor,
     pub(in crate::view) why: Why,
     /// The milliseconds that a frame takes on the drawing thread, smoothed.
     pub(in crate::view) frame_work: f32,
-    /// The middle of the part of the screen that no card covers.
-    pub(in crate::view) clearing: Option<Vec2>,
+    /// The part of the screen that no card covers.
+    pub(in crate::view) clearing: Option<Rect>,
     /// The cell under the pointer.
     pub(in crate::view) pointer: Option<Cell>,
     /// Where the stroke of the brush has come to.
@@ -116,11 +184,19 @@ impl PanelState {
         let rules = Tab::of(snapshot).find(|&tab| tab == Tab::Rules);
         *self = Self {
             tab: rules.or(self.tab.filter(|&open| Tab::of(snapshot).any(|tab| tab == open))),
-            has_selected: self.has_selected,
+            is_welcomed: self.is_welcomed,
+            text_size: self.text_size,
+            is_compact: self.is_compact,
+            clearing: self.clearing,
             workshop: self.workshop.take(),
             seed: snapshot.world.seed.to_string(),
             ..Self::default()
         };
+    }
+
+    /// What the runner has to work out for the open tab.
+    pub(in crate::view) fn topic(&self) -> Option<Topic> {
+        self.tab?.topic(&self.guide)
     }
 
     /// The workshop, while its tab is open.

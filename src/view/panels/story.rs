@@ -1,13 +1,13 @@
 //! The Story tab: whom to look at, what has happened, and the charts.
 
-use bevy_egui::egui::{CursorIcon, Label, RichText, Sense, Sides, Ui};
+use bevy_egui::egui::Ui;
 
 use super::theme::{self, count, faint, section};
 use super::{charts, why};
 use crate::engine::Place;
 use crate::history::Happening;
 use crate::runner::details::StoryEvent;
-use crate::runner::{Choice, Notable, Request, Snapshot};
+use crate::runner::{Choice, Export, Notable, Request, Snapshot};
 use crate::view::Stage;
 
 const NOTABLE: [Notable; 5] =
@@ -16,12 +16,15 @@ const NOTABLE: [Notable; 5] =
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     let snapshot = stage.snapshot();
     jumps(ui, stage, &snapshot);
-    let clicked = snapshot.details.charts.lineages.as_ref().and_then(|chart| charts::show(ui, chart)?.choice);
-    clicked.into_iter().for_each(|choice| stage.find(choice));
     if snapshot.world.has_bodies {
-        why::show(ui, stage);
-        species(ui, stage, &snapshot);
+        let chart = snapshot.details.charts.lineages.as_ref().filter(|_| !snapshot.world.has_species);
+        chart
+            .and_then(|chart| charts::show(ui, chart)?.choice)
+            .into_iter()
+            .for_each(|choice| stage.find(choice));
         events(ui, stage, &snapshot);
+        why::show(ui, stage, None);
+        ui.button("Export chronicle").clicked().then(|| stage.send(Request::Export(Export::Chronicle)));
     }
     snapshot.details.charts.trends.iter().for_each(|chart| _ = charts::show(ui, chart));
 }
@@ -41,40 +44,21 @@ fn jumps(ui: &mut Ui, stage: &mut Stage, snapshot: &Snapshot) {
     });
 }
 
-fn species(ui: &mut Ui, stage: &mut Stage, snapshot: &Snapshot) {
-    if !snapshot.details.species.is_empty() {
-        section(ui, "Living species", "click one to meet it");
-    }
-    for species in snapshot.details.species.iter() {
-        let name = RichText::new(&species.name).color(theme::colour(species.colour));
-        let link = |ui: &mut Ui| {
-            ui.add(Label::new(name).truncate().sense(Sense::click()))
-                .on_hover_cursor(CursorIcon::PointingHand)
-        };
-        let (link, _) = Sides::new()
-            .height(15.0)
-            .shrink_left()
-            .show(ui, link, |ui| ui.label(count(species.members.into())));
-        ui.label(faint(&species.description));
-        link.clicked().then(|| stage.find(Choice::MemberOf(species.id)));
-    }
-}
-
 fn events(ui: &mut Ui, stage: &mut Stage, snapshot: &Snapshot) {
+    const AT_FIRST: usize = 12;
     section(ui, "Events", "click one to go there");
-    let past = snapshot.details.events.iter().rev().filter(|event| event.tick <= snapshot.status.tick);
-    let mut latest = past.take(6).peekable();
-    if latest.peek().is_none() {
-        ui.label(faint("Nothing notable yet."));
+    let past = || snapshot.details.events.iter().rev().filter(|event| event.tick <= snapshot.status.tick);
+    let shown = AT_FIRST + stage.panels.more_events;
+    for event in past().take(shown) {
+        let colour = event.colour.map_or(theme::TEXT, theme::colour);
+        theme::link_row(ui, &event.words, colour, &count(event.tick)).clicked().then(|| go_to(stage, event));
     }
-    for event in latest {
-        let link = |ui: &mut Ui| {
-            ui.add(Label::new(&event.words).truncate().sense(Sense::click()))
-                .on_hover_cursor(CursorIcon::PointingHand)
-        };
-        let (link, _) =
-            Sides::new().height(15.0).shrink_left().show(ui, link, |ui| ui.label(faint(count(event.tick))));
-        link.clicked().then(|| go_to(stage, event));
+    match past().count() {
+        0 => _ = ui.label(faint("Nothing notable yet.")),
+        all if all > shown && ui.button(format!("Earlier events ({})", all - shown)).clicked() => {
+            stage.panels.more_events += 50
+        }
+        _ => {}
     }
 }
 

@@ -1,7 +1,8 @@
-//! The whole run as a track to scrub along, marked with its acts, fires and lineages.
+//! The whole run as a track to scrub along, marked with its acts and its events.
 
 use bevy_egui::egui::{
-    Align, Button, Layout, Rect, ScrollArea, Sense, Stroke, TextWrapMode, Ui, WidgetInfo, pos2, vec2,
+    Align, Button, EventFilter, Key, Layout, Rect, ScrollArea, Sense, Stroke, TextWrapMode, Ui, WidgetInfo,
+    pos2, vec2,
 };
 
 use super::theme::{self, count};
@@ -11,17 +12,21 @@ use crate::runner::details::{BranchRow, StoryEvent};
 use crate::runner::{Request, Status};
 use crate::view::Stage;
 
-pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
+const MOST_FIRES: usize = 5;
+
+/// A small screen's bar has an Undo of its own.
+pub(super) fn show(ui: &mut Ui, stage: &mut Stage, with_undo: bool) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let (can_undo, can_redo) = (stage.can_undo(), stage.can_redo());
         if ui.add_enabled(can_redo, Button::new("Redo")).on_hover_text("Bring back what you undid").clicked()
         {
             stage.redo();
         }
-        if ui
-            .add_enabled(can_undo, Button::new("Undo"))
-            .on_hover_text("Go back to just before the last thing that you did")
-            .clicked()
+        if with_undo
+            && ui
+                .add_enabled(can_undo, Button::new("Undo"))
+                .on_hover_text("Go back to just before the last thing that you did")
+                .clicked()
         {
             stage.undo();
         }
@@ -55,8 +60,10 @@ fn track(ui: &mut Ui, stage: &mut Stage) {
     let (now, start, end) = (*now, *start, (*end).max(start + 1));
     let events = || snapshot.details.events.iter().filter(|event| event.tick <= end);
 
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width().max(20.0), 22.0), Sense::CLICK | Sense::DRAG);
+    let (rect, response) = ui.allocate_exact_size(
+        vec2(ui.available_width().max(20.0), ui.spacing().interact_size.y.max(22.0)),
+        Sense::CLICK | Sense::DRAG,
+    );
     response.widget_info(|| WidgetInfo::slider(true, now as f64, "Timeline"));
     let (span, painter) = (rect.x_range().shrink(7.0), ui.painter());
     let x = |tick: u64| {
@@ -72,15 +79,15 @@ fn track(ui: &mut Ui, stage: &mut Stage) {
     painter.rect_filled(rail.with_max_x(x(now)), 2, theme::ACCENT);
 
     for at in spaced(history.acts.iter().map(|&(tick, _)| x(tick)), 1.0) {
-        painter.vline(at, rail.bottom() + 2.0..=rect.bottom(), Stroke::new(1.5, theme::TEXT));
+        painter.vline(at, rail.bottom() + 2.0..=rail.bottom() + 9.0, Stroke::new(1.5, theme::TEXT));
     }
     let (fires, others): (Vec<&StoryEvent>, _) =
         events().partition(|event| matches!(event.what, Happening::FireBrokeOut { .. }));
     let dot = |at, radius, colour| {
-        _ = painter.circle_filled(pos2(at, rect.top() + 3.5), radius, theme::colour(colour))
+        _ = painter.circle_filled(pos2(at, rail.top() - 5.5), radius, theme::colour(colour))
     };
-    // A long run has more fires than pixels, so they are thinned and lie under the rest.
-    spaced(fires.iter().map(|fire| x(fire.tick)), 6.0).for_each(|at| dot(at, 1.8, palette::EMBER));
+    // A long run has so many fires that they would hide all else. Story lists every one.
+    fires.iter().rev().take(MOST_FIRES).for_each(|fire| dot(x(fire.tick), 1.8, palette::EMBER));
     for event in others {
         dot(x(event.tick), 2.8, event.colour.unwrap_or(palette::ROCK));
     }
@@ -92,6 +99,20 @@ fn track(ui: &mut Ui, stage: &mut Stage) {
         Stroke::new(1.0, theme::PANEL),
     );
 
+    if response.has_focus() {
+        ui.memory_mut(|memory| {
+            memory.set_focus_lock_filter(
+                response.id,
+                EventFilter { horizontal_arrows: true, ..Default::default() },
+            )
+        });
+        let presses = ui.input(|input| {
+            input.num_presses(Key::ArrowRight) as i64 - input.num_presses(Key::ArrowLeft) as i64
+        });
+        (presses != 0).then(|| {
+            stage.seek(goal.saturating_add_signed(presses * (end - start).div_ceil(50) as i64).min(end))
+        });
+    }
     let pointed = response.interact_pointer_pos().map(|at| tick_at(at.x));
     if response.clicked() || response.drag_stopped() {
         pointed.or(stage.panels.scrubbing).into_iter().for_each(|tick| stage.seek(tick));

@@ -3,7 +3,7 @@
 use bevy_egui::egui::Ui;
 
 use super::{meters, theme};
-use crate::runner::{Export, Job, JobResult, Request};
+use crate::runner::{Job, JobResult, Request, Snapshot};
 use crate::scene::Scene;
 use crate::view::job::{self, RunningJob};
 use crate::view::{Errand, Stage};
@@ -11,31 +11,62 @@ use crate::view::{Errand, Stage};
 #[derive(Default)]
 pub(in crate::view) struct Why {
     /// Set from the click until the answer, or Cancel. The job begins once the runner has sent its chronicle.
-    is_asked: bool,
+    asked: Option<Question>,
     job: Option<RunningJob>,
     /// The summary, and the full report.
     answer: Option<(String, String)>,
 }
 
+struct Question {
+    name: String,
+    is_of_a_species: bool,
+}
+
+impl Question {
+    /// About this species, or else the largest where there are several, or else the largest lineage.
+    fn about(species: Option<&str>, snapshot: &Snapshot) -> Self {
+        let residents = &snapshot.details.residents;
+        let has_several = snapshot.world.has_species && residents.groups.len() > 1;
+        let largest = residents.groups.iter().filter(|_| has_several).max_by_key(|species| species.members);
+        match species.or(largest.map(|species| &species.name[..])) {
+            Some(name) => Self { name: name.into(), is_of_a_species: true },
+            None => Self { name: residents.leading_lineage.clone(), is_of_a_species: false },
+        }
+    }
+
+    fn words(&self) -> String {
+        let name = theme::clipped(&self.name, 20);
+        if self.is_of_a_species { format!("Why does {name} thrive?") } else { format!("Why did {name} win?") }
+    }
+}
+
 impl Why {
     pub fn begin(&mut self, chronicle: Vec<u8>, known: &Scene) {
-        self.job = self.is_asked.then(|| job::start(Job::Why(chronicle), known));
+        self.job = self.asked.as_ref().map(|question| match question.is_of_a_species {
+            true => job::start(Job::WhySpecies(question.name.clone(), chronicle), known),
+            false => job::start(Job::Why(chronicle), known),
+        });
     }
 
     fn stop(&mut self) {
-        (self.is_asked, self.job) = (false, None);
+        (self.asked, self.job) = (None, None);
     }
 }
 
 impl Stage {
     /// Begins to find out why the largest species or lineage won. The Story tab shows how far that has come, and the answer.
     pub fn ask_why(&mut self) {
-        self.panels.why.is_asked = self.snapshot().world.has_bodies;
+        self.ask(Question::about(None, &self.snapshot()));
+    }
+
+    fn ask(&mut self, question: Question) {
+        self.panels.why.asked = self.snapshot().world.has_bodies.then_some(question);
         self.send(Request::Chronicle);
     }
 }
 
-pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
+/// It asks about `species`, or else about whoever leads.
+pub(super) fn show(ui: &mut Ui, stage: &mut Stage, species: Option<&str>) {
     if let Some(result) = stage.panels.why.job.as_mut().and_then(RunningJob::result) {
         stage.panels.why.stop();
         match result {
@@ -45,28 +76,14 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         }
     }
     ui.add_space(4.0);
-    let question = match stage.snapshot().details.species.len() {
-        0 | 1 => "Why did this lineage win?",
-        _ => "Why does the largest thrive?",
-    };
-    ui.horizontal_wrapped(|ui| {
-        let why = &mut stage.panels.why;
-        if why.is_asked {
-            meters::job_bar(ui, "Staging contests", why.job.as_ref().map_or(0.0, RunningJob::progress))
-                .then(|| why.stop());
-        } else if ui
-            .button(question)
-            .on_hover_text(
-                "Tests the leader and each of its traits in fresh worlds. It takes minutes, and play goes on.",
-            )
-            .clicked()
-        {
-            stage.ask_why();
-        }
-        if ui.button("Export chronicle").clicked() {
-            stage.send(Request::Export(Export::Chronicle));
-        }
-    });
+    let (question, why) = (Question::about(species, &stage.snapshot()), &mut stage.panels.why);
+    let meaning = "Tests it and each of its traits in fresh worlds. It takes minutes, and play goes on.";
+    if let Some(asked) = &why.asked {
+        let (words, share) = (asked.words(), why.job.as_ref().map_or(0.0, RunningJob::progress));
+        ui.horizontal_wrapped(|ui| meters::job_bar(ui, &words, share)).inner.then(|| why.stop());
+    } else if !question.name.is_empty() && ui.button(question.words()).on_hover_text(meaning).clicked() {
+        stage.ask(question);
+    }
     if let Some((summary, html)) = &stage.panels.why.answer {
         ui.label(theme::label(summary).color(theme::TEXT));
         if ui.button("Export the full report").clicked() {

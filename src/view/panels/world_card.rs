@@ -1,58 +1,44 @@
-//! The world card: the time, the mass audit, the readings, and a tab for each of the larger panels.
+//! The world card: the day, who lives here, the key to the picture, and a tab for each of the larger panels.
 
-use bevy_egui::egui::{CollapsingHeader, Label, Rect, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{Button, CollapsingHeader, Grid, Label, RichText, Sides, Ui, vec2};
 
-use super::theme::{self, count, faint, sides};
-use super::{Tab, family, legend, looks, rule_editor, settings, story, workshop, worlds};
+use super::theme::{self, count, faint, label, sides};
+use super::{
+    Tab, bar, collection, family, guide, legend, looks, readings, rule_editor, settings, sketch, story,
+    workshop, worlds,
+};
+use crate::body::Taste;
 use crate::engine::Reading;
-use crate::runner::details::{Overview, mass_colours};
+use crate::picture::Symbol;
+use crate::runner::{Choice, Snapshot};
 use crate::view::Stage;
 
-/// The readings that show without being asked for.
-const HEADLINES: [&str; 9] =
-    ["bodies", "species", "hunters", "lineages", "walkers", "sick", "alight", "rewrites", "matches"];
-
-pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
+pub(super) fn heading(ui: &mut Ui, stage: &mut Stage) {
     let snapshot = stage.snapshot();
-    let (overview, tick) = (&snapshot.details.overview, snapshot.status.tick);
-    let title: String = snapshot.world.title.chars().take(16).collect();
-    sides(
-        ui,
-        RichText::new(title).heading().color(theme::BRIGHT),
-        faint(format!("seed {}", snapshot.world.seed)),
-    );
-    let pace = if !stage.pace().is_playing() {
-        "paused".into()
-    } else {
-        format!("{:.0} a second", stage.pace().measured)
+    let title = |ui: &mut Ui| {
+        ui.add(Label::new(RichText::new(&snapshot.world.title).heading().color(theme::BRIGHT)).truncate())
     };
-    sides(ui, format!("Tick {}", count(tick)), faint(pace));
-    let roomy = !narrow && stage.panels.tab.is_none();
-    if let Some([day, season]) = overview.day_and_season.filter(|_| roomy) {
-        let nights = ["mild nights", "darker nights", "deep nights", "paler nights"]
-            [((8 * (tick % season) / season).div_ceil(2) % 4) as usize];
-        sides(ui, format!("Day {} · season {}", count(tick / day + 1), tick / season + 1), faint(nights));
-    }
-    audit(ui, overview, roomy);
-    if roomy {
-        readings(ui, overview, stage.panels.frame_work);
-    }
-
-    ui.add_space(5.0);
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        ui.spacing_mut().button_padding = vec2(5.0, if narrow { 7.0 } else { 3.0 });
-        for tab in Tab::of(&snapshot) {
-            let is_open = stage.panels.tab == Some(tab);
-            if ui.add(bevy_egui::egui::Button::new(format!("{tab:?}")).selected(is_open)).clicked() {
-                stage.panels.tab = (!is_open).then_some(tab);
-            }
-        }
+    Sides::new()
+        .height(22.0)
+        .shrink_left()
+        .show(ui, title, |ui| ui.label(RichText::new(day(&snapshot)).color(theme::BRIGHT)));
+    clock(ui, stage);
+    ui.add_space(3.0);
+    // At one width, so that no tab moves when another opens.
+    ui.scope(|ui| {
+        ui.set_max_width(ui.available_width().min(256.0 * stage.panels.text_size.scale()));
+        tabs(ui, stage);
     });
-    let Some(tab) = stage.panels.tab else { return };
-    ui.push_id(format!("{tab:?}"), |ui| match tab {
+    ui.add_space(2.0);
+}
+
+pub(super) fn contents(ui: &mut Ui, stage: &mut Stage) {
+    let Some(tab) = stage.panels.tab else { return overview(ui, stage) };
+    ui.push_id(tab as u8, |ui| match tab {
+        Tab::Species => guide::show(ui, stage),
         Tab::Story => story::show(ui, stage),
         Tab::Family => family::show(ui, stage),
+        Tab::Collection => collection::show(ui, stage),
         Tab::Rules => rule_editor::show(ui, stage),
         Tab::Workshop => workshop::show(ui, stage),
         Tab::View => looks::show(ui, stage),
@@ -61,60 +47,121 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, narrow: bool) {
     });
 }
 
-fn readings(ui: &mut Ui, overview: &Overview, frame_work: f32) {
-    let row = |ui: &mut Ui, key: &str, reading: Reading| {
-        let value = if let Reading::Count(number) = reading { count(number) } else { reading.to_string() };
-        sides(ui, theme::label(key.replace('_', " ")), value);
-    };
+/// The whole card, as the sheet of a small screen.
+pub(super) fn menu(ui: &mut Ui, stage: &mut Stage) {
+    tabs(ui, stage);
+    clock(ui, stage);
+    overview(ui, stage);
+}
 
-    ui.add_space(5.0);
-    // Where there are species, they say more than lineages do.
-    let has_species = overview.reading("species").is_some();
-    let is_headline = |key: &str| HEADLINES.contains(&key) && !(has_species && key == "lineages");
-    for key in HEADLINES.into_iter().filter(|key| is_headline(key)) {
-        overview.reading(key).into_iter().for_each(|reading| row(ui, key, reading));
+/// The little that a small screen shows while no sheet is open.
+pub(super) fn summary(ui: &mut Ui, stage: &mut Stage) {
+    if stage.tool.is_some() {
+        return bar::in_hand(ui, stage);
+    }
+    let snapshot = stage.snapshot();
+    let when = if snapshot.details.overview.day_and_season.is_some() {
+        day(&snapshot)
+    } else {
+        snapshot.world.title.clone()
+    };
+    sides(ui, RichText::new(when).color(theme::BRIGHT), faint(population(&snapshot)));
+    ui.spacing_mut().interact_size.y = 14.0;
+    ui.horizontal_wrapped(|ui| {
+        for resident in
+            snapshot.details.residents.groups.iter().filter(|_| snapshot.world.has_species).take(8)
+        {
+            ui.add(
+                Label::new(faint(theme::clipped(&resident.name, 14)).color(theme::colour(resident.colour)))
+                    .extend(),
+            );
+        }
+    });
+}
+
+fn day(snapshot: &Snapshot) -> String {
+    let day = snapshot.details.overview.day_and_season.map(|[day, _]| snapshot.status.tick / day + 1);
+    day.map(|day| format!("Day {}", count(day))).unwrap_or_default()
+}
+
+fn clock(ui: &mut Ui, stage: &Stage) {
+    let pace = if stage.pace().is_playing() {
+        format!("{:.0} a second", stage.pace().measured)
+    } else {
+        "paused".into()
+    };
+    sides(ui, label(format!("Tick {}", count(stage.snapshot().status.tick))), label(pace));
+}
+
+fn population(snapshot: &Snapshot) -> String {
+    match (snapshot.status.living, snapshot.details.overview.reading("lineages")) {
+        (Some(living), _) if snapshot.world.has_species => {
+            format!("{} bodies of {} species", count(living), snapshot.details.residents.groups.len())
+        }
+        (Some(living), Some(lineages)) => format!("{} bodies in {lineages} lineages", count(living)),
+        _ => String::new(),
+    }
+}
+
+fn tabs(ui: &mut Ui, stage: &mut Stage) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        ui.spacing_mut().button_padding.x = if stage.panels.is_compact { 9.0 } else { 5.0 };
+        for tab in Tab::of(&stage.snapshot()) {
+            let is_open = stage.panels.tab == Some(tab) && !stage.panels.is_compact;
+            if ui.add(Button::new(tab.label()).selected(is_open)).on_hover_text(tab.meaning()).clicked() {
+                (stage.panels.tab, stage.panels.tray) = ((!is_open).then_some(tab), None);
+                stage.panels.is_compact.then(|| stage.select(Choice::Nothing));
+            }
+        }
+        stage.panels.helping |= stage.panels.is_compact && ui.button("Help").clicked();
+    });
+}
+
+fn overview(ui: &mut Ui, stage: &mut Stage) {
+    let snapshot = stage.snapshot();
+    let (world, overview) = (&snapshot.world, &snapshot.details.overview);
+    if world.has_bodies {
+        theme::section(ui, "Who lives here", &population(&snapshot));
+    }
+    for resident in &snapshot.details.residents.groups {
+        sketch::resident(ui, resident)
+            .on_hover_text("Meet one")
+            .clicked()
+            .then(|| stage.find(resident.choice));
+    }
+    let is_above_zero = |key| matches!(overview.reading(key), Some(Reading::Count(1..)));
+    for key in ["walkers", "sick", "alight", "rewrites", "matches"]
+        .into_iter()
+        .filter(|&key| !world.has_bodies && is_above_zero(key))
+    {
+        overview.reading(key).into_iter().for_each(|reading| readings::row(ui, key, reading));
     }
     if let Some(bytes) = overview.grass_bytes.filter(|_| overview.is_only_grass) {
         legend::memory(ui, bytes);
     }
-    CollapsingHeader::new(faint("More readings")).show_unindented(ui, |ui| {
-        sides(ui, theme::label("a frame's own work"), format!("{frame_work:.1} ms"));
-        let others = overview.readings.iter().filter(|(key, _)| !is_headline(key));
-        others.for_each(|(key, reading)| row(ui, key, *reading));
-    });
-}
 
-fn audit(ui: &mut Ui, overview: &Overview, roomy: bool) {
-    if overview.mass.is_empty() {
-        return;
-    }
-    let total: u64 = overview.mass.iter().map(|(_, units)| units).sum();
-    let verdict = match overview.mass_breach {
-        None => RichText::new("exact").color(theme::GOOD),
-        Some(tick) => RichText::new(format!("wrong at tick {}", count(tick))).color(theme::BAD),
-    };
-    ui.add_space(if roomy { 5.0 } else { 0.0 });
-    sides(ui, format!("Mass {}", count(total)), verdict);
-    if !roomy {
-        return;
-    }
-    let accounts = || overview.mass.iter().zip(mass_colours().map(theme::colour));
-    let share = |units: u64| units as f32 / total.max(1) as f32;
-    let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 7.0), Sense::hover());
-    let mut left = bar.left();
-    for (&(_, units), colour) in accounts() {
-        let right = left + bar.width() * share(units);
-        ui.painter().rect_filled(
-            Rect::from_x_y_ranges(left..=(right - 1.0).max(left), bar.y_range()),
-            2,
-            colour,
-        );
-        left = right;
-    }
-    ui.horizontal_wrapped(|ui| {
-        for (&(ref place, units), colour) in accounts() {
-            ui.add(Label::new(faint(format!("{place} {:.0}%", 100.0 * share(units))).color(colour)).extend())
-                .on_hover_text(format!("{} units", count(units)));
+    let is_plain = stage.style.overlay.is_none();
+    let key = [
+        (
+            world.has_habitats && is_plain,
+            &[Symbol::Meadow, Symbol::Thicket, Symbol::Grove, Symbol::Shallows][..],
+        ),
+        (world.has_flavours && is_plain, &Taste::FLAVOURS.map(Symbol::Flower)),
+        (is_above_zero("walkers"), &[Symbol::Walker]),
+        (is_above_zero("carrion"), &[Symbol::Carrion]),
+        (is_above_zero("sick") || is_above_zero("sick_bodies"), &[Symbol::Sick, Symbol::Taint]),
+        (is_above_zero("alight"), &[Symbol::Fire]),
+        (is_above_zero("ash"), &[Symbol::Ash]),
+    ];
+    CollapsingHeader::new(label("Numbers")).show_unindented(ui, |ui| readings::show(ui, stage));
+    let symbols: Vec<_> =
+        key.iter().filter(|(applies, _)| *applies).flat_map(|(_, symbols)| symbols.iter()).collect();
+    let column = ui.available_width() / 3.0 - 5.0;
+    Grid::new("key").min_col_width(column).min_row_height(18.0).spacing([6.0, 3.0]).show(ui, |ui| {
+        for row in symbols.chunks(3) {
+            row.iter().for_each(|&&symbol| sketch::symbol(ui, symbol, false));
+            ui.end_row();
         }
     });
 }

@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
             .labelled_by(label.id);
     }
     section(ui, "Another world", "this one is kept");
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.label(theme::label("seed"));
         let (_, typed) = fields::text(ui, "Seed", &stage.panels.seed, 30, 110.0);
         typed.into_iter().for_each(|seed| stage.panels.seed = seed);

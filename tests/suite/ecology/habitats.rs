@@ -45,6 +45,22 @@ fn each_habitat_feeds_its_own_shape_best() {
 }
 
 #[test]
+fn in_genesis_no_shape_feeds_well_in_both_grove_and_shallows() {
+    let world = start("genesis", &["bodies.founders=0", "food.settling=0"]);
+    let law = world.resource::<HabitatsLaw>();
+    for (span, nodes) in (10..80).flat_map(|tenths| (2..=10).map(move |nodes| (tenths as f32 / 10.0, nodes)))
+    {
+        let [.., grove, shallows] = law.fitness(span, nodes);
+        assert!(grove < 0.4 || shallows < 0.4, "{span} {nodes}");
+    }
+    assert_near(&law.fitness(4.6, 6)[2..], &[0.25, (0.9f32 / 2.3) * (0.9 / 2.3)], 1e-4);
+    assert_eq!(
+        [(2.5, 3), (1.2, 3), (5.0, 4), (3.0, 7)].map(|(span, nodes)| law.best_for(span, nodes)),
+        Habitat::ALL
+    );
+}
+
+#[test]
 fn plants_smell_only_to_a_body_that_can_eat_them() {
     let smelt = [Habitat::Thicket, Habitat::Grove].map(|habitat| {
         let (mut world, id) = alone_in(habitat, &chain(2, 1.0));

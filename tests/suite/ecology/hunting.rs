@@ -93,6 +93,17 @@ fn a_held_body_does_no_work_with_its_muscles() {
 }
 
 #[test]
+fn a_hunter_pays_for_each_other_hunter_in_its_territory_and_a_grazer_for_none() {
+    let mut world = arena(&["hunting={rivalry=0.01, territory=5, chance=0}"]);
+    let hunters =
+        [1.5, 22.5, 4.5, 12.5].map(|x| put(&mut world, &sitter(Appetite::HUNTER), [x, 12.5], Vec2::Y));
+    let grazer = put(&mut world, &sitter(Appetite::GRAZER), [2.5, 15.5], Vec2::NEG_Y);
+    world.step();
+    assert_near(&hunters.map(|id| body(&world, id).1.surcharge), &[0.02, 0.01, 0.01, 0.0], 1e-6);
+    assert_eq!(body(&world, grazer).1.surcharge, 0.0);
+}
+
+#[test]
 fn a_switch_of_diet_brings_the_likings_that_suit_it() {
     let mut world = start("patchworld", &["hunting.switch=0.5", "bodies.founders=100"]);
     world.run(200);

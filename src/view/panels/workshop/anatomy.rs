@@ -5,22 +5,24 @@ use crate::picture::palette;
 use crate::view::panels::theme::{self, section};
 use crate::view::panels::{distance, fields, pixel, point, shape};
 use bevy::math::Vec2;
-use bevy_egui::egui::{Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+use bevy_egui::egui::{
+    self, Align2, EventFilter, FontId, Key, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2,
+};
 
-pub(super) fn show(ui: &mut Ui, workshop: &mut Workshop) {
-    canvas(ui, workshop);
+pub(super) fn show(ui: &mut Ui, workshop: &mut Workshop, height: f32) {
+    canvas(ui, workshop, height);
     match workshop.picked {
         Part::Node(node) => node_controls(ui, workshop, node),
         Part::Spring(spring) => spring_controls(ui, workshop, spring),
     }
 }
 
-fn canvas(ui: &mut Ui, workshop: &mut Workshop) {
-    let (rect, board) = ui.allocate_exact_size(vec2(ui.available_width(), 150.0), Sense::click());
+fn canvas(ui: &mut Ui, workshop: &mut Workshop, height: f32) {
+    let (rect, board) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     let bounds =
         Rect::from_points(&workshop.design.nodes.iter().map(|node| point(node.at)).collect::<Vec<_>>());
     let fitted =
-        (pixel(bounds.center()), (rect.size() / (bounds.size() + vec2(1.2, 1.2))).min_elem().min(60.0));
+        (pixel(bounds.center()), (rect.size() / (bounds.size() + vec2(1.2, 1.2))).min_elem().min(90.0));
     let (middle, scale) =
         workshop.framing.take().filter(|_| ui.input(|input| input.pointer.any_down())).unwrap_or(fitted);
     workshop.framing = Some((middle, scale));
@@ -57,11 +59,34 @@ fn canvas(ui: &mut Ui, workshop: &mut Workshop) {
     }
     for (node, &at) in nodes.iter().enumerate() {
         let handle = ui.interact(
-            Rect::from_center_size(at, vec2(20.0, 20.0)),
+            Rect::from_center_size(at, egui::Vec2::splat(ui.spacing().interact_size.y.max(22.0))),
             ui.id().with(node),
             Sense::click_and_drag(),
         );
         handle.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Node {node}")));
+        if node > 0 {
+            painter.circle_filled(at, 8.5, theme::colour(palette::WARM));
+            painter.text(at, Align2::CENTER_CENTER, node, FontId::proportional(12.0), theme::PANEL);
+        } else {
+            painter.text(
+                at - vec2(0.0, 14.0),
+                Align2::CENTER_BOTTOM,
+                "head",
+                FontId::proportional(12.0),
+                theme::TEXT,
+            );
+        }
+        if handle.has_focus() {
+            let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
+            ui.memory_mut(|memory| memory.set_focus_lock_filter(handle.id, arrows));
+            let way = |more, less| {
+                ui.input(|input| input.num_presses(more) as f32 - input.num_presses(less) as f32)
+            };
+            let nudge =
+                0.1 * Vec2::new(way(Key::ArrowRight, Key::ArrowLeft), way(Key::ArrowDown, Key::ArrowUp));
+            (nudge != Vec2::ZERO)
+                .then(|| workshop.edit(|design| design.change(|genome| genome.nodes[node].at += nudge)));
+        }
         if handle.clicked() || handle.dragged() {
             workshop.picked = Part::Node(node);
         }
@@ -75,10 +100,10 @@ fn node_controls(ui: &mut Ui, workshop: &mut Workshop, node: usize) {
     section(
         ui,
         &if node == 0 { "The head".into() } else { format!("Node {node}") },
-        "drag a node; click a node or a spring",
+        "drag a node; click a spring",
     );
     let mut grip = workshop.design.nodes[node].grip;
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.label(theme::label("Slides"))
             .on_hover_text("The share of a step that it keeps each way. What slides only forward crawls.");
         for (share, way) in
@@ -98,13 +123,8 @@ fn node_controls(ui: &mut Ui, workshop: &mut Workshop, node: usize) {
     ui.horizontal_wrapped(|ui| {
         ui.label(theme::label("Joined to"));
         for other in (0..workshop.design.nodes.len()).filter(|&other| other != node) {
-            if ui
-                .selectable_label(
-                    workshop.design.joins(node, other),
-                    if other == 0 { "head".into() } else { other.to_string() },
-                )
-                .clicked()
-            {
+            let name = if other == 0 { "head".into() } else { other.to_string() };
+            if ui.add(theme::short_button(ui, &name).selected(workshop.design.joins(node, other))).clicked() {
                 workshop.edit(|design| design.toggle_spring(node, other));
             }
         }

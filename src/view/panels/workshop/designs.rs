@@ -17,8 +17,10 @@ impl Stage {
     pub(super) fn workshop(&mut self) -> &mut Workshop {
         self.panels.workshop.get_or_insert_with(|| {
             let designs = &self.connection.snapshot.details.designs;
-            let latest =
-                designs.iter().find_map(|(_, saved)| Some((Design::of(saved.genome.clone()).ok()?, saved)));
+            let latest = designs
+                .iter()
+                .filter(|(_, saved)| !saved.is_collected)
+                .find_map(|(_, saved)| Some((Design::of(saved.genome.clone()).ok()?, saved)));
             latest
                 .map_or_else(Workshop::default, |(design, saved)| Workshop::with(design, saved.name.clone()))
         })
@@ -30,7 +32,7 @@ impl Stage {
             Err(problem) => return self.warn(format!("Cannot open that in the workshop: {problem}")),
         }
         self.keep_design(None);
-        (self.panels.tab, self.panels.inspecting) = (Some(Tab::Workshop), false);
+        (self.panels.tab, self.panels.inspecting, self.panels.tray) = (Some(Tab::Workshop), false, None);
     }
 
     /// Puts another design in the workshop. The one that was there stays among the autosaved ones.
@@ -51,7 +53,11 @@ impl Stage {
 
     pub(super) fn keep_design(&mut self, edited_from: Option<&Genome>) {
         let workshop = self.workshop();
-        let saved = SavedDesign { name: workshop.name.clone(), genome: (*workshop.design).clone() };
+        let saved = SavedDesign {
+            name: workshop.name.clone(),
+            genome: (*workshop.design).clone(),
+            is_collected: false,
+        };
         let edited_from = edited_from.cloned().map(Box::new);
         self.last_change = self.connection.send(Request::KeepDesign { design: saved.into(), edited_from });
     }
@@ -103,7 +109,7 @@ fn finish_training(ctx: &Context, stage: &mut Stage) {
             let remark = format!(
                 "The design as it was when training began is now “{name}” under Your designs. {gain}"
             );
-            let design = SavedDesign { name, genome: (*trained).clone() }.into();
+            let design = SavedDesign { name, genome: (*trained).clone(), is_collected: false }.into();
             stage.send(Request::KeepDesign { design, edited_from: None });
             remark
         }
@@ -113,13 +119,14 @@ fn finish_training(ctx: &Context, stage: &mut Stage) {
 
 pub(super) fn list(ui: &mut Ui, stage: &mut Stage) {
     let designs = stage.snapshot().details.designs.clone();
+    let designs: Vec<_> = designs.iter().filter(|(_, saved)| !saved.is_collected).collect();
     let count = designs.len();
     CollapsingHeader::new(format!("Your designs ({count})")).id_salt("designs").show_unindented(ui, |ui| {
         if count == 0 {
             ui.label(theme::faint("Each design that you change is kept here."));
         }
         let mut chosen = None;
-        for (stamp, saved) in designs.iter() {
+        for (stamp, saved) in designs {
             let is_open =
                 stage.panels.workshop.as_ref().is_some_and(|workshop| *workshop.design == saved.genome);
             let words = format!("{}, {} nodes", saved.name, saved.genome.nodes.len());
@@ -137,7 +144,7 @@ pub(super) fn list(ui: &mut Ui, stage: &mut Stage) {
         }
         match chosen {
             Some((true, saved)) => stage.send(Request::DeleteDesign(saved.genome.into())),
-            Some((false, SavedDesign { name, genome })) => {
+            Some((false, SavedDesign { name, genome, .. })) => {
                 stage.workshop().name = name;
                 stage.open_in_workshop(genome);
             }

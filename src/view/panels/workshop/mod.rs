@@ -2,19 +2,21 @@
 
 mod anatomy;
 mod designs;
+mod starts;
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{Button, CollapsingHeader, Sides, Ui};
+use bevy_egui::egui::{Button, CollapsingHeader, Sides, Ui, vec2};
 
 pub(super) use designs::settle;
 
 use super::pen::{self, Trial};
 use super::theme::{self, faint};
 use super::{fields, file_button, meters};
-use crate::body::{Gene, Ladders, founder_in};
+use crate::body::{Gene, Ladders};
 use crate::engine::Seed;
 use crate::lab::{Design, DesignError};
-use crate::runner::{Job, Request, Wanted};
+use crate::picture::{Coat, palette};
+use crate::runner::{Job, Wanted};
 use crate::scene::Scene;
 use crate::view::job::{self, RunningJob};
 use crate::view::{Errand, Stage};
@@ -77,37 +79,40 @@ impl Workshop {
 }
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
-    ui.add_space(4.0);
-    ui.horizontal_wrapped(|ui| {
-        if ui.button("Start from none").clicked() {
-            stage.take_up(Design::default());
-        }
-        if ui.button("Founder").clicked()
-            && let Some(design) =
-                founder_in("patchvale", None).ok().and_then(|genome| Design::of(genome).ok())
-        {
-            stage.take_up(design);
-        }
-        file_button(ui, stage, "Import", Wanted::Genome);
-        if ui.button("Export").clicked() {
-            let bytes = stage.workshop().design.to_toml().into();
-            stage.errands.push(Errand::Export { name: "genome.toml".into(), bytes });
-        }
-    });
-    designs::list(ui, stage);
-    let workshop = stage.workshop();
-    anatomy::show(ui, workshop);
-    CollapsingHeader::new("Genes").show_unindented(ui, |ui| genes(ui, workshop));
-    pen::show(ui, workshop.trial.get_or_insert_with(|| Trial::of(&workshop.design)));
-    training(ui, workshop);
-    if !workshop.remark.is_empty() {
-        ui.label(faint(&workshop.remark).color(theme::TEXT));
+    starts::show(ui, stage);
+    let waits = stage.reduces_motion;
+    let trying = |ui: &mut Ui, stage: &mut Stage, height: f32| {
+        let workshop = stage.workshop();
+        let coat = Coat::plain(palette::WARM, &workshop.design);
+        let trial = workshop.trial.get_or_insert_with(|| Trial::of(&workshop.design));
+        pen::show(ui, trial, &coat, vec2(ui.available_width(), height), waits);
+        training(ui, workshop);
+        (!workshop.remark.is_empty()).then(|| ui.label(faint(&workshop.remark).color(theme::TEXT)));
+        ui.horizontal_wrapped(|ui| release(ui, stage));
+        ui.horizontal_wrapped(|ui| files(ui, stage));
+        designs::list(ui, stage);
+        CollapsingHeader::new("Genes").show_unindented(ui, |ui| genes(ui, stage.workshop()));
+    };
+    if ui.available_width() < 500.0 {
+        anatomy::show(ui, stage.workshop(), 170.0);
+        return trying(ui, stage, 120.0);
     }
-    ui.horizontal(|ui| release(ui, stage));
+    ui.columns(2, |columns| {
+        columns[0].vertical(|ui| anatomy::show(ui, stage.workshop(), 260.0));
+        columns[1].vertical(|ui| trying(ui, stage, 200.0));
+    });
+}
+
+fn files(ui: &mut Ui, stage: &mut Stage) {
+    file_button(ui, stage, "Import", Wanted::Genome);
+    if ui.button("Export").clicked() {
+        let bytes = stage.workshop().design.to_toml().into();
+        stage.errands.push(Errand::Export { name: "genome.toml".into(), bytes });
+    }
 }
 
 fn release(ui: &mut Ui, stage: &mut Stage) {
-    let (field, typed) = fields::text(ui, "Lineage's name", &stage.workshop().name, 40, 130.0);
+    let (field, typed) = fields::text(ui, "Lineage's name", &stage.workshop().name, 40, 110.0);
     field.on_hover_text("The name of the lineage");
     if let Some(name) = typed {
         stage.workshop().name = name;
@@ -121,8 +126,9 @@ fn release(ui: &mut Ui, stage: &mut Stage) {
             "This world has no bodies. Open one that has, such as the valley; the design stays here.",
         );
     if button.clicked() {
-        let middle = stage.panels.clearing.and_then(|middle| stage.view.world_from_screen(middle));
-        stage.send_act(Request::Release(stage.dab("bodies", 8, middle.unwrap_or(stage.view.centre).cell)));
+        let workshop = stage.workshop();
+        let (design, name, count) = (workshop.design.clone(), workshop.name.clone(), workshop.count);
+        stage.release(&design, &name, count);
     }
 }
 
@@ -130,8 +136,8 @@ fn genes(ui: &mut Ui, workshop: &mut Workshop) {
     for gene in Gene::ALL {
         let buttons = |ui: &mut Ui| {
             [
-                ui.small_button("+").clicked(),
-                ui.small_button("-").clicked(),
+                ui.add(theme::short_button(ui, "+")).clicked(),
+                ui.add(theme::short_button(ui, "-")).clicked(),
                 ui.label(gene.show(&workshop.design)).clicked(),
             ]
         };

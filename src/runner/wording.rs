@@ -1,0 +1,28 @@
+//! Errors as a player should read them. The library words them for the command line and for programmers.
+
+/// Leaves out advice to run a command, and what a decoder said of a damaged file.
+pub(crate) fn for_a_player(problem: impl ToString) -> String {
+    let problem = problem.to_string().replace("--set ", "the setting ");
+    let clauses: Vec<_> = problem.split("; ").filter(|clause| !clause.contains("`patchvale ")).collect();
+    let mut words = clauses.join("; ");
+    for verdict in ["cut short or altered (", "is damaged ("] {
+        if let Some(start) = words.find(verdict) {
+            words.truncate(start + verdict.len() - 2);
+            words += ". Ask for it again, whole.";
+        }
+    }
+    if words.is_empty() { problem } else { words }
+}
+
+/// Says where a text stops being TOML, if it does, without quoting the parser.
+pub(super) fn syntax_problem(text: &str) -> Option<String> {
+    let start = text.parse::<toml::Table>().err()?.span()?.start;
+    let number = text.get(..start)?.matches('\n').count();
+    let line: String =
+        text.lines().nth(number)?.trim().chars().filter(|letter| !letter.is_control()).take(60).collect();
+    Some(format!(
+        "line {}, “{line}”, cannot be read. In a scene, a rule set or a genome, each line is a [heading] or a name = value, \
+         with text in quotes and no name given twice.",
+        number + 1
+    ))
+}
