@@ -135,7 +135,7 @@ impl Figures {
         let slash = Vec2::new(0.27, -0.27) * zoom;
         self.dot(at, 0.44 * zoom, palette::INK, 0.8, Finish::FLAT);
         self.flower(at, taste, 0.28 * zoom);
-        self.line([at - slash, at + slash], [0.045 * zoom; 2], palette::WHITE, 1.0, Finish::FLAT);
+        self.line([at - slash, at + slash], [0.05 * zoom; 2], palette::WARM, 1.0, Finish::FLAT);
     }
 
     /// The haze and the spots of a sick body.

@@ -87,7 +87,7 @@ impl Symbol {
                 Self::Walker => figures.walker(Vec2::NEG_X * 0.2 * radius, Vec2::X, 0.45 * radius, false),
                 Self::Sick => figures.pox(at, 1.2 * radius),
                 Self::Carrion => figures.carrion(at, 1.0, 0.12, 1.5 * radius),
-                Self::Bitter => figures.disgust(at, Taste::Sorrel, 2.2 * radius),
+                Self::Bitter => figures.disgust(at, Taste::Mint, 2.2 * radius),
                 Self::Bite => figures.burst(at, 0.85 * radius, 1.0),
                 Self::Birth => figures.ripple(at, 0.0, radius),
                 Self::Death => figures.cross(at, 1.8 * radius, 0.9),

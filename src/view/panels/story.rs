@@ -51,7 +51,10 @@ fn events(ui: &mut Ui, stage: &mut Stage, snapshot: &Snapshot) {
     let shown = AT_FIRST + stage.panels.more_events;
     for event in past().take(shown) {
         let colour = event.colour.map_or(theme::TEXT, theme::colour);
-        theme::link_row(ui, &event.words, colour, &count(event.tick)).clicked().then(|| go_to(stage, event));
+        theme::link_row(ui, &event.words, colour, &count(event.tick))
+            .on_hover_text(&event.words)
+            .clicked()
+            .then(|| go_to(stage, event));
     }
     match past().count() {
         0 => _ = ui.label(faint("Nothing notable yet.")),

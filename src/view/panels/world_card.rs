@@ -148,6 +148,8 @@ fn overview(ui: &mut Ui, stage: &mut Stage) {
             &[Symbol::Meadow, Symbol::Thicket, Symbol::Grove, Symbol::Shallows][..],
         ),
         (world.has_flavours && is_plain, &Taste::FLAVOURS.map(Symbol::Flower)),
+        (world.has_flavours, &[Symbol::Bitter]),
+        (is_above_zero("kills"), &[Symbol::Bite]),
         (is_above_zero("walkers"), &[Symbol::Walker]),
         (is_above_zero("carrion"), &[Symbol::Carrion]),
         (is_above_zero("sick") || is_above_zero("sick_bodies"), &[Symbol::Sick, Symbol::Taint]),
