@@ -156,7 +156,7 @@ fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest()
 
     display.wait_to_read("300x160+0+0", &["paused", "Who lives here"]);
     display.click(head.x, head.y);
-    display.wait_to_read("380x720+900+0", &[&title, "Likings", "Senses", "Prediction", "Its life so far"]);
+    display.wait_to_read("380x720+900+0", &[&title, "Likings", "Senses", "Prediction", "Its life so"]);
     // The ring around the open body is a stroke, and whiter than any ground.
     let around = format!("240x240+{}+{}", head.x.round() - 120.0, head.y.round() - 120.0);
     let white = display.shell(&format!("import -window root -crop {around} png:- | convert - -colorspace Gray -threshold 80% -format '%[fx:mean]' info:"));

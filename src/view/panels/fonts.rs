@@ -2,13 +2,16 @@
 
 use bevy_egui::egui::{self, Context, FontData};
 
-/// One font of egui's four, which saves the page half a megabyte. The page fetches `fallback` only once it is needed.
+/// The usual font is cut down to keep the page small; `assets/fonts/README.md` says how. The page fetches `fallback` only once it is needed.
 pub(super) fn install(ctx: &Context, fallback: Option<FontData>) {
     #[cfg(not(target_arch = "wasm32"))]
     let fallback = fallback
         .or(Some(FontData::from_static(include_bytes!("../../../assets/fonts/DroidSansFallbackFull.ttf"))));
     let mut fonts = egui::FontDefinitions::empty();
-    let usual = ("Ubuntu", FontData::from_static(epaint_default_fonts::UBUNTU_LIGHT));
+    let usual = (
+        "Ubuntu",
+        FontData::from_static(include_bytes!("../../../assets/fonts/Ubuntu-Light-derivative-Patchvale.ttf")),
+    );
     for (name, font) in [usual].into_iter().chain(fallback.map(|font| ("Droid Sans Fallback", font))) {
         fonts.font_data.insert(name.into(), font.into());
         fonts.families.values_mut().for_each(|family| family.push(name.into()));
