@@ -3,11 +3,10 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::family_colour;
+use super::family_of;
 use crate::body::{Genome, HuntingLaw, Lineage};
 use crate::engine::Id;
 use crate::ground::{Habitat, HabitatsLaw};
-use crate::species::Taxonomy;
 
 /// The colour, the markings and the features that tell how a body lives and whom it is related to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,9 +44,8 @@ impl Coat {
 
     /// That of a body in a world.
     pub fn of(world: &World, body: Id, lineage: Lineage, genome: &Genome) -> Self {
-        let species = world.get_resource::<Taxonomy>().and_then(|taxonomy| taxonomy.species_of(body));
-        let family = species.map_or(lineage.0, |(species, _)| species.0.into());
-        Self::of_family(world, family, family_colour(world, body, lineage), genome)
+        let (family, colour) = family_of(world, body, lineage);
+        Self::of_family(world, family, colour, genome)
     }
 
     /// That of a genome in the species or the lineage with this number.

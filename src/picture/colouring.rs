@@ -51,7 +51,7 @@ impl Colouring {
     /// The colour of a body in a world.
     pub fn of(self, world: &World, id: Id, life: &Life, genome: &Genome) -> Vec3 {
         match self {
-            Self::Species => family_colour(world, id, life.descent.lineage),
+            Self::Species => family_of(world, id, life.descent.lineage).1,
             Self::Lineage | Self::Body | Self::Brain => {
                 colour_of_counts(self.counts(life, genome).unwrap_or_default())
             }
@@ -115,8 +115,10 @@ fn colour_of_counts(counts: [u64; 3]) -> Vec3 {
     palette::lineage(Lineage(counts.iter().fold(0, |sum, count| 7 * sum + count)))
 }
 
-/// The colour of a body's species, or of its lineage if it has none.
-pub(crate) fn family_colour(world: &World, body: Id, lineage: Lineage) -> Vec3 {
-    let species = world.get_resource::<Taxonomy>().and_then(|taxonomy| taxonomy.species_of(body));
-    species.map_or_else(|| palette::lineage(lineage), |(_, species)| palette::of_bytes(species.colour))
+/// The number and the colour of a body's species, or of its lineage if it has none.
+pub(crate) fn family_of(world: &World, body: Id, lineage: Lineage) -> (u64, Vec3) {
+    match world.get_resource::<Taxonomy>().and_then(|taxonomy| taxonomy.species_of(body)) {
+        Some((id, species)) => (id.0.into(), palette::of_bytes(species.colour)),
+        None => (lineage.0, palette::lineage(lineage)),
+    }
 }

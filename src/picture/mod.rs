@@ -25,7 +25,7 @@ pub(crate) use axis::round_step;
 #[cfg(feature = "view")]
 pub(crate) use bracken::{BRACKEN_SIDE, bracken};
 pub use coat::{Coat, Pattern};
-pub(crate) use colouring::family_colour;
+pub(crate) use colouring::family_of;
 pub use colouring::{ColourGroup, Colouring};
 pub use figures::{Figures, Pose, Symbol, Target};
 pub use framing::{Framing, Style};

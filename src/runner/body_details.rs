@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::details::SpeciesRow;
 use crate::body::{
     BirthsAndDeaths, BodyLaw, Census, Fate, Flavours, Frame, Heredity, HuntingLaw, Life, Mind, Palate,
     Stomach, Taste, Treatment, Treatments, scents_ahead,
@@ -16,7 +15,7 @@ use crate::ground::{Food, Light};
 use crate::history::{Diaries, Moment, Recorder, Relative};
 use crate::meetings::Health;
 use crate::picture::Coat;
-use crate::species::Taxonomy;
+use crate::species::{SpeciesId, Taxonomy};
 
 /// All that a body's card shows.
 #[derive(Clone, Serialize, Deserialize)]
@@ -33,10 +32,10 @@ pub struct BodyDetails {
     pub mind: Mind,
     /// What it inherited.
     pub genome: Heredity,
-    /// What its lineage is called.
-    pub lineage_name: String,
+    /// What its species is called, or else its lineage.
+    pub family_name: String,
     /// Its species, in a world that has them.
-    pub species: Option<SpeciesRow>,
+    pub species: Option<SpeciesId>,
     /// What it likes now, in a world with flavours.
     pub palate: Option<Palate>,
     /// The flavour that is bitter where it stands.
@@ -82,6 +81,16 @@ impl BodyDetails {
     }
 }
 
+pub(super) fn species_of(world: &Simulation, body: Id) -> Option<SpeciesId> {
+    Some(world.get::<Taxonomy>()?.species_of(body)?.0)
+}
+
+/// The name of a body's species, or else of its lineage.
+pub(super) fn family_name(world: &Simulation, species: Option<SpeciesId>, life: &Life) -> String {
+    let species = species.and_then(|id| world.get::<Taxonomy>()?.record().species.get(&id));
+    species.map_or_else(|| world.resource::<Census>().name(life.descent.lineage), |it| it.name.clone())
+}
+
 /// Follows one body from tick to tick.
 pub(super) struct WatchedBody {
     entity: Entity,
@@ -104,7 +113,7 @@ impl WatchedBody {
         let (count, shown) = (line.len() - 1, (line.len() - 1).min(BodyDetails::ANCESTORS_SHOWN));
         let spread = (0..shown).map(|place| line[1 + place * (count - 1) / (shown - 1).max(1)]);
         let ancestors = spread.filter_map(|id| Some((id, tree?.get(&id)?.clone()))).collect();
-        let (tick, (lineage_name, bill, pushes, errors, death)) = (world.tick(), default());
+        let (tick, (family_name, bill, pushes, errors, death)) = (world.tick(), default());
         let (species, palate, bitter_here, stomach) = default();
         let (is_full, food_here, strongest_scent, is_night, health, diary, treatment) = default();
         let coat = Coat::of(world.world(), id, life.descent.lineage, &genome);
@@ -123,7 +132,7 @@ impl WatchedBody {
             life,
             mind,
             genome,
-            lineage_name,
+            family_name,
             species,
             palate,
             bitter_here,
@@ -166,8 +175,7 @@ impl WatchedBody {
             known.diary =
                 world.get::<Diaries>().map(|diaries| diaries.of(known.id).into()).unwrap_or_default();
             known.treatment = world.resource::<Treatments>().get(&known.id).cloned().unwrap_or_default();
-            known.species =
-                world.get::<Taxonomy>().and_then(|it| it.species_of(known.id)).map(SpeciesRow::of);
+            known.species = species_of(world, known.id);
             known.errors.extend((world.tick() > known.tick && !mind.asleep).then_some(mind.surprise.latest));
             known.errors.drain(..known.errors.len().saturating_sub(BodyDetails::ERRORS_KEPT));
             (known.tick, known.frame, known.life, known.mind) =
@@ -182,7 +190,7 @@ impl WatchedBody {
     }
 
     pub fn details(&self, world: &mut Simulation) -> BodyDetails {
-        let BodyDetails { frame, life, mind, death, palate, stomach, .. } = &self.latest;
+        let BodyDetails { frame, life, mind, death, palate, stomach, species, .. } = &self.latest;
         let has_likings = palate.is_some() || stomach.is_some();
         let scents = has_likings.then(|| scents_ahead(world.world_mut(), self.entity)).flatten();
         let strongest_scent = scents.and_then(|scents| {
@@ -196,7 +204,7 @@ impl WatchedBody {
         let watched = world.get::<Watched>().filter(|_| death.is_none());
         let pushes = watched.into_iter().flat_map(|watched| &watched.node_pushes);
         BodyDetails {
-            lineage_name: world.resource::<Census>().name(life.descent.lineage),
+            family_name: family_name(world, *species, life),
             bill: bill.0.into_iter().map(|(item, price)| (item.into(), price)).collect(),
             pushes: pushes.map(|&(name, pushes)| (name.into(), pushes)).collect(),
             strongest_scent,

@@ -14,10 +14,14 @@ use crate::scene::Scene;
 /// Work that takes seconds or minutes. It gives the same result on any number of threads.
 #[derive(Serialize, Deserialize)]
 pub enum Job {
-    /// Finds out why the largest species or lineage won, from a chronicle as JSON.
-    Why(#[serde(with = "serde_bytes")] Vec<u8>),
-    /// The same for the species of this name.
-    WhySpecies(String, #[serde(with = "serde_bytes")] Vec<u8>),
+    /// Finds out why a species or a lineage won.
+    Why {
+        /// The chronicle, as JSON.
+        #[serde(with = "serde_bytes")]
+        chronicle: Vec<u8>,
+        /// The name of the species to ask about. With none, it is the largest species or lineage.
+        species: Option<String>,
+    },
     /// Searches for a rhythm with which a genome's shape reaches food.
     Training(Box<Genome>, Seed),
 }
@@ -49,10 +53,9 @@ impl Job {
         workers: &impl Workers,
         progress: impl Fn(f32) + Sync,
     ) -> Result<JobResult, JobError> {
-        let species = if let Self::WhySpecies(name, _) = &self { Some(name.clone()) } else { None };
         match self {
-            Self::Why(json) | Self::WhySpecies(_, json) => {
-                let chronicle = Chronicle::from_json(&String::from_utf8_lossy(&json));
+            Self::Why { chronicle, species } => {
+                let chronicle = Chronicle::from_json(&String::from_utf8_lossy(&chronicle));
                 let chronicle = chronicle.map_err(|error| JobError::Failed(error.to_string()))?;
                 let subject = species.as_deref().map_or_else(|| Subject::usual(&chronicle), Subject::Species);
                 // A lineage has a second round, which is known only after the first and is about three times as long.

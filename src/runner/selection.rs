@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body_details::WatchedBody;
 use super::{BodyDetails, Reply, WorldRunner};
-use crate::body::{Frame, Heredity, Life, Lineage, Mind, Palate, Taste};
+use crate::body::{Frame, Heredity, Life, Lineage, Mind, Palate};
 use crate::engine::maths::Bounded;
 use crate::engine::{Id, Place, Simulation, Space, Velocity, Watched};
 use crate::ground::Grass;
@@ -42,8 +42,6 @@ pub enum Choice {
 /// A way in which a body can stand out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Notable {
-    /// It has the most energy.
-    BestFed,
     /// It was born first.
     Eldest,
     /// It has the most nodes.
@@ -59,12 +57,11 @@ pub enum Notable {
 impl Notable {
     /// Such a body, in words.
     pub fn label(self) -> &'static str {
-        ["the best fed", "the eldest", "the biggest", "the fastest", "a planner", "a hunter"][self as usize]
+        ["the eldest", "the biggest", "the fastest", "a planner", "a hunter"][self as usize]
     }
 
-    fn rank(self, frame: &Frame, life: &Life, mind: &Mind) -> Option<f32> {
+    pub(super) fn rank(self, frame: &Frame, life: &Life, mind: &Mind) -> Option<f32> {
         match self {
-            Self::BestFed => Some(life.energy as f32),
             Self::Eldest => Some(-(life.born as f32)),
             Self::Biggest => Some(1e4 * frame.nodes().len() as f32 + life.energy as f32),
             Self::Fastest => Some(frame.speed.abs()),
@@ -153,6 +150,17 @@ impl Selection {
     }
 }
 
+pub(super) type Body<'a> = (&'a Id, &'a Frame, &'a Life, &'a Mind, &'a Heredity, Entity);
+
+/// The body that ranks highest, and of equals the one with the lowest id.
+pub(super) fn best_body(world: &Simulation, rank: impl Fn(Body) -> Option<f32>) -> Option<Body<'_>> {
+    let mut ranked = Vec::new();
+    world.each::<Body>(|body| ranked.extend(rank(body).map(|rank| (rank, body))));
+    let best =
+        ranked.into_iter().max_by(|(a, (a_id, ..)), (b, (b_id, ..))| a.total_cmp(b).then(b_id.cmp(a_id)));
+    best.map(|(_, body)| body)
+}
+
 impl WorldRunner {
     /// Says whether there is such a creature. If there is none, the selection stays.
     pub(super) fn select(&mut self, choice: Choice) -> bool {
@@ -190,8 +198,7 @@ impl WorldRunner {
     fn select_an_example(&mut self) -> bool {
         let mut taught = BTreeSet::new();
         self.world.each::<(&Id, &Heredity, &Palate)>(|(&id, genome, palate)| {
-            let has_learnt = |&it: &Taste| palate.likings[it] < 0.0 && genome.appetite.likings[it] > 0.0;
-            taught.extend(Taste::FLAVOURS.iter().any(has_learnt).then_some(id));
+            taught.extend(palate.worst_lesson(&genome.appetite).map(|_| id));
         });
         self.select_best(|id, _, life, _| {
             Some(life.energy as f32 + if taught.contains(&id) { 1e3 } else { 0.0 })
@@ -200,11 +207,7 @@ impl WorldRunner {
 
     /// Selects the body that ranks highest, and says whether any has a rank.
     pub fn select_best(&mut self, rank: impl Fn(Id, &Frame, &Life, &Mind) -> Option<f32>) -> bool {
-        let mut ranked = Vec::new();
-        self.world.each::<(Entity, &Id, &Frame, &Life, &Mind)>(|(body, &id, frame, life, mind)| {
-            ranked.extend(rank(id, frame, life, mind).map(|rank| (rank, id, body)))
-        });
-        let best = ranked.into_iter().max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
+        let best = best_body(&self.world, |(&id, frame, life, mind, ..)| rank(id, frame, life, mind));
         let Some((.., entity)) = best else { return false };
         self.watch(entity, WatchedBody::of(&self.world, entity).map(|body| Selection::Body(body.into())));
         true

@@ -3,10 +3,12 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::WorldRunner;
-use crate::body::{Census, Frame, Heredity, Life, Mind, Palate, Stomach, Taste};
+use super::body_details::{family_name, species_of};
+use super::selection::{Body, best_body};
+use super::{Notable, WorldRunner};
+use crate::body::{Frame, Palate, Stomach};
 use crate::brain::layout::SCENT_AHEAD;
-use crate::engine::{Id, Place, Simulation};
+use crate::engine::{Place, Simulation};
 use crate::ground::{Burn, Fire};
 use crate::herd::Walker;
 use crate::species::Taxonomy;
@@ -28,7 +30,6 @@ pub(super) struct Tour {
 }
 
 type Found = Option<(Sight, Option<Entity>)>;
-type Body<'a> = (&'a Id, &'a Frame, &'a Life, &'a Mind, &'a Heredity, Entity);
 
 const KINDS: [fn(&Simulation, usize) -> Found; 7] = [chase, lesson, fire, birth, species, fire, herd];
 
@@ -63,16 +64,8 @@ fn best(
     rank: impl Fn(Body) -> Option<f32>,
     caption: impl Fn(Body, &str) -> String,
 ) -> Found {
-    let mut best: Option<(f32, Body)> = None;
-    world.each::<(&Id, &Frame, &Life, &Mind, &Heredity, Entity)>(|body| {
-        if let Some(rank) = rank(body).filter(|&rank| best.is_none_or(|(most, _)| rank > most)) {
-            best = Some((rank, body));
-        }
-    });
-    let body @ (&id, frame, life, .., entity) = best?.1;
-    let species = world.get::<Taxonomy>().and_then(|taxonomy| taxonomy.species_of(id));
-    let name = species
-        .map_or_else(|| world.resource::<Census>().name(life.descent.lineage), |(_, it)| it.name.clone());
+    let body @ (&id, frame, life, .., entity) = best_body(world, rank)?;
+    let name = family_name(world, species_of(world, id), life);
     Some((Sight { place: frame.head(), caption: caption(body, &name) }, Some(entity)))
 }
 
@@ -88,10 +81,8 @@ fn chase(world: &Simulation, _: usize) -> Found {
 
 fn lesson(world: &Simulation, _: usize) -> Found {
     let worst = |(.., genome, entity): Body| {
-        let likings = world.world().get::<Palate>(entity)?.likings;
-        let learnt =
-            Taste::FLAVOURS.into_iter().filter(|&it| likings[it] < 0.0 && genome.appetite.likings[it] > 0.0);
-        learnt.map(|taste| (-likings[taste], taste)).max_by(|a, b| a.0.total_cmp(&b.0))
+        let palate = world.world().get::<Palate>(entity)?;
+        palate.worst_lesson(&genome.appetite).map(|taste| (-palate.likings[taste], taste))
     };
     best(
         world,
@@ -115,9 +106,8 @@ fn species(world: &Simulation, round: usize) -> Found {
     let taxonomy = world.get::<Taxonomy>()?;
     let (wanted, species) =
         taxonomy.record().living().nth(round % taxonomy.record().living().count().max(1))?;
-    let rank = |(&id, frame, life, ..): Body| {
-        (taxonomy.species_of(id)?.0 == wanted)
-            .then_some((100 * frame.nodes().len()) as f32 + life.energy as f32)
+    let rank = |(&id, frame, life, mind, ..): Body| {
+        Notable::Biggest.rank(frame, life, mind).filter(|_| species_of(world, id) == Some(wanted))
     };
     best(world, rank, |_, name| format!("{name}: a {}.", species.description()))
 }

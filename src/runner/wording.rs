@@ -1,5 +1,7 @@
 //! Errors as a player should read them. The library words them for the command line and for programmers.
 
+use crate::engine::files::toml_line;
+
 /// Leaves out advice to run a command, and what a decoder said of a damaged file.
 pub(crate) fn for_a_player(problem: impl ToString) -> String {
     let problem = problem.to_string().replace("--set ", "the setting ");
@@ -16,13 +18,9 @@ pub(crate) fn for_a_player(problem: impl ToString) -> String {
 
 /// Says where a text stops being TOML, if it does, without quoting the parser.
 pub(super) fn syntax_problem(text: &str) -> Option<String> {
-    let start = text.parse::<toml::Table>().err()?.span()?.start;
-    let number = text.get(..start)?.matches('\n').count();
-    let line: String =
-        text.lines().nth(number)?.trim().chars().filter(|letter| !letter.is_control()).take(60).collect();
+    let (number, line) = toml_line(&text.parse::<toml::Table>().err()?, text)?;
     Some(format!(
-        "line {}, “{line}”, cannot be read. In a scene, a rule set or a genome, each line is a [heading] or a name = value, \
-         with text in quotes and no name given twice.",
-        number + 1
+        "line {number}, “{line}”, cannot be read. In a scene, a rule set or a genome, each line is a [heading] or a name = value, \
+         with text in quotes and no name given twice."
     ))
 }

@@ -192,7 +192,7 @@ fn a_cancelled_job_stops_in_the_middle_of_its_contests_on_any_number_of_threads(
         .replace("passes = 2", "passes = 32");
     for threads in [1, 4] {
         let training = Job::Training(founder("published").unwrap().into(), Seed(1));
-        for job in [Job::Why(json.clone().into()), training] {
+        for job in [Job::Why { chronicle: json.clone().into(), species: None }, training] {
             let mut job = JobThread::start(job, default(), threads);
             let began = Instant::now();
             while job.progress() == 0.0 && began.elapsed() < Duration::from_millis(300) {

@@ -52,6 +52,13 @@ impl Palate {
         Self { likings: genes.likings, meals: 0, bitter_meals: 0 }
     }
 
+    /// The flavour that it dislikes most, of those that it was born liking.
+    pub(crate) fn worst_lesson(&self, genes: &Appetite) -> Option<Taste> {
+        let learnt =
+            Taste::FLAVOURS.into_iter().filter(|&it| self.likings[it] < 0.0 && genes.likings[it] > 0.0);
+        learnt.min_by(|&a, &b| self.likings[a].total_cmp(&self.likings[b]))
+    }
+
     /// Moves a liking toward 1 after something good, and toward -1 after something bad.
     pub(in crate::body) fn learn(
         &mut self,

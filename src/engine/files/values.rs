@@ -77,13 +77,18 @@ pub(super) fn deserialize_toml<T: DeserializeOwned>(
 /// What is wrong with a TOML text and where, in one short line.
 pub fn toml_problem(error: &toml::de::Error, text: &str) -> String {
     let problem = clipped(&error.message().trim().replace('\n', "; "), 400);
-    let Some((before, after)) = error.span().and_then(|span| text.split_at_checked(span.start)) else {
-        return problem;
-    };
+    match toml_line(error, text) {
+        Some((number, line)) => format!("line {number}, `{line}`: {problem}"),
+        None => problem,
+    }
+}
+
+/// The number of the line that an error is on, and that line, made short and printable.
+pub fn toml_line(error: &toml::de::Error, text: &str) -> Option<(usize, String)> {
+    let (before, after) = text.split_at_checked(error.span()?.start)?;
     let start = before.rfind('\n').map_or(0, |end| end + 1);
     let line = &text[start..before.len() + after.find('\n').unwrap_or(after.len())];
-    let (number, line) = (before.matches('\n').count() + 1, clipped(line.trim(), 60));
-    format!("line {number}, `{}`: {problem}", line.replace(char::is_control, " "))
+    Some((before.matches('\n').count() + 1, clipped(line.trim(), 60).replace(char::is_control, " ")))
 }
 
 /// Says that a key cannot have a value, and what it may have.

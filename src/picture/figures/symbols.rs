@@ -33,6 +33,18 @@ pub enum Symbol {
 }
 
 impl Symbol {
+    /// Every symbol, in the order of the full key.
+    #[rustfmt::skip]
+    pub const ALL: [Self; 23] = {
+        use Symbol::*;
+        let [mint, clover, sorrel, thyme] = Taste::FLAVOURS;
+        [
+            Meadow, Thicket, Grove, Shallows, Flower(mint), Flower(clover), Flower(sorrel), Flower(thyme),
+            Bare, Water, Rock, Night, Fire, Ash, Taint,
+            Walker, Sick, Carrion, Bitter, Bite, Birth, Death, Sleep,
+        ]
+    };
+
     /// Its name, and what it means.
     pub fn words(self) -> [&'static str; 2] {
         match self {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::body::Census;
 use crate::engine::{Id, Simulation};
 use crate::history::{Recorder, Relative};
-use crate::picture::family_colour;
+use crate::picture::family_of;
 
 const MOST_TIPS: usize = 14;
 
@@ -94,7 +94,7 @@ impl FamilySketch {
         for joint in &mut sketch.joints {
             joint.lineage_name = world.resource::<Census>().name(joint.body.lineage);
             let descendant = youngest.get(&joint.id).copied().unwrap_or(joint.id);
-            joint.colour = family_colour(world.world(), descendant, joint.body.lineage);
+            joint.colour = family_of(world.world(), descendant, joint.body.lineage).1;
         }
         sketch
     }

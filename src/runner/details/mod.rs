@@ -9,7 +9,6 @@ mod history;
 mod overview;
 mod residents;
 mod settings;
-mod species;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +22,6 @@ pub use history::{BranchRow, History, StoryEvent};
 pub use overview::Overview;
 pub use residents::{Resident, Residents};
 pub use settings::Setting;
-pub use species::SpeciesRow;
 
 use super::{Part, Topic};
 use crate::autosave::{Autosaves, SavedDesign};

@@ -56,20 +56,18 @@ pub(super) fn compact(ui: &mut Ui, stage: &mut Stage) {
     ui.horizontal(|ui| {
         let (icon, label) = if is_playing { (Icon::PAUSE, "Pause") } else { (Icon::PLAY, "Play") };
         icons::button(ui, icon, label, false).clicked().then(|| stage.pause(is_playing));
-        let mut opens = |ui: &mut Ui, icon, label, own: Tray| {
+        let opens = |ui: &mut Ui, stage: &mut Stage, icon, label, own: Tray| {
             if icons::button(ui, icon, label, tray == Some(own)).clicked() {
                 stage.panels.tray = (tray != Some(own)).then_some(own);
             }
         };
-        opens(ui, Icon::TIME, "Time", Tray::Time);
-        opens(ui, Icon::BRUSH, "Tools", Tray::Tools);
+        opens(ui, stage, Icon::TIME, "Time", Tray::Time);
+        opens(ui, stage, Icon::BRUSH, "Tools", Tray::Tools);
         let undo =
             ui.add_enabled_ui(stage.can_undo(), |ui| icons::button(ui, Icon::UNDO, "Undo", false)).inner;
         undo.clicked().then(|| stage.undo());
         watch_button(ui, stage);
-        if icons::button(ui, Icon::MENU, "Menu", tray == Some(Tray::Menu)).clicked() {
-            stage.panels.tray = (tray != Some(Tray::Menu)).then_some(Tray::Menu);
-        }
+        opens(ui, stage, Icon::MENU, "Menu", Tray::Menu);
     });
 }
 

@@ -4,6 +4,7 @@ use bevy_egui::egui::{self, Align2, Area, Context, Id, Label, Rect, RichText, Sc
 
 use super::icons::{self, Icon};
 use super::theme;
+use crate::runner::Choice;
 use crate::view::Stage;
 
 pub(super) type Contents<'a> = &'a mut dyn FnMut(&mut Ui, &mut Stage);
@@ -103,4 +104,12 @@ pub(super) fn title(ui: &mut Ui, stage: &mut Stage, title: &str, under: RichText
         close
     };
     Sides::new().height(38.0).shrink_left().show(ui, words, buttons).1
+}
+
+/// The title of a creature's card, with Follow while it lives.
+pub(super) fn creature_title(ui: &mut Ui, stage: &mut Stage, name: &str, under: RichText, is_alive: bool) {
+    let mut follow = |ui: &mut Ui, stage: &mut Stage| {
+        stage.following ^= is_alive && icons::button(ui, Icon::FOLLOW, "Follow", stage.following).clicked();
+    };
+    title(ui, stage, name, under, &mut follow).then(|| stage.select(Choice::Nothing));
 }

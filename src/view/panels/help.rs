@@ -5,39 +5,8 @@ use bevy_egui::egui::{Context, Label, Modal, RichText, ScrollArea, Sides, Ui};
 use super::sketch;
 use super::state::TextSize;
 use super::theme::{self, faint, section};
-use crate::body::Taste;
 use crate::picture::Symbol;
 use crate::view::Stage;
-
-const SYMBOLS: [Symbol; 23] = {
-    use Symbol::*;
-    let [mint, clover, sorrel, thyme] = Taste::FLAVOURS;
-    [
-        Meadow,
-        Thicket,
-        Grove,
-        Shallows,
-        Flower(mint),
-        Flower(clover),
-        Flower(sorrel),
-        Flower(thyme),
-        Bare,
-        Water,
-        Rock,
-        Night,
-        Fire,
-        Ash,
-        Taint,
-        Walker,
-        Sick,
-        Carrion,
-        Bitter,
-        Bite,
-        Birth,
-        Death,
-        Sleep,
-    ]
-};
 
 const WORDS: [(&str, &str); 7] = [
     (
@@ -96,7 +65,7 @@ pub(super) fn show(ctx: &Context, stage: &mut Stage) {
 
 fn key(ui: &mut Ui) {
     section(ui, "The picture", "");
-    ui.scope(|ui| SYMBOLS.into_iter().for_each(|symbol| sketch::symbol(ui, symbol, true)));
+    ui.scope(|ui| Symbol::ALL.into_iter().for_each(|symbol| sketch::symbol(ui, symbol, true)));
 }
 
 fn words_and_controls(ui: &mut Ui, stage: &mut Stage) {

@@ -3,22 +3,16 @@
 use bevy::math::Vec2;
 use bevy_egui::egui::{RichText, Sense, Stroke, Ui, vec2};
 
-use super::icons::{self, Icon};
 use super::theme::{self, faint, label, sides};
 use super::{card, forces, point};
 use crate::meetings::Health;
 use crate::picture::palette;
+use crate::runner::WalkerDetails;
 use crate::runner::details::CellDetails;
-use crate::runner::{Choice, WalkerDetails};
 use crate::view::Stage;
 
 pub(super) fn walker_heading(ui: &mut Ui, stage: &mut Stage, walker: &WalkerDetails) {
-    let mut follow = |ui: &mut Ui, stage: &mut Stage| {
-        stage.following ^= icons::button(ui, Icon::FOLLOW, "Follow", stage.following).clicked();
-    };
-    if card::title(ui, stage, &format!("Walker {}", walker.id), faint(""), &mut follow) {
-        stage.select(Choice::Nothing);
-    }
+    card::creature_title(ui, stage, &format!("Walker {}", walker.id), faint(""), true);
 }
 
 pub(super) fn walker_card(

@@ -42,9 +42,9 @@ impl Question {
 
 impl Why {
     pub fn begin(&mut self, chronicle: Vec<u8>, known: &Scene) {
-        self.job = self.asked.as_ref().map(|question| match question.is_of_a_species {
-            true => job::start(Job::WhySpecies(question.name.clone(), chronicle), known),
-            false => job::start(Job::Why(chronicle), known),
+        self.job = self.asked.as_ref().map(|question| {
+            let species = question.is_of_a_species.then(|| question.name.clone());
+            job::start(Job::Why { chronicle, species }, known)
         });
     }
 

@@ -38,16 +38,15 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails) {
 }
 
 fn buttons(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails) {
-    let family = body.species.as_ref().map_or(&body.lineage_name, |species| &species.name);
     if ui.button("Keep").on_hover_text("Add it to your collection, which outlasts this world").clicked() {
-        stage.collect(format!("{family:.24} no. {}", body.id), &body.genome);
+        stage.collect(format!("{:.24} no. {}", body.family_name, body.id), &body.genome);
     }
     if ui.button("Edit in the workshop").clicked() {
         stage.open_in_workshop((**body.genome).clone());
         stage.select(Choice::Nothing);
     }
-    if let Some(species) = body.species.as_ref().filter(|_| ui.button("Its species").clicked()) {
-        (stage.panels.tab, stage.panels.guide.page) = (Some(Tab::Species), Some(species.id));
+    if let Some(species) = body.species.filter(|_| ui.button("Its species").clicked()) {
+        (stage.panels.tab, stage.panels.guide.page) = (Some(Tab::Species), Some(species));
         stage.panels.is_compact.then(|| stage.select(Choice::Nothing));
     }
     if ui.button("Export genome").clicked() {

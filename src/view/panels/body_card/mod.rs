@@ -8,7 +8,6 @@ mod likings;
 use bevy::math::Vec2;
 use bevy_egui::egui::{Button, Id, Label, RichText, ScrollArea, Sides, Ui, vec2};
 
-use super::icons::{self, Icon};
 use super::meters::share_bar;
 use super::theme::{self, count, sides};
 use super::{card, forces, shape, sketch};
@@ -39,15 +38,9 @@ pub(super) enum BodyTab {
 /// Its name, species, health and energy, or how it died.
 pub(super) fn heading(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails) {
     let skin = theme::colour(body.colour());
-    let family = body.species.as_ref().map_or(&body.lineage_name, |species| &species.name);
-    let family = RichText::new(format!("{family}, generation {}", body.life.descent.generation)).color(skin);
-    let mut follow = |ui: &mut Ui, stage: &mut Stage| {
-        stage.following ^=
-            body.death.is_none() && icons::button(ui, Icon::FOLLOW, "Follow", stage.following).clicked();
-    };
-    if card::title(ui, stage, &format!("Body {}", body.id), family, &mut follow) {
-        stage.select(Choice::Nothing);
-    }
+    let family = RichText::new(format!("{}, generation {}", body.family_name, body.life.descent.generation))
+        .color(skin);
+    card::creature_title(ui, stage, &format!("Body {}", body.id), family, body.death.is_none());
     let Some(fate) = body.death else {
         let health = match body.health {
             Some(Health::Sick { .. }) => RichText::new("Sick").color(theme::BAD),
