@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::thought::Sensed;
-use super::{BirthsAndDeaths, BodyLaw, FlavoursLaw, Heredity, Life, Mind, Palate, Taste};
+use super::{BirthsAndDeaths, BodyLaw, FlavoursLaw, Heredity, Life, Mind, Palate, Removed, Taste};
 use crate::brain::layout::{Group, READINGS};
 use crate::engine::{Act, Id, Phase, Registrar, ensure};
 
@@ -118,6 +118,7 @@ impl Act for Experiment {
 
 pub(super) fn register(law: &mut Registrar) {
     law.state(Treatments::default()).named("treatments").act::<Experiment>().systems(Phase::Feel, unlearn);
+    law.upon(|world, Removed(death)| _ = world.resource_mut::<Treatments>().0.remove(&death.id));
 }
 
 /// Runs between sensing and thinking.

@@ -151,6 +151,15 @@ fn a_given_taste_teaches_a_silenced_sense_reads_nothing_and_a_body_without_learn
 }
 
 #[test]
+fn a_treatment_goes_with_a_body_that_is_taken_away() {
+    let mut world = start("valley", &["bodies.founders=10"]);
+    world.act(json!({ "act": "experiment", "body": 3, "learning": false })).unwrap();
+    assert_eq!(world.resource::<Treatments>().len(), 1);
+    world.act(json!({ "act": "cull", "x": 80, "y": 44, "radius": 200 })).unwrap();
+    assert_eq!(world.resource::<Treatments>().len(), 0);
+}
+
+#[test]
 fn an_experiment_is_in_the_digest_the_save_and_the_link() {
     let mut runner =
         WorldRunner::open(&Opening::Scene(scene("valley", &["bodies.founders=10"])), default()).unwrap();
