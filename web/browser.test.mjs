@@ -98,6 +98,18 @@ test("on a phone, a tap opens a body, a pinch zooms, and the panels fit", async 
   await until(page, isOverTheSheet, body.id);
 });
 
+test("larger text outlasts a reload", async (t) => {
+  const page = await ready(t, "?scene=hollow&paused");
+  const usual = await find(page, "Step");
+  await press(page, "Help", "Largest", "Back to the world");
+  const largest = await find(page, "Step");
+  assert.notDeepEqual(largest, usual);
+  await page.reload();
+  await page.evaluate(() => patchvale.ready);
+  await frames(page, 4);
+  assert.deepEqual(await find(page, "Step"), largest);
+});
+
 test("a setting is changed and a body released with real input, and the link replays it natively", async (t) => {
   const page = await ready(t, "?scene=patchworld&set=bodies.founders=5&paused");
   await press(page, "Workshop", "Founder", "Release", "Settings", "sun");

@@ -10,6 +10,8 @@ const MOST_BYTES = 2 ** 30;
 /** The program numbers the kinds of file that it asks for, and this is any kind. */
 const ANYTHING = 0;
 
+const TEXT_SIZE = "patchvale-text-size";
+
 /** Set when a click has opened the picker, so that the program's request for the same click does not open another. */
 let isPickerOpened = false;
 
@@ -54,6 +56,14 @@ export const errands = {
     if (!isPickerOpened) pick(wanted);
     isPickerOpened = false;
   },
+  /** @param {number} size */
+  keepTextSize(size) {
+    try {
+      localStorage.setItem(TEXT_SIZE, String(size));
+    } catch (error) {
+      setTimeout(complain("keep the size of text"), 0, error);
+    }
+  },
   /** The font for Chinese and Japanese is large, so it is fetched only once a name needs it. */
   fetchFont() {
     fetch(new URL("fallback.ttf", import.meta.url))
@@ -92,5 +102,11 @@ export function listen(canvas) {
   const tellMotion = () => ifRunning((program) => program.hearMotionPreference(lessMotion.matches));
   lessMotion.addEventListener("change", tellMotion);
   tellMotion();
+  try {
+    const size = Number(localStorage.getItem(TEXT_SIZE));
+    ifRunning((program) => program.hearTextSize(size));
+  } catch {
+    // Storage is blocked, which the message about autosaves says.
+  }
   addEventListener("hashchange", () => ifRunning((program) => program.hearLink(location.href)));
 }

@@ -17,6 +17,8 @@ pub struct Viewpoint {
     pub zoom: f32,
     /// The picture's size in pixels.
     pub size: Vec2,
+    /// A torus is drawn once. While that leaves room to spare, it lies this many pixels from the picture's middle.
+    pub shift: Vec2,
 }
 
 impl Viewpoint {
@@ -25,7 +27,13 @@ impl Viewpoint {
     /// The whole world, as large as it fits.
     pub fn whole(space: Space, size: Vec2) -> Self {
         let cells = space.size().as_vec2();
-        Self { space, centre: Place::new(IVec2::ZERO, cells / 2.0), zoom: (size / cells).min_element(), size }
+        Self {
+            space,
+            centre: Place::new(IVec2::ZERO, cells / 2.0),
+            zoom: (size / cells).min_element(),
+            size,
+            shift: Vec2::ZERO,
+        }
     }
 
     /// Where play begins: on a torus, filling the picture and close enough to make out a body.
@@ -38,9 +46,23 @@ impl Viewpoint {
         Self { zoom: zoom.at_most(Self::CLOSEST), ..whole }
     }
 
-    /// A place's pixel. On a torus, it is the one nearest to the middle.
+    /// A place's pixel. On a torus, it is the one within [`world_rect`](Self::world_rect).
+    #[inline]
     pub fn screen_from_world(&self, place: Place) -> Vec2 {
-        self.size / 2.0 + self.space.between(self.centre, place) * self.zoom
+        let shift = self.shift_that_fits();
+        let middle = Place { offset: self.centre.offset + shift / self.zoom, ..self.centre };
+        self.size / 2.0 + shift + self.space.between(middle, place) * self.zoom
+    }
+
+    #[inline]
+    fn shift_that_fits(&self) -> Vec2 {
+        let spare = ((self.size - self.space.size().as_vec2() * self.zoom) / 2.0).max(Vec2::ZERO);
+        self.shift.clamp(-spare, spare)
+    }
+
+    /// The pixels from the middle of this picture to that of another.
+    pub fn way_to(&self, other: &Self) -> Vec2 {
+        self.space.between(self.centre, other.centre) * self.zoom
     }
 
     /// The place at a pixel, or `None` past a wall.
@@ -53,11 +75,11 @@ impl Viewpoint {
         ((pixel - self.size / 2.0).abs() - self.size / 2.0).max_element() <= margin * self.zoom
     }
 
-    /// The part of the picture that the world covers. A torus is shown once, around the middle.
+    /// The part of the picture that the world covers.
     pub fn world_rect(&self) -> Rect {
         let extent = self.space.size().as_vec2() * self.zoom;
         match self.space.edges {
-            Edges::Torus => Rect::from_center_size(self.size / 2.0, extent),
+            Edges::Torus => Rect::from_center_size(self.size / 2.0 + self.shift_that_fits(), extent),
             Edges::Walls => {
                 let corner = self.screen_from_world(Place::default());
                 Rect::from_corners(corner, corner + extent)
@@ -87,7 +109,7 @@ impl Viewpoint {
 
     /// Where a pixel of a picture made for another view lies in this one.
     pub fn pixel_from(&self, other: &Self, pixel: Vec2) -> Vec2 {
-        self.screen_from_world(other.centre) + (pixel - other.size / 2.0) * (self.zoom / other.zoom)
+        self.size / 2.0 + self.way_to(other) + (pixel - other.size / 2.0) * (self.zoom / other.zoom)
     }
 
     /// Drags the world along by some pixels.

@@ -56,6 +56,7 @@ pub use thread::RunnerThread;
 pub use wire::{Wire, from_bytes, to_bytes};
 #[cfg(all(feature = "view", target_arch = "wasm32"))]
 pub(crate) use wording::for_a_player;
+pub(crate) use wording::several;
 
 use crate::autosave::Autosaves;
 use crate::body::Fate;

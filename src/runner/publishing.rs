@@ -187,7 +187,7 @@ impl WorldRunner {
         let subject = (self.revision, framing.view, framing.style.overlay.clone());
         // A small pan stays within the margin, so following a creature does not redraw the ground on every frame.
         self.publisher.ground.take_if(|((revision, view, overlay), _)| {
-            let moved = (subject.1.screen_from_world(view.centre) - view.size / 2.0).abs().max_element();
+            let moved = subject.1.way_to(view).abs().max_element();
             let is_near =
                 Viewpoint { centre: subject.1.centre, ..*view } == subject.1 && moved <= MARGIN / 4.0;
             !(is_near && (*revision, &*overlay) == (subject.0, &subject.2))

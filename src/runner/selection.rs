@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body_details::WatchedBody;
 use super::{BodyDetails, Reply, WorldRunner};
-use crate::body::{Frame, Heredity, Life, Lineage, Mind, Palate};
+use crate::body::{Flavours, Frame, Heredity, Life, Lineage, Mind, Palate};
 use crate::engine::maths::Bounded;
 use crate::engine::{Id, Place, Simulation, Space, Velocity, Watched};
 use crate::ground::Grass;
@@ -194,15 +194,18 @@ impl WorldRunner {
         }
     }
 
-    /// Selects a body whose card has much to tell: a grown one that has learnt to avoid a flavour, if there is one.
+    /// Selects a well-fed body whose card is easy to read: if there is one, a healthy one that has learnt to avoid the
+    /// flavour that is bitter where it stands.
     fn select_an_example(&mut self) -> bool {
-        let mut taught = BTreeSet::new();
-        self.world.each::<(&Id, &Heredity, &Palate)>(|(&id, genome, palate)| {
-            taught.extend(palate.worst_lesson(&genome.appetite).map(|_| id));
+        let world = self.world.world();
+        let best = best_body(&self.world, |(_, frame, life, _, genome, entity)| {
+            let lesson = world.get::<Palate>(entity).and_then(|palate| palate.worst_lesson(&genome.appetite));
+            let bitter = world.get_resource::<Flavours>().and_then(|it| it.bitter_around(frame.head().cell));
+            let is_well = life.pain == 0 && !world.get::<Health>(entity).is_some_and(|it| it.is_sick());
+            let merits = [lesson.is_some(), lesson.is_some() && lesson == bitter, is_well];
+            Some(life.energy as f32 + 1e3 * merits.into_iter().filter(|&has| has).count() as f32)
         });
-        self.select_best(|id, _, life, _| {
-            Some(life.energy as f32 + if taught.contains(&id) { 1e3 } else { 0.0 })
-        })
+        best.map(|(&id, ..)| id).is_some_and(|id| self.select(Choice::Body(id)))
     }
 
     /// Selects the body that ranks highest, and says whether any has a rank.

@@ -1,4 +1,4 @@
-//! Errors as a player should read them. The library words them for the command line and for programmers.
+//! Words for a player. The library words its errors for the command line and for programmers.
 
 use crate::engine::files::toml_line;
 
@@ -23,4 +23,9 @@ pub(super) fn syntax_problem(text: &str) -> Option<String> {
         "line {number}, “{line}”, cannot be read. In a scene, a rule set or a genome, each line is a [heading] or a name = value, \
          with text in quotes and no name given twice."
     ))
+}
+
+/// "1 meal" or "2 meals".
+pub(crate) fn several(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -88,8 +88,7 @@ impl Stage {
         caught_up.pan(lag);
         let room = self.panels.clearing.map_or(self.view.size, |clearing| clearing.size());
         let slack = if self.reduces_motion { 0.35 * room.min_element().max(1.0) } else { 0.25 };
-        Some(caught_up.screen_from_world(self.view.centre) - self.view.size / 2.0)
-            .filter(|lag| lag.length() > slack)
+        Some(caught_up.way_to(&self.view)).filter(|lag| lag.length() > slack)
     }
 
     pub(super) fn move_the_camera(&mut self, elapsed: Duration) {
@@ -115,7 +114,11 @@ impl Stage {
             .clearing
             .is_some_and(|clearing| clearing.inflate(1.0).union(view.world_rect()) == clearing.inflate(1.0));
         view.pan(view.size / 2.0 - self.middle_of_the_clearing());
-        if is_whole { Viewpoint::whole(view.space, view.size) } else { view }
+        if is_whole {
+            Viewpoint::whole(view.space, view.size)
+        } else {
+            Viewpoint { shift: Vec2::ZERO, ..view }
+        }
     }
 
     /// The view that is being drawn.

@@ -1,7 +1,7 @@
 //! What the stage asks of the desktop or the page. Only they touch the player's files.
 
 use super::Stage;
-use super::panels::SharedLink;
+use super::panels::{SharedLink, TextSize};
 use crate::history::Save;
 use crate::runner::Wanted;
 
@@ -31,6 +31,8 @@ pub enum Errand {
     Unshare,
     /// Fetches the font for Chinese and Japanese, which the page does not come with.
     FetchFont,
+    /// Has the page open with this size of text from now on.
+    KeepTextSize(TextSize),
     /// Writes a line to standard output.
     Print(String),
 }

@@ -72,7 +72,8 @@ fn pointer(ui: &mut Ui, stage: &mut Stage) {
     } else if stage.creature_at(pixel(point)).is_some() {
         ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
     } else if let Some(cell) = stage.snapshot().cell.as_ref().filter(|_| hovered.is_some()) {
-        world.on_hover_ui_at_pointer(|ui| cell_card(ui, cell));
+        let in_full = stage.panels.shows_numbers || stage.style.overlay.is_some();
+        world.on_hover_ui_at_pointer(|ui| cell_card(ui, cell, in_full));
     }
 }
 

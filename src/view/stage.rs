@@ -208,16 +208,10 @@ impl Stage {
         }
     }
 
-    /// A torus is drawn once around the middle of the screen, so it gets the part of the room that is centred there.
     fn whole_world_in(&self, room: Rect) -> Viewpoint {
-        let middle = self.view.size / 2.0;
-        let centred = Rect::from_center_half_size(
-            middle,
-            (middle - room.min).min(room.max - middle).max(Vec2::splat(25.0)),
-        );
-        let room = if self.view.space.edges == Edges::Torus { centred } else { room };
-        let mut view = Viewpoint { size: self.view.size, ..Viewpoint::whole(self.view.space, room.size()) };
-        view.pan(room.center() - middle);
+        let (size, shift) = (self.view.size, room.center() - self.view.size / 2.0);
+        let mut view = Viewpoint { size, shift, ..Viewpoint::whole(self.view.space, room.size()) };
+        view.pan(shift);
         view
     }
 

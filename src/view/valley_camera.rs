@@ -66,6 +66,7 @@ fn take_pictures(
                 centre: ValleyCamera::place_at(transform.translation.xy(), space),
                 zoom,
                 size,
+                shift: Vec2::ZERO,
             };
             let framing = Framing { between, style: valley.style.clone(), ..view.into() };
             let (ground, figures) = (GroundPicture::of(world, &framing), Figures::of(world, &framing, None));

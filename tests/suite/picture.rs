@@ -13,7 +13,7 @@ fn every_creature_is_drawn_whichever_laws_are_on() {
         world.each::<&Frame>(|frame| places.push(frame.head()));
         world.each::<(&Walker, &Place)>(|(_, &place)| places.push(place));
         for &centre in places.iter().step_by(50) {
-            let view = Viewpoint { space: scene.space, centre, zoom: 30.0, size: Vec2::splat(100.0) };
+            let view = Viewpoint { centre, zoom: 30.0, ..Viewpoint::whole(scene.space, Vec2::splat(100.0)) };
             let figures = Figures::of(world.world(), &view.into(), None);
             assert!(
                 figures.strokes.iter().any(|stroke| stroke.ends[1].distance(view.size / 2.0) < 5.0),

@@ -7,7 +7,8 @@ use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{self, Key};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use patchvale::body::Census;
+use patchvale::body::{Census, Flavours};
+use patchvale::ground::Food;
 use patchvale::picture::Colouring;
 use patchvale::runner::{Choice, Request, Wanted};
 use patchvale::view::panels::{Tab, TextSize};
@@ -116,6 +117,38 @@ fn a_cards_heading_stays_put_as_it_scrolls_and_the_next_card_opens_at_its_top() 
 }
 
 #[test]
+fn the_first_brain_to_be_opened_avoids_what_is_bitter_where_it_stands() {
+    let mut ui = harness(stage("valley", &[]));
+    advance(&mut ui, 200);
+    press(&mut ui, "Open a brain");
+    let body = ui.state().snapshot().body().unwrap().clone();
+    let bitter = body.bitter_here.unwrap();
+    assert!(body.palate.unwrap().likings[bitter] < 0.0 && body.genome.appetite.likings[bitter] > 0.0);
+    ui.get_by_label("Well");
+}
+
+#[test]
+fn a_cell_is_told_of_in_words_and_in_numbers_once_those_are_open() {
+    let mut ui = harness(stage("valley", &["bodies.founders=0", "herd.count=0"]));
+    let point = egui::pos2(700.0, 400.0);
+    let cell = ui.state().view.world_from_screen(Vec2::new(point.x, point.y)).unwrap().cell;
+    for act in ["soil", "grove", "food"] {
+        ui.state_mut().act(json!({ "act": act, "x": cell.x, "y": cell.y, "radius": 1 }), false);
+    }
+    ui.hover_at(point);
+    ui.run_steps(12);
+    let world = ui.state().world();
+    let (units, flavour) =
+        (world.resource::<Food>().at(cell).unwrap(), world.resource::<Flavours>().at(cell));
+    ui.get_by_label_contains(&format!("{units} mouthfuls of {}", flavour.name()));
+    assert!(ui.query_by_label("height").is_none());
+    press(&mut ui, "Numbers");
+    ui.hover_at(point);
+    ui.run_steps(12);
+    ui.get_by_label("height");
+}
+
+#[test]
 fn a_sick_bodys_card_says_so() {
     let mut ui = harness(stage("valley", &["bodies.founders=10"]));
     press(&mut ui, "Open a brain");
@@ -152,6 +185,11 @@ fn the_whole_world_shows_beside_the_panels_and_fills_a_picture() {
         let Rect { min, max } = ui.state().view.world_rect();
         let world = egui::Rect::from_min_max(min.to_array().into(), max.to_array().into());
         assert!(panels(&ui).iter().all(|panel| !panel.intersects(world)), "{name}");
+        // It fills the room beside the world card, and every body is drawn on it.
+        assert!(world.width() > 0.7 * SIZE.x || world.height() > 0.8 * SIZE.y, "{name}: {world}");
+        let heads: Vec<_> = ui.state().bodies_on_screen().collect();
+        assert_eq!(heads.len() as u64, ui.state().snapshot().status.living.unwrap_or(0), "{name}");
+        assert!(heads.iter().all(|(_, head)| world.expand(30.0).contains(head.to_array().into())), "{name}");
         let pictured = ui.state().view_for_a_picture().world_rect();
         assert!(
             pictured.center().distance(SIZE / 2.0) < 0.5 && (pictured.size() / SIZE).max_element() > 0.999,

@@ -113,10 +113,17 @@ impl Figures {
         }
     }
 
-    /// A bone on a stain that grows with the meat that is left.
+    /// A stain that grows with the meat that is left, and a bone on it unless that is only a scrap.
     pub(super) fn carrion(&mut self, at: Vec2, amount: f32, tilt: f32, zoom: f32) {
-        let half = Vec2::new(0.2, tilt) * zoom;
-        self.dot(at, zoom * (0.3 + 0.3 * amount), palette::CARRION, 0.6, Finish::SOFT);
-        self.line([at - half, at + half], [0.05 * zoom; 2], palette::WOOL, 0.3 + 0.5 * amount, Finish::FLAT);
+        self.dot(at, zoom * (0.2 + 0.4 * amount), palette::CARRION, 0.25 + 0.45 * amount, Finish::SOFT);
+        if amount < 0.5 {
+            return;
+        }
+        let half = Vec2::new(0.17, tilt) * zoom;
+        self.line([at - half, at + half], [0.04 * zoom; 2], palette::WOOL, 1.0, Finish::FLAT);
+        for end in [at - half, at + half] {
+            let knobs = [-0.2, 0.2].map(|side| end + half.perp() * side);
+            self.line(knobs, [0.055 * zoom; 2], palette::WOOL, 1.0, Finish::FLAT);
+        }
     }
 }

@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 use super::{change_stage, with_stage};
 use crate::history::Link;
 use crate::runner::Request;
+use crate::view::panels::TextSize;
 use crate::view::{Errand, Stage};
 
 #[wasm_bindgen]
@@ -16,6 +17,8 @@ extern "C" {
     fn import_file(wanted: usize);
     #[wasm_bindgen(js_namespace = patchvaleHost, js_name = fetchFont)]
     fn fetch_font();
+    #[wasm_bindgen(js_namespace = patchvaleHost, js_name = keepTextSize)]
+    fn keep_text_size(size: usize);
     #[wasm_bindgen(js_namespace = patchvaleHost)]
     fn share(link: &str);
     #[wasm_bindgen(js_namespace = patchvaleHost)]
@@ -28,6 +31,7 @@ pub(super) fn serve(stage: &mut Stage) {
             Errand::Export { name, bytes } => export_file(&name, &bytes),
             Errand::Import(wanted) => import_file(wanted as usize),
             Errand::FetchFont => fetch_font(),
+            Errand::KeepTextSize(size) => keep_text_size(size as usize),
             Errand::Share(link) => share(&link),
             Errand::Unshare => unshare(),
             // The world's worker exports saves itself.
@@ -73,4 +77,10 @@ pub fn hear_font(font: Vec<u8>) -> Result<(), JsError> {
 #[wasm_bindgen(js_name = hearMotionPreference)]
 pub fn hear_motion_preference(is_reduced: bool) -> Result<(), JsError> {
     change_stage(|stage| stage.reduces_motion = is_reduced)
+}
+
+/// Takes the place in `TextSize::ALL` of the size that the player chose on an earlier visit.
+#[wasm_bindgen(js_name = hearTextSize)]
+pub fn hear_text_size(size: usize) -> Result<(), JsError> {
+    change_stage(|stage| stage.panels.text_size = TextSize::ALL.get(size).copied().unwrap_or_default())
 }

@@ -44,6 +44,7 @@ pub(super) fn roomy(ui: &mut Ui, stage: &mut Stage) {
         {
             stage.pause(is_playing);
         }
+        step_button(ui, stage);
         speeds(ui, stage);
         ui.toggle_value(&mut stage.panels.helping, "Help");
         timeline::show(ui, stage, true);
@@ -80,7 +81,11 @@ pub(super) fn tool_tray(ui: &mut Ui, stage: &mut Stage) {
 }
 
 pub(super) fn time_tray(ui: &mut Ui, stage: &mut Stage) {
-    ui.horizontal(|ui| timeline::show(ui, stage, false));
+    ui.horizontal(|ui| {
+        step_button(ui, stage);
+        timeline::show(ui, stage, false);
+    });
+    ui.spacing_mut().button_padding.x = 6.0;
     ui.horizontal_wrapped(|ui| speeds(ui, stage));
 }
 
@@ -137,14 +142,18 @@ fn tool_button(ui: &mut Ui, stage: &mut Stage, tool: &Tool) {
     }
 }
 
-fn speeds(ui: &mut Ui, stage: &mut Stage) {
-    ui.spacing_mut().item_spacing.x = 3.0;
+fn step_button(ui: &mut Ui, stage: &mut Stage) {
     ui.button("Step")
         .on_hover_text("Run one tick, the smallest step of time")
         .clicked()
         .then(|| stage.step());
+}
+
+fn speeds(ui: &mut Ui, stage: &mut Stage) {
+    ui.spacing_mut().item_spacing.x = 3.0;
     for speed in Speed::ALL {
-        if ui.selectable_label(stage.pace().speed == speed, speed.label()).clicked() {
+        let button = Button::selectable(stage.pace().speed == speed, speed.label());
+        if ui.add(button.min_size(vec2(ui.spacing().interact_size.y, 0.0))).clicked() {
             stage.set_speed(speed);
             (!stage.pace().is_playing()).then(|| stage.pause(false));
         }

@@ -6,7 +6,7 @@ use super::sketch;
 use super::state::TextSize;
 use super::theme::{self, faint, section};
 use crate::picture::Symbol;
-use crate::view::Stage;
+use crate::view::{Errand, Stage};
 
 const WORDS: [(&str, &str); 7] = [
     (
@@ -71,10 +71,9 @@ fn key(ui: &mut Ui) {
 fn words_and_controls(ui: &mut Ui, stage: &mut Stage) {
     section(ui, "Comfort", "");
     ui.horizontal_wrapped(|ui| {
-        for (size, label) in
-            [(TextSize::Usual, "Usual text"), (TextSize::Large, "Large"), (TextSize::Largest, "Largest")]
-        {
-            ui.selectable_value(&mut stage.panels.text_size, size, label);
+        for (size, label) in TextSize::ALL.into_iter().zip(["Usual text", "Large", "Largest"]) {
+            let choice = ui.selectable_value(&mut stage.panels.text_size, size, label);
+            stage.errands.extend(choice.changed().then_some(Errand::KeepTextSize(size)));
         }
         ui.checkbox(&mut stage.reduces_motion, "Less motion");
     });

@@ -66,13 +66,18 @@ pub(super) fn show(ctx: &Context, room: Rect, stage: &mut Stage) {
     });
 }
 
-/// What the camera is looking at, during Watch.
+/// Rings and describes what the camera is looking at, during Watch.
 pub(super) fn caption(ctx: &Context, room: Rect, stage: &mut Stage) {
     if !stage.is_watching() {
         return;
     }
     let snapshot = stage.snapshot();
     let words = snapshot.sight.as_ref().map_or("Looking for something to watch.", |sight| &sight.caption);
+    if let Some(sight) = &snapshot.sight {
+        let (at, radius) = (super::point(stage.view.screen_from_world(sight.place)), 2.6 * stage.view.zoom);
+        let ring = (2.0, theme::BRIGHT.gamma_multiply(0.7));
+        ctx.layer_painter(egui::LayerId::background()).circle_stroke(at, radius, ring);
+    }
     Card::new("caption", room, Align2::CENTER_BOTTOM, 480.0).show_plain(ctx, stage, &mut |ui, stage| {
         let words = RichText::new(words).size(theme::font(ui, 15.0).size).color(theme::BRIGHT);
         row(ui, words, &["Next"]).into_iter().for_each(|_| stage.watch());

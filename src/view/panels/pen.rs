@@ -10,6 +10,7 @@ use crate::body::{BodyLaw, Genome};
 use crate::engine::{Place, Seed, Stream};
 use crate::lab::Pen;
 use crate::picture::{Coat, Pose, palette};
+use crate::runner::several;
 
 const SIDE: i32 = 40;
 
@@ -75,7 +76,11 @@ pub(super) fn show(ui: &mut Ui, trial: &mut Trial, coat: &Coat, size: bevy_egui:
         .iter()
         .map(|&offset| space.between(middle, Place { cell: body.frame.corner(), offset }) * zoom);
     sketch::paint(&painter, &Pose::of(&body.frame, nodes, zoom).strokes(&body.genome, coat), rect.center());
-    let score = format!("{} meals in {} ticks", body.life.deeds.meals, trial.ticks);
+    let score = format!(
+        "{} in {}",
+        several(body.life.deeds.meals.into(), "meal"),
+        several(trial.ticks.into(), "tick")
+    );
     painter.text(
         rect.left_bottom() + vec2(8.0, -5.0),
         Align2::LEFT_BOTTOM,

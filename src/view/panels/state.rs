@@ -107,6 +107,9 @@ pub enum TextSize {
 }
 
 impl TextSize {
+    /// From the smallest up.
+    pub const ALL: [Self; 3] = [Self::Usual, Self::Large, Self::Largest];
+
     pub(super) fn scale(self) -> f32 {
         [1.0, 1.2, 1.45][self as usize]
     }
@@ -138,6 +141,8 @@ pub struct PanelState {
     /// Whether the player has let that panel take most of the screen.
     pub(super) is_enlarged: bool,
     pub(in crate::view) tray: Option<Tray>,
+    /// Whether Numbers is open on the world card.
+    pub(in crate::view) shows_numbers: bool,
     pub(super) body_tab: BodyTab,
     pub(super) guide: Guide,
     /// How many events Story lists beyond the usual number.

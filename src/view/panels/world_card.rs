@@ -156,7 +156,8 @@ fn overview(ui: &mut Ui, stage: &mut Stage) {
         (is_above_zero("alight"), &[Symbol::Fire]),
         (is_above_zero("ash"), &[Symbol::Ash]),
     ];
-    CollapsingHeader::new(label("Numbers")).show_unindented(ui, |ui| readings::show(ui, stage));
+    let numbers = CollapsingHeader::new(label("Numbers")).show_unindented(ui, |ui| readings::show(ui, stage));
+    stage.panels.shows_numbers = numbers.body_returned.is_some();
     let symbols: Vec<_> =
         key.iter().filter(|(applies, _)| *applies).flat_map(|(_, symbols)| symbols.iter()).collect();
     let column = ui.available_width() / 3.0 - 5.0;

@@ -79,7 +79,6 @@ impl Workshop {
 }
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
-    starts::show(ui, stage);
     let waits = stage.reduces_motion;
     let trying = |ui: &mut Ui, stage: &mut Stage, height: f32| {
         let workshop = stage.workshop();
@@ -94,9 +93,12 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         CollapsingHeader::new("Genes").show_unindented(ui, |ui| genes(ui, stage.workshop()));
     };
     if ui.available_width() < 500.0 {
-        anatomy::show(ui, stage.workshop(), 170.0);
+        // The shape comes first, since a phone's sheet has room for little else.
+        anatomy::show(ui, stage.workshop(), 150.0);
+        starts::show(ui, stage);
         return trying(ui, stage, 120.0);
     }
+    starts::show(ui, stage);
     ui.columns(2, |columns| {
         columns[0].vertical(|ui| anatomy::show(ui, stage.workshop(), 260.0));
         columns[1].vertical(|ui| trying(ui, stage, 200.0));
