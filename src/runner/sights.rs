@@ -18,7 +18,7 @@ use crate::species::Taxonomy;
 pub struct Sight {
     /// Where it is now, or last was.
     pub place: Place,
-    /// What was true of it when it was chosen.
+    /// What was true of it when it was chosen, or that it has since died.
     pub caption: String,
 }
 
@@ -51,8 +51,12 @@ impl Tour {
 
     pub fn sight(&mut self, world: &Simulation) -> Option<Sight> {
         let (sight, creature) = self.sight.as_mut()?;
-        if let Some(creature) = creature.and_then(|creature| world.world().get_entity(creature).ok()) {
-            sight.place = creature.get().map(Frame::head).or(creature.get().copied()).unwrap_or(sight.place);
+        match creature.map(|creature| world.world().get_entity(creature)) {
+            Some(Ok(it)) => {
+                sight.place = it.get().map(Frame::head).or(it.get().copied()).unwrap_or(sight.place)
+            }
+            Some(Err(_)) => sight.caption = "The creature that was here has died.".into(),
+            None => {}
         }
         Some(sight.clone())
     }

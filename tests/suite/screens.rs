@@ -83,18 +83,25 @@ fn on_any_screen_the_panels_fit_leave_half_to_the_world_and_keep_the_chosen_body
 
 #[test]
 fn on_a_phone_every_button_is_as_large_as_a_finger() {
+    let assert_large = |ui: &Harness<Rig>| {
+        let small =
+            ui.query_all_by_role(Role::Button).filter(|button| button.rect().size().min_elem() < 43.5);
+        let small: Vec<_> =
+            small.map(|button| (button.accesskit_node().label(), button.rect().size())).collect();
+        assert_eq!(small, []);
+    };
     let mut ui = on_a_screen("valley", &["bodies.founders=40"], [320.0, 568.0]);
-    let sheets: [&[&str]; 7] =
-        [&[], &["Open a brain"], &["Tools"], &["Time"], &["Menu"], &["Story"], &["Menu", "Workshop"]];
+    let sheets: [&[&str]; 6] = [&[], &["Open a brain"], &["Experiment"], &["Tools"], &["Time"], &["Menu"]];
     for presses in sheets {
         press_all(&mut ui, presses);
-        for button in ui.query_all_by_role(Role::Button) {
-            assert!(
-                button.rect().size().min_elem() >= 43.5,
-                "{:?}: {}",
-                button.accesskit_node().label(),
-                button.rect()
-            );
+        assert_large(&ui);
+    }
+    for name in ["valley", "sandbox"] {
+        let mut ui = on_a_screen(name, &[], [320.0, 568.0]);
+        for tab in Tab::of(&ui.state().snapshot()).collect::<Vec<_>>() {
+            ui.state_mut().panels.tab = Some(tab);
+            ui.run_steps(4);
+            assert_large(&ui);
         }
     }
 }
@@ -265,6 +272,17 @@ fn watch_glides_from_sight_to_sight_and_with_reduced_motion_it_jumps() {
         ui.run_steps(2);
         assert!(!ui.state().is_watching());
     }
+}
+
+#[test]
+fn watch_says_when_its_creature_has_died() {
+    let mut ui = harness(stage("valley", &["bodies.founders=40"]));
+    advance(&mut ui, 60);
+    press(&mut ui, "Take a tour");
+    assert!(ui.query_by_label_contains("has died").is_none());
+    ui.state_mut().act(json!({ "act": "cull", "x": 80, "y": 44, "radius": 200 }), false);
+    ui.run_steps(3);
+    ui.get_by_label("The creature that was here has died.");
 }
 
 #[test]

@@ -152,8 +152,11 @@ fn step_button(ui: &mut Ui, stage: &mut Stage) {
 fn speeds(ui: &mut Ui, stage: &mut Stage) {
     ui.spacing_mut().item_spacing.x = 3.0;
     for speed in Speed::ALL {
-        let button = Button::selectable(stage.pace().speed == speed, speed.label());
-        if ui.add(button.min_size(vec2(ui.spacing().interact_size.y, 0.0))).clicked() {
+        let (label, is_chosen) = (speed.label(), stage.pace().speed == speed);
+        if ui
+            .add(theme::short_button(ui, &label).selected(is_chosen).frame_when_inactive(is_chosen))
+            .clicked()
+        {
             stage.set_speed(speed);
             (!stage.pace().is_playing()).then(|| stage.pause(false));
         }

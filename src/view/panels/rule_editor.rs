@@ -97,7 +97,7 @@ fn whole_sets(ui: &mut Ui, stage: &mut Stage, running: &RuleSet) {
         ui.spacing_mut().button_padding.x = 6.0;
         ui.label(theme::label("Load"));
         for (name, _) in BUILT_IN_RULES {
-            if ui.button(name).clicked() {
+            if ui.add(theme::short_button(ui, name)).clicked() {
                 stage.load_rules(name);
             }
         }

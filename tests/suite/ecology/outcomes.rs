@@ -2,13 +2,18 @@
 
 use crate::support::*;
 
-/// The learners' share of the grazers, once the valley's species have lived for a while with this share at the start.
-fn learners_after_a_start_of(share: f32, settings: &[&str]) -> f64 {
-    let side =
-        |share: f32, rate: f32| format!("{{genome='natives', share={share}, genes={{taste_rate={rate}}}}}");
-    let genomes = format!("bodies.genome=[{}, {}]", side(1.0 - share, 0.0), side(share, 0.3));
-    let mut world = start("valley", &[settings, &[&genomes, "bodies.mutation.on=false", "seed=7"]].concat());
-    world.run(3000);
+/// A list of founders in which a share have the second set of genes, and the rest the first.
+fn two_sides(genome: &str, [usual, other]: [&str; 2], share: f32) -> String {
+    let side = |share: f32, genes: &str| format!("{{genome='{genome}', share={share}, genes={{{genes}}}}}");
+    format!("bodies.genome=[{}, {}]", side(1.0 - share, usual), side(share, other))
+}
+
+const TASTE_RATES: [&str; 2] = ["taste_rate=0", "taste_rate=0.3"];
+
+/// The learners' share of the grazers after some ticks with no mutation.
+fn learners_after(ticks: u64, scene: &str, settings: &[&str]) -> f64 {
+    let mut world = start(scene, &[settings, &["bodies.mutation.on=false", "seed=7"]].concat());
+    world.run(ticks);
     let [bodies, hunters, tasters, tasting_hunters] =
         ["bodies", "hunters", "tasters", "tasting_hunters"].map(|key| reading(&mut world, key));
     (tasters - tasting_hunters) / (bodies - hunters)
@@ -17,9 +22,50 @@ fn learners_after_a_start_of(share: f32, settings: &[&str]) -> f64 {
 #[test]
 #[ignore = "takes half a minute"]
 fn learners_invade_only_where_some_food_is_bitter() {
+    let rare = two_sides("natives", TASTE_RATES, 0.05);
     let [bitter, sweet] =
-        [true, false].map(|it| learners_after_a_start_of(0.05, &[&format!("flavours.bitter={it}")]));
+        [true, false].map(|it| learners_after(3000, "valley", &[&rare, &format!("flavours.bitter={it}")]));
     assert!(bitter > 0.5 && sweet < 0.15, "{bitter} with bitter food, and {sweet} without");
+}
+
+#[test]
+#[ignore = "takes a quarter of a minute"]
+fn in_genesis_learners_lose_ground_when_nothing_is_bitter() {
+    let half = two_sides("patchvale", TASTE_RATES, 0.5);
+    let share = learners_after(6000, "genesis", &[&half, "flavours.bitter=false"]);
+    assert!(share < 0.45, "{share}");
+}
+
+#[test]
+#[ignore = "takes ten seconds"]
+fn learners_beat_bodies_that_evolved_without_learning() {
+    let share =
+        learners_after(3000, "valley", &["bodies.genome=['natives', 'examples/life/never-taught.toml']"]);
+    assert!(share > 0.8, "{share}");
+}
+
+#[test]
+#[ignore = "takes ten seconds"]
+fn a_planner_that_learns_invades_bodies_stronger_than_their_genes_expect_if_it_may_use_its_plans() {
+    let world = [
+        "seed=7",
+        "terrain.mud=0",
+        "bodies.horizon=0",
+        "bodies.birth_noise=0.08",
+        "bodies.physics.stroke=0.7",
+        "bodies.mutation.on=false",
+        "bodies.prices={records=0.001, writing=0.0008, weight=0.0000004, pass=0.0001}",
+    ];
+    let [used, unused] = [1, 0].map(|radius| {
+        let brain = format!(
+            "horizon=1, plan_radius={radius}, record_cells=128, slow_rate=3, energy_drive=0, pain_drive=0, speed_drive=0"
+        );
+        let genomes = two_sides("patchvale", ["horizon=0, record_cells=0, slow_rate=0", &brain], 0.2);
+        let mut world = start("minds", &[&world[..], &[&genomes]].concat());
+        world.run(3000);
+        reading(&mut world, "planners") / reading(&mut world, "bodies")
+    });
+    assert!(used > 0.8 && unused < 0.4, "{used} with its plans, and {unused} without");
 }
 
 #[test]

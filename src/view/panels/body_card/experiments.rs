@@ -1,6 +1,6 @@
 //! Experiments on a body. Each is an act, which Undo takes back and a link replays.
 
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Grid, Ui};
 use serde_json::{Value, json};
 
 use crate::body::Taste;
@@ -29,15 +29,14 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails) {
     ui.checkbox(&mut learns, "It can learn").changed().then(|| act("learning", learns.into()));
     if body.palate.is_some() && body.genome.appetite.is_taster() && learns {
         section(ui, "Give it a taste", "");
-        for kind in ["bitter", "sweet"] {
-            ui.horizontal_wrapped(|ui| {
-                for taste in Taste::FLAVOURS {
-                    ui.button(format!("{kind} {}", taste.name()))
-                        .clicked()
-                        .then(|| act(kind, taste.name().into()));
+        Grid::new("tastes").spacing([6.0, 3.0]).show(ui, |ui| {
+            for flavour in Taste::FLAVOURS.map(Taste::name) {
+                for kind in ["bitter", "sweet"] {
+                    ui.button(format!("{kind} {flavour}")).clicked().then(|| act(kind, flavour.into()));
                 }
-            });
-        }
+                ui.end_row();
+            }
+        });
     }
     section(ui, "Its senses", "untick one to silence it");
     for (sense, label) in SENSES {
