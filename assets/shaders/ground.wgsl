@@ -86,6 +86,12 @@ fn noise(at: vec2<f32>, features: f32, drift: vec2<f32>) -> vec4<f32> {
     return textureSampleLevel(noise_texture, noise_sampler, eased / 64.0, 0.0) - 0.5;
 }
 
+// A slow wander of up to half a cell, which keeps a shore from running straight. It repeats with the noise.
+fn meander(at: vec2<f32>) -> vec2<f32> {
+    let turn = TAU * (framing.noise_corner + at * framing.noise_scale).yx;
+    return 0.28 * sin(7.0 * turn + 2.0 * sin(3.0 * turn.yx)) + 0.14 * sin(17.0 * turn + 1.7);
+}
+
 // 1 where a rounded mask is set, with an edge about a pixel wide.
 fn edge(mask: f32) -> f32 {
     return clamp((mask - 0.48) * max(framing.zoom, 2.0) + 0.5, 0.0, 1.0);
@@ -211,13 +217,17 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     let masks = rounded(MASKS, warped);
     let rock_sunward = sheet(MASKS, warped + 0.55 * TO_SUN).r;
 
-    let turf = grass(at, texel);
+    // Bare ground and burn scars have ragged edges, until the tiles are large enough to make out.
+    let fray = (0.7 * bend.xy + 0.4 * grain.xy) * detail * (1.0 - smoothstep(36.0, 60.0, framing.zoom));
+    let turf = grass(at, texel + fray * framing.zoom / framing.tiles_scale);
     // A rock is drawn rounder than its cells, whose bare corners would show.
     let by_rock = smoothstep(0.04, 0.2, sheet(MASKS, at).r);
     var colour = earth(at, vec2(max(turf.x, by_rock), turf.y), warped, grain);
-    if masks.g > 0.05 {
-        let shore = colour * (1.0 - 0.3 * smoothstep(0.1, 0.5, masks.g));
-        colour = mix(shore, water(at, masks.g + masks.r), edge(masks.g + masks.r * min(masks.g * 4.0, 1.0)));
+    if masks.g > 0.0 {
+        // Against rock, water keeps to its cells, so that no land shows between them.
+        let wet = rounded(MASKS, warped + meander(at) * detail * (1.0 - by_rock)).g;
+        let shore = colour * (1.0 - 0.3 * smoothstep(0.1, 0.5, wet));
+        colour = mix(shore, water(at, wet + masks.r), edge(wet + masks.r * min(wet * 4.0, 1.0)));
     }
     colour *= 1.0 - 0.3 * smoothstep(0.15, 0.75, rock_sunward);
     if masks.r > 0.2 {

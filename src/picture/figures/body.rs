@@ -114,11 +114,19 @@ impl Figures {
         }
     }
 
-    /// The star of a bite.
+    /// The star of a bite, with a pale rim that shows to anyone who confuses red and green.
     pub(super) fn burst(&mut self, at: Vec2, radius: f32, opacity: f32) {
-        for ray in 0..5u8 {
-            let tip = at + direction(0.3 + 1.257 * f32::from(ray)) * radius;
-            self.line([at, tip], [0.3 * radius, 0.05 * radius], palette::BLOOD, opacity, Finish::FLAT);
+        for (rim, colour) in [(0.08, palette::WOOL), (0.0, palette::BLOOD)] {
+            for ray in 0..5u8 {
+                let tip = at + direction(0.3 + 1.257 * f32::from(ray)) * radius;
+                self.line(
+                    [at, tip],
+                    [0.3, 0.05].map(|it| (it + rim) * radius),
+                    colour,
+                    opacity,
+                    Finish::FLAT,
+                );
+            }
         }
     }
 

@@ -70,6 +70,8 @@ impl Figures {
             }),
             Taste::Sorrel => {
                 let spike = [Vec2::new(-0.1, 0.45), Vec2::new(0.2, -0.95)].map(|end| at + end * radius);
+                // Without a pale rim, red is lost on green to anyone who confuses the two.
+                self.line(spike, [0.78 * radius, 0.3 * radius], palette::WOOL, 0.9, Finish::FLAT);
                 self.line(spike, [0.58 * radius, 0.12 * radius], colour, 1.0, Finish::FLAT);
             }
             _ => {

@@ -69,27 +69,33 @@ pub struct StoryEvent {
 impl StoryEvent {
     /// The chronicle has only the past, so the events still to come are kept from the earlier list.
     pub(super) fn renew(known: &mut Part<Vec<Self>>, timeline: &Timeline, world: &Simulation) {
-        let past = world.get::<Recorder>().map_or(&[][..], Recorder::events);
+        // Where there are species, a lineage with no name is nothing that the player can see.
+        let has_species = world.get::<Taxonomy>().is_some();
+        let is_nameless = |lineage| !world.resource::<Census>().names.contains_key(&lineage);
+        let past = world.get::<Recorder>().map_or(&[][..], Recorder::events).iter();
+        let past = past.filter(|event| !(has_species && event.what.lineage().is_some_and(is_nameless)));
         let future =
             || known.iter().filter(|event| (world.tick() + 1..=timeline.end()).contains(&event.tick));
         let brief = |event: &Self| Event { tick: event.tick, what: event.what };
-        if past.iter().copied().chain(future().map(brief)).eq(known.iter().map(brief)) {
+        if past.clone().copied().chain(future().map(brief)).eq(known.iter().map(brief)) {
             return;
         }
         let no_species = SpeciesRecord::default();
         let record = world.get::<Taxonomy>().map_or(&no_species, Taxonomy::record);
         let told = |&Event { tick, what }: &Event| {
-            let named =
-                what.lineage().and_then(|lineage| world.resource::<Census>().names.get_key_value(&lineage));
-            let words = match named {
-                Some((lineage, name)) => what.to_string().replace(&format!("lineage {lineage}"), name),
-                None => what.in_words(record),
+            let words = match (what, what.lineage()) {
+                (Happening::FireBrokeOut { .. }, _) => "A fire broke out".into(),
+                (Happening::FirstKill { .. }, _) => "The first kill".into(),
+                (_, Some(lineage)) => what
+                    .to_string()
+                    .replace(&format!("lineage {lineage}"), &world.resource::<Census>().name(lineage)),
+                _ => what.in_words(record),
             };
             let species = what.species().and_then(|id| record.species.get(&id));
             let colour =
                 species.map(|it| palette::of_bytes(it.colour)).or(what.lineage().map(palette::lineage));
             Self { tick, what, words, colour }
         };
-        *known = Vec::from_iter(past.iter().map(told).chain(future().cloned())).into();
+        *known = Vec::from_iter(past.map(told).chain(future().cloned())).into();
     }
 }

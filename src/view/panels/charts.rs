@@ -71,7 +71,7 @@ fn marks([least, last]: [f64; 2], most: f64) -> impl Iterator<Item = f64> {
 
 fn short(value: f64) -> String {
     match value {
-        ..10_000.0 => count(value.round() as u64),
+        ..1000.0 => count(value.round() as u64),
         ..1e6 => format!("{}k", value / 1e3),
         ..1e9 => format!("{}M", value / 1e6),
         _ => format!("{value:e}"),
