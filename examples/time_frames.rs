@@ -1,4 +1,4 @@
-//! Times the window's drawing thread at Max, and through an autosave, a jump in time and `why`:
+//! Times the window's drawing thread at Max with the whole world in sight, and through an autosave, a jump in time and `why`:
 //! `cargo run --release --example time_frames -- WORLD [THREADS]`
 //!
 //! A frame's time is that of Bevy's main schedule. It leaves out the renderer's thread, and the wait for the display.
@@ -17,7 +17,7 @@ const EACH: Duration = Duration::from_secs(10);
 /// Each stretch's name, and what begins it.
 const STRETCHES: [(&str, fn(&mut Stage)); 5] = [
     ("starting", |stage| stage.set_speed(Speed::FlatOut)),
-    ("at Max", |_| {}),
+    ("at Max", Stage::see_the_whole_world),
     ("an autosave", |stage| {
         stage.act(json!({ "act": "set", "key": "sun.day", "value": 901 }), false);
         stage.send(Request::Autosave);
@@ -45,7 +45,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let crew = Crew::new(threads.map_or(Ok(1), |threads| threads.parse())?);
     let stage = Stage::open(&Opening::named(world.as_deref().unwrap_or("valley"))?, crew)?;
     let scratch = tempfile::tempdir()?;
-    println!("     stretch  frames   mean ms  99% under   longest   ticks a second");
+    println!("     stretch  frames   mean ms  99% under   longest   ticks a second   bodies in sight");
     desktop::app(stage, None)?
         .insert_resource(desktop::Folders {
             autosaves: scratch.path().into(),
@@ -82,7 +82,8 @@ fn end_the_frame(
         let (mean, most, longest) =
             (frames.iter().sum::<f32>() / count as f32, frames[count * 99 / 100], frames[count - 1]);
         let rate = tick.saturating_sub(from) as f32 / at.elapsed().as_secs_f32();
-        println!("{name:>12}{count:>8}{mean:>10.2}{most:>11.2}{longest:>10.2}{rate:>17.0}");
+        let in_sight = stage.bodies_on_screen().count();
+        println!("{name:>12}{count:>8}{mean:>10.2}{most:>11.2}{longest:>10.2}{rate:>17.0}{in_sight:>18}");
     }
     match STRETCHES.get(*stretches) {
         Some((_, begin)) => begin(&mut stage),
