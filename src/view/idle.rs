@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::render::render_resource::{PipelineCache, PipelineDescriptor};
 use bevy::render::view::screenshot::Screenshot;
 use bevy::render::{Render, RenderApp};
+use bevy::time::{TimeSystems, TimeUpdateStrategy};
 use bevy::window::WindowResized;
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{EguiContext, egui};
@@ -33,6 +35,7 @@ struct IsCompiling(Arc<AtomicBool>);
 pub(super) fn plugin(app: &mut App) {
     let is_compiling = IsCompiling::default();
     app.insert_resource(is_compiling.clone())
+        .add_systems(First, read_the_clock.before(TimeSystems))
         .add_systems(PreUpdate, quieten_egui)
         .add_systems(Last, choose_the_wait.in_set(super::LastLook));
     // What a pipeline draws is missing from the picture until it has been compiled. Compute pipelines are left out,
@@ -44,6 +47,12 @@ pub(super) fn plugin(app: &mut App) {
         is_compiling.fetch_or(draws, Relaxed);
     };
     app.sub_app_mut(RenderApp).add_systems(Render, note_compiling);
+}
+
+/// Bevy dates a frame by the end of the one before, which may be long ago. A press that wakes the window would then
+/// seem to have been held for all that time, and would not count as a click.
+fn read_the_clock(mut strategy: ResMut<TimeUpdateStrategy>) {
+    *strategy = TimeUpdateStrategy::ManualInstant(Instant::now());
 }
 
 /// `bevy_egui` reports the modifier keys on every frame, and egui asks for another frame after any event.

@@ -187,6 +187,19 @@ fn a_rule_drawn_in_the_window_changes_the_world() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn a_click_that_wakes_an_idle_window_counts() {
+    let display = Display::new();
+    let _window = display.play("sandbox --pause-at 20");
+    display.wait_to_read("380x70+0+0", &["paused"]);
+    let step = harness(stage("sandbox", &[])).get_by_label("Step").rect().center().round();
+    // A hand rests on the button, and holds it down for longer than a frame.
+    let click = " sleep 3 mousedown 1 sleep 0.1 mouseup 1";
+    display.shell(&format!("xdotool mousemove {} {}{}", step.x, step.y, click.repeat(3)));
+    display.wait_to_read("380x70+0+0", &["Tick 23"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn a_stroke_and_its_tick_outlast_every_signal() {
     for (signal, status) in [("-TERM", Some(0)), ("-HUP", Some(0)), ("-INT", Some(0)), ("-KILL", None)] {
         let display = Display::new();
