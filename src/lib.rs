@@ -124,6 +124,8 @@ pub mod meetings;
 
 pub mod species;
 
+pub mod lesson;
+
 pub mod scene;
 
 mod plugin;

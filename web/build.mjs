@@ -11,7 +11,7 @@ const TARGET = "wasm32-unknown-unknown";
 export const DIST = join(WEB, "dist");
 /** The scripts that run in the browser. */
 export const SCRIPTS = [
-  "page.js", "autosaves.js", "database.js", "errands.js", "jobs.js", "program.js", "remote.js", "saves.js", "share.js", "world.js",
+  "page.js", "autosaves.js", "database.js", "errands.js", "files.js", "jobs.js", "program.js", "remote.js", "saves.js", "share.js", "world.js",
   "job-worker.js", "saves-worker.js", "world-worker.js",
 ];
 

@@ -1,5 +1,6 @@
 // What the program asks of the page: the player's files, in and out.
 
+import { locate } from "./files.js";
 import { cause, ifRunning } from "./program.js";
 import { askSavesWorker } from "./saves.js";
 import { askWorld } from "./world.js";
@@ -66,7 +67,8 @@ export const errands = {
   },
   /** The font for Chinese and Japanese is large, so it is fetched only once a name needs it. */
   fetchFont() {
-    fetch(new URL("fallback.ttf", import.meta.url))
+    locate("fallback.ttf")
+      .then(fetch)
       .then((response) => (response.ok ? response.arrayBuffer() : Promise.reject(new Error(response.statusText))))
       .then((font) => ifRunning((program) => program.hearFont(new Uint8Array(font))), complain("fetch the font for that name"));
   },

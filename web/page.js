@@ -2,6 +2,7 @@
 
 import { isAtRisk, keepNow, settled, storage, watchForLeaving } from "./autosaves.js";
 import { errands, listen } from "./errands.js";
+import { locate, packed } from "./files.js";
 import { jobsOf } from "./jobs.js";
 import init, * as program from "./patchvale.js";
 import { ifRunning, setRunning } from "./program.js";
@@ -13,6 +14,10 @@ const reload = /** @type {HTMLElement} */ (document.getElementById("reload"));
 const curtain = /** @type {HTMLElement} */ (document.getElementById("curtain"));
 const message = /** @type {HTMLElement} */ (document.getElementById("message"));
 const progress = /** @type {HTMLProgressElement} */ (document.getElementById("progress"));
+
+const WASM = { "Content-Type": "application/wasm" };
+/** A page on disk does not put its folder, which may hold the player's name, in its links. */
+const PAGE = location.protocol === "file:" ? location.pathname.replace(/.*\//, "") : location.href.split(/[?#]/)[0];
 
 /** The smallest module that has a 128-bit value in it: one function type, from nothing to a v128. */
 const SIMD_PROBE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123]);
@@ -42,7 +47,8 @@ async function stop(what, details = "") {
 
 /** @returns {Promise<Response>} */
 async function download() {
-  const response = await fetch(new URL("patchvale_bg.wasm", import.meta.url));
+  if (packed) return new Response(await (await locate("patchvale_bg.wasm").then(fetch)).blob(), { headers: WASM });
+  const response = await locate("patchvale_bg.wasm").then(fetch);
   if (!response.ok || !response.body) {
     throw new Error(`The program could not be downloaded: ${response.status} ${response.statusText}`);
   }
@@ -54,7 +60,19 @@ async function download() {
       stream.enqueue(chunk);
     },
   });
-  return new Response(response.body.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } });
+  return new Response(response.body.pipeThrough(counter), { headers: WASM });
+}
+
+/**
+ * What the address asks for, or else what was packed into the page, or else the valley.
+ * @param {URLSearchParams} query
+ * @returns {Promise<{ name: string, isLesson?: boolean, bytes?: Uint8Array }>}
+ */
+async function chosenWorld(query) {
+  const [lesson, scene] = [query.get("lesson"), query.get("scene")];
+  if (lesson !== null || scene !== null || !packed) return { name: lesson ?? scene ?? "valley", isLesson: lesson !== null };
+  const file = "world" in packed.files ? await (await locate("world").then(fetch)).arrayBuffer() : undefined;
+  return { ...packed.world, bytes: file && new Uint8Array(file) };
 }
 
 /** @returns {Promise<void>} Settles once the first frame has been drawn. */
@@ -87,8 +105,9 @@ async function start() {
   await Promise.all([init({ module_or_path: module }), startWorld(module, { publish, panicked, exportSave: errands.exportSave, ...storage })]);
   setRunning(program);
   const [entropy] = crypto.getRandomValues(new BigUint64Array(1));
-  await askWorld("openWorld", location.href, query.get("scene") ?? "valley", settings, query.has("paused"), entropy);
-  program.start(location.href);
+  const { name, isLesson, bytes } = await chosenWorld(query);
+  await askWorld("openWorld", location.href, name, isLesson, bytes, settings, query.has("paused"), entropy);
+  program.start(PAGE);
   await firstFrame;
   // Its answer brings a snapshot for the canvas's real size.
   await tellWorld("autosave", false);
@@ -130,7 +149,7 @@ const handle = {
   /** @param {string} name One of `patchvale bench`'s workloads. */
   bench: (name) => askWorld("bench", name),
   /** A link that replays this world. */
-  link: () => askWorld("link", location.href.split(/[?#]/)[0]),
+  link: () => askWorld("link", PAGE),
   /** Autosaves now, and settles once that is done. */
   keep: () => askWorld("autosave", true).then(settled),
   /** @returns {{ zoom: number, seeking: boolean, messages: string[], controls: { label: string, x: number, y: number }[] }} */

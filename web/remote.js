@@ -1,5 +1,6 @@
 // Calls between the page and a Web Worker, in both directions.
 
+import { workerOf } from "./files.js";
 import { cause } from "./program.js";
 
 /** Bytes are handed over and not copied, so the sender cannot use them again. */
@@ -65,7 +66,7 @@ export class Remote {
  * @param {ConstructorParameters<typeof Remote>[1]} functions
  */
 export function startWorker(script, functions = {}) {
-  const worker = new Worker(new URL(script, import.meta.url), { type: "module" });
+  const worker = workerOf(script);
   const remote = new Remote(worker, functions);
   worker.onerror = (event) => remote.giveUp(event.message ?? `${script} could not be loaded`);
   return remote;

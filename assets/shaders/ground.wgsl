@@ -26,6 +26,7 @@ struct Framing {
     palette: array<vec4<f32>, 68>,
     // The least and the most pixel that there is ground for.
     world_rect: vec4<f32>,
+    pane: vec4<f32>,
     screen: vec2<f32>,
     // The position of the screen's top left corner.
     corner: vec2<f32>,
@@ -61,7 +62,8 @@ struct Pixel {
 
 @vertex
 fn vertex(@location(0) position: vec3<f32>) -> Pixel {
-    return Pixel(vec4(position.xy, 0.25, 1.0), (position.xy * vec2(0.5, -0.5) + 0.5) * framing.screen);
+    let share = position.xy * vec2(0.5, -0.5) + 0.5;
+    return Pixel(vec4(clip_from_pane(framing.pane, share), 0.25, 1.0), share * framing.screen);
 }
 
 fn paint(name: i32) -> vec3<f32> {

@@ -5,6 +5,7 @@ const SOFT = 2;
 const RING = 3;
 
 struct Framing {
+    pane: vec4<f32>,
     screen: vec2<f32>,
     // From the pixels that the strokes were made in to those of the screen, which may have moved since.
     offset: vec2<f32>,
@@ -24,13 +25,15 @@ struct Pixel {
     // From its start to its end, and the radius at each.
     @location(1) shape: vec4<f32>,
     @location(2) colour: vec4<f32>,
+    // From 0 to 1 within the pane.
+    @location(3) share: vec2<f32>,
 }
 
 // A corner is at the start or the end of a stroke in x, and to one side in y. The stroke's number is in z.
 @vertex
 fn vertex(@location(0) corner: vec3<f32>) -> Pixel {
     if corner.z >= framing.count {
-        return Pixel(vec4(0.0, 0.0, 0.5, 1.0), vec3(0.0), vec4(0.0), vec4(0.0));
+        return Pixel(vec4(0.0, 0.0, 0.5, 1.0), vec3(0.0), vec4(0.0), vec4(0.0), vec2(0.0));
     }
     let number = u32(corner.z);
     let in_a_row = u32(framing.in_a_row);
@@ -43,8 +46,8 @@ fn vertex(@location(0) corner: vec3<f32>) -> Pixel {
     let along = select(vec2(1.0, 0.0), normalize(span), length(span) > 1e-4);
     let reach = max(radii.x, radii.y) + 1.5;
     let point = span * max(corner.x, 0.0) + (along * corner.x + vec2(-along.y, along.x) * corner.y) * reach;
-    let clip = ((ends.xy + point) / framing.screen - 0.5) * vec2(2.0, -2.0);
-    return Pixel(vec4(clip, 0.5, 1.0), vec3(point, radii.z), vec4(span, radii.xy), colour);
+    let share = (ends.xy + point) / framing.screen;
+    return Pixel(vec4(clip_from_pane(framing.pane, share), 0.5, 1.0), vec3(point, radii.z), vec4(span, radii.xy), colour, share);
 }
 
 @fragment
@@ -67,5 +70,6 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     } else if finish == RING {
         cover = (clamp(radius * 0.06, 0.4, 1.0) - abs(inside)) / device_pixel + 0.5;
     }
+    cover *= f32(all(abs(pixel.share - 0.5) <= vec2(0.5)));
     return vec4(linear_from_srgb(colour), pixel.colour.a * clamp(cover, 0.0, 1.0));
 }

@@ -30,6 +30,7 @@ struct Progress {
     here: Position,
     end: u64,
     can_redo: bool,
+    arrangement: u64,
     paused: bool,
 }
 
@@ -41,6 +42,7 @@ impl Progress {
             here: branches.here(),
             end: branches.end(),
             can_redo: branches.can_redo(),
+            arrangement: branches.arrangement(),
             paused,
         }
     }

@@ -72,7 +72,7 @@ pub(super) fn gather(
     mut turn_of_row: Local<Vec<u32>>,
 ) {
     let Crowd { lottery, turns, spots, nodes, .. } = crowd.into_inner();
-    let roll = lottery.roll(clock.tick);
+    let roll = lottery.roll(clock.draw());
     turns.clear();
     spots.clear();
     for ((body, &id, frame, _), row) in bodies.iter().zip(0..) {

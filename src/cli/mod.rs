@@ -4,6 +4,7 @@ mod bench;
 mod console;
 mod failure;
 mod founders;
+mod lesson;
 mod link;
 mod lives;
 mod logs;
@@ -37,6 +38,7 @@ struct Cli {
 enum Command {
     Run(Box<run::Run>),
     Scenes(scenes::Scenes),
+    Lesson(lesson::Lessons),
     Link(link::Link),
     Sweep(sweep::Sweep),
     Why(why::Why),
@@ -52,6 +54,7 @@ pub fn main() -> ExitCode {
         None => play.execute(),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Scenes(scenes)) => scenes.execute(),
+        Some(Command::Lesson(lesson)) => lesson.execute(),
         Some(Command::Link(link)) => link.execute(),
         Some(Command::Sweep(sweep)) => sweep.execute(),
         Some(Command::Why(why)) => why.execute(),

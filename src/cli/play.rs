@@ -9,7 +9,7 @@ use crate::history::{Opening, Timeline};
 
 #[derive(Args)]
 pub(super) struct Play {
-    /// A built-in scene's name, a scene file, a rule set, a save or a link
+    /// A built-in scene's name, a scene file, a rule set, a lesson, a save or a link
     #[arg(default_value = "valley")]
     world: String,
     #[command(flatten)]
@@ -32,7 +32,7 @@ impl Play {
 }
 
 #[cfg(feature = "view")]
-fn watch(
+pub(super) fn watch(
     (opening, timeline, world): (Opening, Timeline, Simulation),
     pause_at: Option<u64>,
 ) -> Result<(), String> {
@@ -41,6 +41,6 @@ fn watch(
 }
 
 #[cfg(not(feature = "view"))]
-fn watch(_: (Opening, Timeline, Simulation), _: Option<u64>) -> Result<(), String> {
+pub(super) fn watch(_: (Opening, Timeline, Simulation), _: Option<u64>) -> Result<(), String> {
     Err("this build was made without the `view` feature".into())
 }

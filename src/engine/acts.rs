@@ -21,7 +21,7 @@ pub trait Act: DeserializeOwned + Send + Sync + 'static {
 }
 
 /// Where an act is done: the cells within `radius` of a cell.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Disc {
     /// The column of its centre.
@@ -106,7 +106,17 @@ pub enum ActError {
         /// What is wrong with it.
         problem: String,
     },
+    /// A challenge does not allow it, for this reason.
+    #[error("{0}")]
+    NotAllowed(String),
 }
+
+/// Says why the player may not do an act that is otherwise sound. A scene's own acts are not asked about.
+#[derive(Resource)]
+pub struct ActLimit(pub fn(&World, &Value) -> Result<(), String>);
+
+/// Announced after each of the player's acts.
+pub struct Acted(pub Value);
 
 type PreparedAct = Box<dyn FnOnce(&mut World) + Send + Sync>;
 
@@ -148,8 +158,14 @@ impl Acts {
     }
 
     pub fn submit(&mut self, act: Value, world: &mut World) -> Result<(), ActError> {
-        self.prepare(&act, world)?(world);
-        self.history.push(StampedAct { tick: world.resource::<Clock>().tick, act });
+        let apply = self.prepare(&act, world)?;
+        if let Some(ActLimit(check)) = world.get_resource() {
+            check(world, &act).map_err(ActError::NotAllowed)?;
+        }
+        apply(world);
+        let acted = Acted(act);
+        super::announce(world, &acted);
+        self.history.push(StampedAct { tick: world.resource::<Clock>().tick, act: acted.0 });
         Ok(())
     }
 

@@ -79,6 +79,11 @@ fn scramble(value: u64) -> u64 {
 pub struct Stream(Pcg32);
 
 impl Stream {
+    /// Becomes another sequence, which depends on this one and on `seed`.
+    pub fn refresh(&mut self, seed: u64) {
+        *self = Dice(self.bits()).stream(Id(seed));
+    }
+
     /// From 0 up to but not including 1.
     #[inline]
     pub fn unit(&mut self) -> f32 {

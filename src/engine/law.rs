@@ -1,12 +1,13 @@
 //! The contract between a law and the engine.
 
+use bevy::ecs::component::Mutable;
 use bevy::ecs::system::{RunSystemOnce, ScheduleSystem};
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::hooks::Hooks;
 use super::registry::Registry;
-use super::{Act, Disc, Ledger, Phase, Reading, Seed, Settings, Sheet, Space, Stream, tick};
+use super::{Act, Disc, Ledger, Phase, Reading, Reseed, Seed, Settings, Sheet, Space, Stream, tick};
 
 /// One whole law of a world. The implementing type is the law's settings, declared with
 /// [`settings!`](crate::settings), and its systems read them as a resource.
@@ -211,6 +212,19 @@ impl Registrar<'_> {
             Ok(())
         });
         self.systems(Phase::Record, count.pipe(enter))
+    }
+
+    /// Says where a resource keeps a stream of draws, which the act `reseed` then refreshes.
+    pub fn reseeds<R: Resource<Mutability = Mutable>>(
+        &mut self,
+        stream: fn(&mut R) -> &mut Stream,
+    ) -> &mut Self {
+        #[derive(Resource)]
+        struct Finder<R: 'static>(fn(&mut R) -> &mut Stream);
+        self.derived(Finder(stream)).upon(|world, &Reseed { seed }| {
+            let Finder(stream) = *world.resource::<Finder<R>>();
+            stream(&mut world.resource_mut::<R>()).refresh(seed);
+        })
     }
 
     /// Lets players do `A` to the world.

@@ -111,6 +111,11 @@ impl<W: BorrowMut<World>> Simulation<W> {
         acting::submit(self.world_mut(), act)
     }
 
+    /// Says why an act could not be done now, if it could not.
+    pub(crate) fn check_act(&self, act: &serde_json::Value) -> Result<(), ActError> {
+        self.resource::<Registry>().acts.prepare(act, self.world()).map(drop)
+    }
+
     /// Checks an act of the scene's own, and keeps it until the world stands at its tick.
     pub fn schedule(&mut self, act: &StampedAct) -> Result<(), ActError> {
         let world = self.world_mut();
@@ -228,7 +233,7 @@ pub(super) fn add_engine(world: &mut World, space: Space, seed: Seed, crew: Crew
     engine.state(space).named("space").state(seed).named("seed").state(Clock::default()).named("clock");
     engine.derived(crew).memory(Ledger::default()).named("ledger");
     engine.systems(Phase::Move, forces::record_unnamed());
-    engine.derived(LawSettingsList::default()).act::<Set>().on_resume(move |world| {
+    engine.derived(LawSettingsList::default()).act::<Set>().act::<super::Reseed>().on_resume(move |world| {
         ensure(
             (*world.resource::<Space>(), *world.resource::<Seed>()) == (space, seed),
             "its size or seed is not its scene's",

@@ -43,6 +43,20 @@ impl Phase {
 pub struct Clock {
     /// How many ticks have begun.
     pub tick: u64,
+    /// It is 0, and in no digest, until the world is [reseeded](super::Reseed).
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) luck: u64,
+}
+
+fn is_zero(luck: &u64) -> bool {
+    *luck == 0
+}
+
+impl Clock {
+    /// What to [roll](super::Dice::roll) for this tick's chance.
+    pub fn draw(&self) -> u64 {
+        self.tick ^ self.luck
+    }
 }
 
 /// The schedule that runs once a tick. An app adds its own systems to it, and orders them by [`Phase`].

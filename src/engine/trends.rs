@@ -39,6 +39,11 @@ impl Trends {
         }
     }
 
+    /// Whether it has a reading with this key.
+    pub fn has(&self, key: &str) -> bool {
+        self.keys.iter().any(|known| known == key)
+    }
+
     /// One reading as ticks and values, if its law is on. Ticks with nothing to measure are left out.
     pub fn of(&self, key: &str) -> Option<Vec<[f64; 2]>> {
         let column = self.keys.iter().position(|known| known == key)?;

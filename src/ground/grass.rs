@@ -48,6 +48,7 @@ impl Law for GrassLaw {
         let due = |clock: Res<Clock>, law: Res<Self>| clock.tick.is_multiple_of(law.every.into());
         law.state(grass)
             .named("tiles")
+            .reseeds(|grass: &mut Grass| &mut grass.stream)
             .systems(Phase::Sweep, (drown, grow.run_if(due)).chain())
             .brush("grass", sow);
         law.upon(|world, Reshaped(cells)| keep_off(world, cells.iter().copied()));

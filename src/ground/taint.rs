@@ -26,7 +26,7 @@ impl Law for TaintLaw {
         let clean = Taint(Grid::filled(law.dense_space()?, 0).into());
         let dice = law.seed().dice(Self::NAME);
         let sweep = move |taint: ResMut<Taint>, law: Res<Self>, clock: Res<Clock>| {
-            taint.into_inner().fade_and_drift(&law, dice, clock.tick);
+            taint.into_inner().fade_and_drift(&law, dice, clock.draw());
         };
         law.sheet(clean).named("cells").systems(Phase::Sweep, sweep);
         law.reading("fouled", |taint: Res<Taint>| taint.count(|ticks| ticks > 0));
@@ -48,8 +48,8 @@ impl Taint {
         self.at(cell).is_some_and(|ticks| ticks > 0)
     }
 
-    fn fade_and_drift(&mut self, law: &TaintLaw, dice: Dice, tick: u64) {
-        let roll = dice.roll(tick);
+    fn fade_and_drift(&mut self, law: &TaintLaw, dice: Dice, draw: u64) {
+        let roll = dice.roll(draw);
         self.sweep_stirred(|taint, cell| match taint.at(cell) {
             Some(ticks @ 1..) => ticks - 1,
             _ => {

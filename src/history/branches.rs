@@ -1,9 +1,10 @@
-//! Everything that was ever played in one world, as a tree of acts. Nothing is ever taken out of it.
+//! Everything that was ever played in one world, as a tree of acts. Deleting a branch hides it, and keeps its acts' numbers.
 //!
 //! Acts are numbered from 1 in the order that they were made, and each follows an earlier one or the world's start,
 //! which is number 0. A branch is known by the number of its last act.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,7 @@ use super::strokes::{PackedActs, PlayedAct};
 use crate::engine::files::FormatError;
 
 /// A tick on a branch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Position {
     /// The number of the branch's last act, or 0 for the branch with no acts.
     pub branch: usize,
@@ -36,6 +37,12 @@ pub(crate) struct Outline {
     here: Position,
     /// Where each undo left from, the latest last.
     undone: Vec<Position>,
+    /// What the player has called some branches.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    names: BTreeMap<usize, String>,
+    /// The branch that is shown beside the player's, and the tick from which the two are compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    compared: Option<Position>,
 }
 
 impl Outline {
@@ -82,6 +89,31 @@ impl Branches {
         }
     }
 
+    /// Two branches that are being compared from the tick `fork`, and were played up to `end`. The other one has the
+    /// first `shared` of the player's acts, and then `others`. The player is at tick 0.
+    pub(super) fn pair(
+        mut acts: Vec<PlayedAct>,
+        shared: usize,
+        others: Vec<PlayedAct>,
+        fork: u64,
+        end: u64,
+    ) -> Self {
+        let (other, has_own) = (shared + others.len(), acts.len() > shared);
+        acts.splice(shared..shared, others);
+        let here = Position { branch: if has_own { acts.len() } else { shared }, tick: 0 };
+        let outline = Outline {
+            forks: has_own
+                .then_some((other + 1, Fork { follows: shared, made_on: other }))
+                .into_iter()
+                .collect(),
+            ends: [(other, end), (here.branch, end)].into(),
+            here,
+            compared: Some(Position { branch: other, tick: fork }),
+            ..Outline::default()
+        };
+        Self { acts, outline }
+    }
+
     /// With the player at this tick of their branch.
     pub(super) fn pack_at(&self, tick: u64) -> StoredBranches {
         let mut outline = self.outline.clone();
@@ -97,12 +129,14 @@ impl Branches {
     }
 
     fn is_sound(&self) -> bool {
-        let (Outline { forks, ends, here, undone }, count) = (&self.outline, self.acts.len());
+        let (Outline { forks, ends, here, undone, names, compared }, count) =
+            (&self.outline, self.acts.len());
         let is_in_tree = |at: Position| at.branch <= count && at.tick < 1 << 53;
         forks.iter().all(|(&act, fork)| act <= count && fork.follows.max(fork.made_on) < act)
             && (1..=count).all(|act| self.tick_of(self.fork(act).follows) <= self.tick_of(act))
             && self.ends().chain(undone.iter().copied()).all(is_in_tree)
             && self.ends().all(|end| self.tick_of(end.branch) <= end.tick)
+            && names.keys().chain(compared.iter().map(|it| &it.branch)).all(|it| ends.contains_key(it))
             && ends.get(&here.branch).is_some_and(|&end| here.tick <= end)
     }
 
@@ -143,6 +177,75 @@ impl Branches {
         line
     }
 
+    /// What the player has called a branch.
+    pub fn name(&self, branch: usize) -> Option<&str> {
+        self.outline.names.get(&branch).map(String::as_str)
+    }
+
+    /// Gives a branch a name of up to 40 letters, or with an empty one takes its name away.
+    pub fn rename(&mut self, branch: usize, name: &str) {
+        let name: String = name.trim().chars().filter(|letter| !letter.is_control()).take(40).collect();
+        self.outline.names.remove(&branch);
+        if !name.is_empty() && self.has(branch) {
+            self.outline.names.insert(branch, name);
+        }
+    }
+
+    /// Whether there is a branch with this number.
+    pub fn has(&self, branch: usize) -> bool {
+        self.outline.ends.contains_key(&branch)
+    }
+
+    /// Deletes a branch, unless the player is on it. Neither undo nor redo leads back to it.
+    pub fn delete(&mut self, branch: usize) {
+        let Outline { forks, ends, here, undone, names, compared } = &mut self.outline;
+        if here.branch != branch {
+            (_, _) = (ends.remove(&branch), names.remove(&branch));
+            compared.take_if(|it| it.branch == branch);
+            undone.retain(|left| left.branch != branch);
+            forks.values_mut().filter(|fork| fork.made_on == branch).for_each(|it| it.made_on = it.follows);
+        }
+    }
+
+    /// The branch that is shown beside the player's, and the tick from which the two are compared.
+    pub fn compared(&self) -> Option<Position> {
+        let Position { branch, tick } = self.outline.compared?;
+        Some(Position {
+            branch,
+            tick: self.parting(branch, self.here().branch).map_or(tick, |it| it.min(tick)),
+        })
+    }
+
+    /// Shows a branch beside the player's from this tick on, or none.
+    pub fn compare_with(&mut self, other: Option<Position>) {
+        self.outline.compared = other.filter(|other| self.has(other.branch));
+    }
+
+    /// Notes that a branch has been played as far as this.
+    pub(crate) fn extend(&mut self, Position { branch, tick }: Position) {
+        self.outline.ends.entry(branch).and_modify(|end| *end = tick.max(*end));
+    }
+
+    /// Changes when a branch is added, deleted, named or compared.
+    pub(crate) fn arrangement(&self) -> u64 {
+        let Outline { ends, names, compared, .. } = &self.outline;
+        BuildHasherDefault::<DefaultHasher>::default().hash_one((ends.len(), names, compared))
+    }
+
+    /// The tick of the first act that only one of two branches has. `None` if they are the same branch.
+    pub fn parting(&self, one: usize, other: usize) -> Option<u64> {
+        let (mut earlier, mut later, mut tick) = (one.min(other), one.max(other), None::<u64>);
+        while earlier != later {
+            // Back over a whole run of acts that each follow the one before.
+            let first =
+                self.outline.forks.range(..=later).next_back().map_or(1, |(&act, _)| act).max(earlier + 1);
+            tick = Some(tick.map_or(self.tick_of(first), |tick| tick.min(self.tick_of(first))));
+            let before = self.fork(first).follows;
+            (earlier, later) = (earlier.min(before), earlier.max(before));
+        }
+        tick
+    }
+
     fn fork(&self, act: usize) -> Fork {
         self.outline.forks.get(&act).copied().unwrap_or(Fork { follows: act - 1, made_on: act - 1 })
     }
@@ -166,14 +269,20 @@ impl Branches {
         }
     }
 
-    /// A branch that another has carried on from its very end is now a part of that one.
+    /// A branch that another has carried on from its very end is now a part of that one, unless it has a name
+    /// or is being compared.
     fn merge_if_continued(&mut self, branch: usize) {
-        let Some(&end) = self.outline.ends.get(&branch) else { return };
+        let is_kept = self.name(branch).is_some() || self.is_compared(branch);
+        let Some(&end) = self.outline.ends.get(&branch).filter(|_| !is_kept) else { return };
         let next = Some(branch + 1).filter(|&act| act <= self.acts.len());
         let mut candidates = self.outline.forks.range(branch + 1..).map(|(&act, _)| act).chain(next);
         if candidates.any(|act| self.fork(act).follows == branch && self.tick_of(act) >= end) {
             self.outline.ends.remove(&branch);
         }
+    }
+
+    fn is_compared(&self, branch: usize) -> bool {
+        self.outline.compared.is_some_and(|it| it.branch == branch)
     }
 
     /// Adds an act after the one numbered `follows`, moves the player to it, and gives its number.
@@ -182,6 +291,11 @@ impl Branches {
         self.acts.push(act);
         if (follows, made_on) != (number - 1, number - 1) {
             self.outline.forks.insert(number, Fork { follows, made_on });
+        }
+        // A branch that simply goes on keeps its name.
+        if follows == made_on && tick >= self.end() && !self.is_compared(made_on) {
+            let names = &mut self.outline.names;
+            names.remove(&made_on).map(|name| names.insert(number, name));
         }
         self.visit(Position { branch: number, tick });
         self.outline.undone.clear();

@@ -30,8 +30,12 @@ pub(super) struct Keyframes {
 }
 
 impl Keyframes {
+    pub fn all(&self) -> impl Iterator<Item = &Keyframe> {
+        self.on_branch.iter().chain(&self.elsewhere)
+    }
+
     pub fn bytes(&self) -> usize {
-        self.on_branch.iter().chain(&self.elsewhere).map(|keyframe| keyframe.state.bytes.len()).sum()
+        self.all().map(|keyframe| keyframe.state.bytes.len()).sum()
     }
 
     /// Call when the player has moved to another branch.

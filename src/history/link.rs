@@ -14,7 +14,7 @@ use super::baseline::{self, undecodable};
 use super::migrations::LINK;
 use super::resuming::stored_scene;
 use super::strokes::{PackedActs, guess_strokes};
-use super::{LinkError, PlayedAct, ResumeError, Timeline};
+use super::{Alongside, Branches, LinkError, PlayedAct, ResumeError, Timeline};
 use crate::engine::files::{FormatError, check_laws_version};
 use crate::engine::{LAWS_VERSION, Simulation, StampedAct};
 use crate::scene::Scene;
@@ -42,6 +42,27 @@ pub struct Link {
     pub tick: u64,
     /// The first 16 hex digits of the digest that the world should have at that tick.
     pub digest: String,
+    other: Option<OtherBranch<Vec<PlayedAct>>>,
+}
+
+/// The branch that was shown beside the player's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct OtherBranch<Acts> {
+    /// How many of the player's acts it begins with, and its own after those.
+    shared: usize,
+    acts: Acts,
+    /// The tick from which the two are compared.
+    fork: u64,
+    digest: String,
+}
+
+fn short_digest(world: &mut Simulation) -> String {
+    format!("{:.16}", world.digest())
+}
+
+fn check_digest(world: &mut Simulation, expected: &str) -> Result<(), LinkError> {
+    let found = short_digest(world);
+    if found == expected { Ok(()) } else { Err(LinkError::Diverged { found, expected: expected.into() }) }
 }
 
 /// The JSON that a link's code unpacks to.
@@ -57,6 +78,8 @@ struct Stored {
     acts: PackedActs,
     tick: u64,
     digest: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    other: Option<OtherBranch<PackedActs>>,
 }
 
 impl Link {
@@ -65,13 +88,31 @@ impl Link {
 
     /// A link to this world on a page, or why it has to be shared as a file.
     pub fn to(page: &str, scene: &Scene, world: &mut Simulation, replays: bool) -> Result<String, LinkError> {
-        Self::write(page, scene, &guess_strokes(world.acts()), world, replays)
+        Self::write(page, scene, &guess_strokes(world.acts()), world, replays, None)
     }
 
     /// Like [`to`](Self::to), but keeps the strokes that the timeline knows. A link holds only the branch that the
     /// player is on.
     pub fn to_timeline(page: &str, timeline: &Timeline, world: &mut Simulation) -> Result<String, LinkError> {
-        Self::write(page, &timeline.scene, &timeline.played(world), world, timeline.replays())
+        Self::write(page, &timeline.scene, &timeline.played(world), world, timeline.replays(), None)
+    }
+
+    /// A link to two branches side by side, which stand at the same tick.
+    pub fn to_pair(
+        page: &str,
+        timeline: &Timeline,
+        world: &mut Simulation,
+        other: &mut Alongside,
+    ) -> Result<String, LinkError> {
+        let (own, others) = (timeline.played(world), other.timeline.played(&other.world));
+        let shared = own.iter().zip(&others).take_while(|(own, other)| own == other).count();
+        let other = OtherBranch {
+            shared,
+            acts: PackedActs::of(&others[shared..]),
+            fork: timeline.branches().compared().map_or(0, |compared| compared.tick).min(world.tick()),
+            digest: short_digest(&mut other.world),
+        };
+        Self::write(page, &timeline.scene, &own, world, timeline.replays(), Some(other))
     }
 
     fn write(
@@ -80,6 +121,7 @@ impl Link {
         acts: &[PlayedAct],
         world: &mut Simulation,
         replays: bool,
+        other: Option<OtherBranch<PackedActs>>,
     ) -> Result<String, LinkError> {
         if !replays {
             return Err(LinkError::OlderLaws);
@@ -94,7 +136,8 @@ impl Link {
             scene: difference,
             acts: PackedActs::of(acts),
             tick: world.tick(),
-            digest: format!("{:.16}", world.digest()),
+            digest: short_digest(world),
+            other,
         });
         baseline::shorten_genomes(&mut document);
         let mut packer = ZlibEncoder::new(Vec::new(), Compression::best());
@@ -147,14 +190,36 @@ impl Link {
             acts.iter().map(|act| act.tick).chain([tick]).is_sorted(),
             "its acts are out of order",
         )?;
+        let unpack = |OtherBranch { shared, acts: packed, fork, digest }: OtherBranch<PackedActs>| {
+            let mut own = Vec::new();
+            packed.unpack_into(&mut own, &mut { MOST_ACT_BYTES })?;
+            let line = acts.iter().take(shared).chain(own.iter().map(|act| &act.stamped));
+            let is_sound =
+                shared <= acts.len() && fork <= tick && line.map(|it| it.tick).chain([tick]).is_sorted();
+            FormatError::damaged_unless(is_sound, "its acts are out of order").map(|()| OtherBranch {
+                shared,
+                acts: own,
+                fork,
+                digest,
+            })
+        };
+        let other = stored.other.map(unpack).transpose()?;
         let scene = baseline::restore_scene(&stored.base, &stored.scene)?;
-        Ok(Self { laws_version, name, scene, acts, continuing, tick, digest })
+        Ok(Self { laws_version, name, scene, acts, continuing, tick, digest, other })
     }
 
-    pub(super) fn played(&self) -> Vec<PlayedAct> {
+    fn played(&self) -> Vec<PlayedAct> {
         let acts =
             self.acts.iter().cloned().zip(self.continuing.iter().copied().chain(std::iter::repeat(false)));
         acts.map(|(stamped, continues)| PlayedAct { stamped, continues }).collect()
+    }
+
+    /// Its history, with the player at tick 0.
+    pub(super) fn branches(&self) -> Branches {
+        match self.other.clone() {
+            Some(other) => Branches::pair(self.played(), other.shared, other.acts, other.fork, self.tick),
+            None => Branches::straight(self.played(), 0, self.tick),
+        }
     }
 
     /// Its scene. `known` is any scene that knows the laws of other crates.
@@ -170,11 +235,11 @@ impl Link {
 
     /// Whether a world that has replayed it is the one that was shared.
     pub fn check(&self, world: &mut Simulation) -> Result<(), LinkError> {
-        let found = format!("{:.16}", world.digest());
-        if found == self.digest {
-            Ok(())
-        } else {
-            Err(LinkError::Diverged { found, expected: self.digest.clone() })
-        }
+        check_digest(world, &self.digest)
+    }
+
+    /// The same for the other world of a pair. A link to one world takes any.
+    pub fn check_other(&self, world: &mut Simulation) -> Result<(), LinkError> {
+        self.other.as_ref().map_or(Ok(()), |other| check_digest(world, &other.digest))
     }
 }

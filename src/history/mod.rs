@@ -1,5 +1,6 @@
 //! A world's past: its chronicle and family tree, saves, links, and the timeline that rewinds it.
 
+mod alongside;
 mod baseline;
 mod branches;
 mod chronicle;
@@ -20,6 +21,7 @@ mod specimens;
 mod strokes;
 mod timeline;
 
+pub use alongside::Alongside;
 pub(crate) use branches::Outline;
 pub use branches::{Branches, Position, StoredBranches};
 pub use chronicle::{Chronicle, Founders};

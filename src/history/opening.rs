@@ -87,9 +87,9 @@ impl Opening {
             }
             Self::Link(link) => {
                 let open = || {
-                    let (scene, acts) = (link.scene(known)?, link.played());
-                    let mut world = start(&scene, chronicled || needs_chronicle(&acts), crew)?;
-                    let mut timeline = Timeline::new(scene, Branches::straight(acts, 0, link.tick), true);
+                    let (scene, branches) = (link.scene(known)?, link.branches());
+                    let mut world = start(&scene, chronicled || needs_chronicle(branches.acts()), crew)?;
+                    let mut timeline = Timeline::new(scene, branches, true);
                     timeline.catch_up(&mut world).map(|()| (timeline, world)).map_err(ResumeError::Act)
                 };
                 open().map_err(OpenError::Link)

@@ -47,6 +47,11 @@ impl Timeline {
         &self.branches
     }
 
+    /// The tree, to name, delete and compare its branches.
+    pub fn branches_mut(&mut self) -> &mut Branches {
+        &mut self.branches
+    }
+
     /// The first tick that can be gone back to.
     pub fn start(&self) -> u64 {
         self.origin().map_or(0, |origin| origin.at.tick)
@@ -68,7 +73,7 @@ impl Timeline {
     }
 
     /// The acts that a world has done, with their strokes.
-    pub(super) fn played(&self, world: &Simulation) -> Vec<PlayedAct> {
+    pub(crate) fn played(&self, world: &Simulation) -> Vec<PlayedAct> {
         if !self.knows_the_acts_of(world) {
             return guess_strokes(world.acts());
         }
@@ -142,6 +147,33 @@ impl Timeline {
             self.keyframes.on_branch.insert(place, keyframe);
             self.keyframes.thin(self.budget, tick, self.end(), !self.replays);
         }
+    }
+
+    /// Copies the latest keyframe of `main` up to `tick` that suits this timeline, if it has none as late. `line` is
+    /// the numbers that this one's acts have there.
+    pub(super) fn borrow_keyframe(&mut self, main: &Self, line: &[usize], tick: u64) {
+        let suits = |Keyframe { at, .. }: &&Keyframe| {
+            at.tick <= tick
+                && self.passes(at.acts, at.tick)
+                && line[..at.acts].last().copied().unwrap_or(0) == at.last_act
+        };
+        let best = main.keyframes.all().filter(suits).max_by_key(|keyframe| keyframe.at.tick);
+        let own = self.keyframe_before(tick).map(|keyframe| keyframe.at.tick);
+        if let Some(Keyframe { at, state }) = best.filter(|best| Some(best.at.tick) > own) {
+            let at = Checkpoint { last_act: self.last_of(at.acts), ..*at };
+            self.keyframes.on_branch.push(Keyframe { at, state: state.clone() });
+            self.partition_keyframes();
+        }
+    }
+
+    fn keyframe_before(&self, tick: u64) -> Option<&Keyframe> {
+        self.keyframes.on_branch.iter().rfind(|keyframe| keyframe.at.tick <= tick)
+    }
+
+    /// A new world at the nearest kept state at or before `tick`.
+    pub(super) fn world_near(&mut self, tick: u64, like: &Simulation) -> Result<Simulation, ResumeError> {
+        let mut world = self.world_at(self.keyframe_before(tick), like)?;
+        self.catch_up(&mut world).map(|()| world).map_err(ResumeError::Act)
     }
 
     /// Takes in a world that was resumed at some place in the tree. It becomes a keyframe, if it will be needed as one.
@@ -260,7 +292,7 @@ impl Timeline {
     pub fn approach(&mut self, world: &mut Simulation, tick: u64) -> Result<(), ResumeError> {
         let tick = tick.max(self.start());
         self.branches.move_to(tick.min(self.end()));
-        let keyframe = self.keyframes.on_branch.iter().rfind(|keyframe| keyframe.at.tick <= tick);
+        let keyframe = self.keyframe_before(tick);
         let is_on_branch = self.knows_the_acts_of(world);
         if !(is_on_branch && (keyframe.map_or(0, |keyframe| keyframe.at.tick)..=tick).contains(&world.tick()))
         {

@@ -4,6 +4,7 @@ mod bench;
 mod contest;
 mod design;
 mod invasion;
+mod luck;
 mod markup;
 mod pen;
 mod published;
@@ -19,6 +20,7 @@ pub mod why;
 
 pub(crate) use bench::BENCHMARKS;
 pub use design::{Design, DesignError};
+pub use luck::{Difference, LuckTest};
 pub use pen::Pen;
 pub use published::published_founder;
 pub use score::{Bearings, score};

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::contest::Contest;
 use super::invasion::Invasion;
 use super::teaching::teach_with_pauses;
-use super::{Bearings, score};
+use super::{Bearings, LuckTest, score};
 use crate::body::Genome;
 use crate::engine::{Crew, Seed};
 use crate::scene::Scene;
@@ -40,23 +40,31 @@ pub(super) enum Work {
     /// Scores a gait on bearings that no search uses.
     Judge(Arc<Genome>, Seed),
     Teach(Box<Genome>, Seed),
+    /// One side of a test of luck, with one seed.
+    Rerun(Arc<LuckTest>, usize, u64),
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Outcome {
     Number(f64),
     Genome(Box<Genome>),
+    Readings(Vec<Option<f64>>),
 }
 
 impl Outcome {
     pub fn number(&self) -> f64 {
-        let Self::Number(number) = self else { unreachable!("the task gives a genome") };
+        let Self::Number(number) = self else { unreachable!("the task gives something else") };
         *number
     }
 
     pub fn into_genome(self) -> Genome {
-        let Self::Genome(genome) = self else { unreachable!("the task gives a number") };
+        let Self::Genome(genome) = self else { unreachable!("the task gives something else") };
         *genome
+    }
+
+    pub fn into_readings(self) -> Vec<Option<f64>> {
+        let Self::Readings(readings) = self else { unreachable!("the task gives something else") };
+        readings
     }
 }
 
@@ -71,6 +79,9 @@ impl Task {
             }
             Work::Invasion(invasion) => {
                 Outcome::Number(invasion.run(known, pause).await.map_err(JobError::Failed)?)
+            }
+            Work::Rerun(test, side, seed) => {
+                Outcome::Readings(test.run_once(*side, *seed, known, pause).await.map_err(JobError::Failed)?)
             }
             Work::Score(genome, seed) => Outcome::Number(score(genome, Bearings::SEARCHED, 1, *seed).into()),
             Work::Judge(genome, seed) => Outcome::Number(score(genome, Bearings::UNSEEN, 2, *seed).into()),

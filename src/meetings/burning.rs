@@ -42,7 +42,7 @@ fn scorch(
     dice: Res<HarmDice>,
     clock: Res<Clock>,
 ) {
-    let roll = dice.0.roll(clock.tick);
+    let roll = dice.0.roll(clock.draw());
     for (id, frame, mut life) in &mut bodies {
         if frame.cells().any(|cell| fire.states().at(cell).is_some_and(Burn::is_alight)) {
             (life.pain, life.scorched) = (body_law.pain, true);

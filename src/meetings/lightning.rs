@@ -34,7 +34,7 @@ impl Law for LightningLaw {
         law.needs::<RainLaw>()?;
         law.needs::<FireLaw>()?;
         let lightning = Lightning { latest: None, strikes: 0, stream: law.stream() };
-        law.state(lightning).named("strikes");
+        law.state(lightning).named("strikes").reseeds(|lightning: &mut Lightning| &mut lightning.stream);
         law.systems(Phase::Touch, strike.run_if(Tinder::is_wanted)).on_resume(|world| {
             let (space, now) = (world.resource::<Space>(), world.resource::<Clock>().tick);
             let latest = world.resource::<Lightning>().latest;

@@ -139,7 +139,8 @@ fn sicken(
     clock: Res<Clock>,
 ) {
     let now = clock.tick;
-    let (walkers, bodies) = ((dice.walkers.roll(now), law.catch), (dice.bodies.roll(now), law.body_catch));
+    let (walkers, bodies) =
+        ((dice.walkers.roll(clock.draw()), law.catch), (dice.bodies.roll(clock.draw()), law.body_catch));
     for (id, location, mut health) in &mut creatures {
         let (roll, catch) = if location.1.is_some() { bodies } else { walkers };
         let risk = if taint.is_fouled(place_of(location).cell) { catch } else { law.new_cases };

@@ -25,7 +25,10 @@ impl Law for SpringsLaw {
         law.needs::<RainLaw>()?;
         law.needs::<TerrainLaw>()?;
         let chance = SpringChance(law.stream());
-        law.state(chance).named("chance").systems(Phase::Touch, break_out);
+        law.state(chance)
+            .named("chance")
+            .reseeds(|chance: &mut SpringChance| &mut chance.0)
+            .systems(Phase::Touch, break_out);
         Ok(())
     }
 }

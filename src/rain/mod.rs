@@ -46,7 +46,12 @@ impl Law for RainLaw {
         let pool = (0..self.drops).map(|number| (Id(number.into()), Raindrop::default()));
         let pool = drops::Pool(law.world().spawn_batch(pool).collect());
         let weather = Weather::new(self, law.space(), law.stream());
-        law.state(weather).named("weather").derived(pool).act::<storms::CallRain>().on_resume(resume);
+        law.state(weather)
+            .named("weather")
+            .reseeds(|weather: &mut Weather| &mut weather.stream)
+            .derived(pool)
+            .act::<storms::CallRain>()
+            .on_resume(resume);
         law.column::<Raindrop, Raindrop>().named("drops").column::<Raindrop, Place>().named("places");
         law.column::<Raindrop, Velocity>().named("velocities");
         law.systems(Phase::Act, (storms::drift, storms::release).chain());

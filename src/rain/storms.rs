@@ -51,7 +51,7 @@ impl Storm {
 #[derive(Resource, Serialize, Deserialize)]
 pub struct Weather {
     storms: Vec<Storm>,
-    stream: Stream,
+    pub(super) stream: Stream,
     /// Drops land in the order that they set out, so the pool is a ring.
     next_drop: u32,
 }

@@ -27,7 +27,7 @@ pub struct Board {
     cells: Vec<u8>,
     index: Index,
     rates: Vec<u64>,
-    stream: Stream,
+    pub(super) stream: Stream,
     rewrites: u64,
     overworked: bool,
     self_match: bool,

@@ -65,7 +65,10 @@ impl Law for RewriteLaw {
         let rules = rules_in(&self.rules, None).map_err(|error| law.refuse("rules", error.to_string()))?;
         let mut board = Board::start(rules, space, stream).map_err(|problem| law.refuse("rules", problem))?;
         board.apply_settings(self);
-        law.state(board).named("board").on_resume(|world| world.resource::<Board>().fits(world));
+        law.state(board)
+            .named("board")
+            .reseeds(|board: &mut Board| &mut board.stream)
+            .on_resume(|world| world.resource::<Board>().fits(world));
         law.on_resume(|world| {
             apply_settings(world);
             Ok(())

@@ -1,4 +1,4 @@
-//! Long work that goes on beside play: asking why a lineage or a species won, and training a gait.
+//! Long work that goes on beside play: asking why a lineage or a species won, testing for luck, and training a gait.
 
 use std::sync::OnceLock;
 
@@ -8,7 +8,7 @@ use crate::body::Genome;
 use crate::engine::Seed;
 use crate::history::Chronicle;
 use crate::lab::why::{Staging, Subject};
-use crate::lab::{JobError, Workers, train_gait};
+use crate::lab::{Difference, JobError, LuckTest, Workers, train_gait};
 use crate::scene::Scene;
 
 /// Work that takes seconds or minutes. It gives the same result on any number of threads.
@@ -22,6 +22,8 @@ pub enum Job {
         /// The name of the species to ask about. With none, it is the largest species or lineage.
         species: Option<String>,
     },
+    /// Finds out whether two branches differ by more than chance.
+    Luck(Box<LuckTest>),
     /// Searches for a rhythm with which a genome's shape reaches food.
     Training(Box<Genome>, Seed),
 }
@@ -36,6 +38,8 @@ pub enum JobResult {
         /// The full report.
         html: String,
     },
+    /// The answer to [`Job::Luck`].
+    Differences(Vec<Difference>),
     /// The answer to [`Job::Training`].
     Trained {
         /// The better of the genome that was found and the one that was given.
@@ -68,6 +72,7 @@ impl Job {
                 let report = subject.explain_on(known, &chronicle, Staging::USUAL, workers, tell).await?;
                 Ok(JobResult::Why { summary: report.summary(), html: report.to_html() })
             }
+            Self::Luck(test) => test.run(workers, progress).await.map(JobResult::Differences),
             Self::Training(genome, seed) => {
                 let (genome, scores) = train_gait(*genome, seed, workers, progress).await?;
                 Ok(JobResult::Trained { genome: genome.into(), scores })

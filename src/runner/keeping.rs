@@ -83,6 +83,7 @@ impl WorldRunner {
         self.start_among_a_herd();
         self.seek(tick);
         self.timeline.keep(&mut self.world);
+        self.follow_the_comparison();
         (self.pacer.pace.paused, self.play.plays_on_arrival) = (paused, !paused);
         remark.into_iter().for_each(|remark| self.warn(remark));
     }
@@ -94,9 +95,13 @@ impl WorldRunner {
         save
     }
 
-    /// A link to this world, on the page with this address.
+    /// A link to this world, or to the two that are being compared, on the page with this address.
     pub fn link(&mut self, page: &str) -> Result<String, LinkError> {
-        Link::to_timeline(page, &self.timeline, &mut self.world)
+        self.bring_the_other_level();
+        match self.play.other.as_mut().filter(|other| other.world.tick() == self.world.tick()) {
+            Some(other) => Link::to_pair(page, &self.timeline, &mut self.world, other),
+            None => Link::to_timeline(page, &self.timeline, &mut self.world),
+        }
     }
 
     /// It pauses, so that the link leads to what is on screen.

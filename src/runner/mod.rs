@@ -21,6 +21,7 @@
 
 mod account;
 mod body_details;
+mod comparing;
 pub mod details;
 mod effects;
 mod job;
@@ -35,6 +36,7 @@ mod request;
 mod selection;
 mod sights;
 mod snapshot;
+mod teaching;
 #[cfg(not(target_arch = "wasm32"))]
 mod thread;
 mod wire;
@@ -50,7 +52,7 @@ pub use pace::{Pace, Speed};
 pub use request::{Export, Interest, Reply, Request, Topic, Update, Wanted};
 pub use selection::{Choice, Notable, Selected, WalkerDetails};
 pub use sights::Sight;
-pub use snapshot::{Part, Snapshot, Status, WorldInfo};
+pub use snapshot::{OtherPicture, Part, Snapshot, Status, WorldInfo};
 #[cfg(not(target_arch = "wasm32"))]
 pub use thread::RunnerThread;
 pub use wire::{Wire, from_bytes, to_bytes};
@@ -61,7 +63,7 @@ pub(crate) use wording::several;
 use crate::autosave::Autosaves;
 use crate::body::Fate;
 use crate::engine::{Crew, Digest, Id, Place, Simulation};
-use crate::history::{Link, OpenError, Opening, Timeline};
+use crate::history::{Alongside, Link, OpenError, Opening, Timeline};
 use crate::scene::Scene;
 use pace::Pacer;
 use publishing::Publisher;
@@ -89,6 +91,8 @@ struct Play {
     /// Where, how and when bodies lately died.
     graves: VecDeque<(Place, Fate, u64)>,
     tour: Tour,
+    /// The world of the branch that is being compared with the player's.
+    other: Option<Alongside>,
     /// Why the stroke that is being made has done nothing so far.
     excuse: Option<&'static str>,
     /// The link being replayed.
@@ -135,6 +139,14 @@ impl WorldRunner {
             Request::PlayTo(tick) => self.play_to(tick),
             Request::Seek(tick) => self.seek(tick),
             Request::Visit(position) => self.visit(position),
+            Request::NameBranch(branch, name) => self.timeline.branches_mut().rename(branch, &name),
+            Request::DeleteBranch(branch) => self.delete_branch(branch),
+            Request::WhatIf => self.compare(Some(self.timeline.branches().here().branch)),
+            Request::Compare(branch) => self.compare(branch),
+            Request::LuckTest { page } => self.send_a_luck_test(&page),
+            Request::Choose { step, button } => self.choose(step, button),
+            Request::StartAgain => self.start_again(),
+            Request::StartLesson(name) => self.start(Scene::of_lesson(&name)),
             Request::Act { act, continues } => _ = self.act_for_the_player(act, continues),
             Request::Release(act) => self.release(act),
             Request::Undo => self.travel(|runner| runner.timeline.undo(&runner.world)),

@@ -37,7 +37,7 @@ impl WorldRunner {
         self.autosaves.begin(opening, &self.timeline);
         self.start_among_a_herd();
         match opening {
-            Opening::Scene(_) => {}
+            Opening::Scene(_) => self.take_the_lessons_pace(),
             Opening::Save(save) => {
                 self.timeline.keep(&mut self.world);
                 self.pacer.pace.paused = save.about.paused;
@@ -48,6 +48,7 @@ impl WorldRunner {
                 self.play.link = Some(link.clone());
             }
         }
+        self.follow_the_comparison();
     }
 
     /// The scene with the settings and the rules as they now stand.
@@ -76,7 +77,7 @@ impl WorldRunner {
         self.start(changed.map(|()| scene));
     }
 
-    fn start(&mut self, scene: Result<Scene, SceneError>) {
+    pub(super) fn start(&mut self, scene: Result<Scene, SceneError>) {
         let started =
             scene.map_err(OpenError::from).and_then(|scene| self.change_world(&Opening::Scene(scene)));
         started.unwrap_or_else(|problem| self.warn(problem));

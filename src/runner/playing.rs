@@ -22,8 +22,12 @@ impl WorldRunner {
         let start = Instant::now();
         self.pacer.pass_time(elapsed);
         while self.is_a_tick_due() && start.elapsed() < SLICE {
-            self.pacer.count_a_tick();
-            self.tick();
+            if self.is_the_other_behind() {
+                self.step_the_other();
+            } else {
+                self.pacer.count_a_tick();
+                self.tick();
+            }
         }
         self.arrive();
         self.record(elapsed);
@@ -32,6 +36,9 @@ impl WorldRunner {
 
     /// How long it can wait for a request before [`advance`](Self::advance) has something to do.
     pub fn idle_for(&self) -> Duration {
+        if self.is_the_other_behind() {
+            return Duration::ZERO;
+        }
         self.pacer.until_due(self.world.tick()).map_or(LONGEST_REST, |wait| wait.min(LONGEST_REST))
     }
 
@@ -41,9 +48,11 @@ impl WorldRunner {
 
     /// Does an act now. In the past, that starts a new branch. Undo takes back an act with those that `continues` it.
     pub fn act(&mut self, act: Value, continues: bool) -> Result<(), ActError> {
+        let step = self.lesson_step();
         self.timeline.act(&mut self.world, act, continues)?;
         self.play.link = None;
         self.stop_seeking();
+        (self.lesson_step() != step).then(|| self.take_the_lessons_pace());
         self.note_a_change();
         Ok(())
     }
@@ -74,17 +83,22 @@ impl WorldRunner {
 
     /// Pauses, and runs this many ticks at once.
     pub fn step(&mut self, ticks: u32) {
-        (self.pacer.pace.paused, self.play.plays_on_arrival) = (true, false);
+        self.play.plays_on_arrival = false;
+        self.bring_the_other_level();
         for _ in 0..ticks {
             self.tick();
             self.arrive();
         }
+        self.pacer.pace.paused = true;
     }
 
     fn tick(&mut self) {
+        let step = self.lesson_step();
         if let Err(error) = self.timeline.step(&mut self.world) {
             self.warn(format!("The history cannot be replayed past tick {}: {error}", self.world.tick()));
         }
+        self.step_the_other();
+        (self.lesson_step() != step).then(|| self.take_the_lessons_pace());
         let (tick, graves) = (self.world.tick(), &mut self.play.graves);
         let deaths = self.world.get::<BirthsAndDeaths>().into_iter().flat_map(|latest| &latest.deaths);
         graves.extend(deaths.map(|death| (death.place, death.fate, tick)));
@@ -111,6 +125,7 @@ impl WorldRunner {
         if self.pacer.pace.running_to.take().is_some() {
             self.pacer.pace.paused = true;
             self.timeline.stay(&self.world);
+            self.approach_with_the_other(self.world.tick());
         }
     }
 
@@ -122,6 +137,7 @@ impl WorldRunner {
         self.play.tour.lose_sight();
         self.play.plays_on_arrival = false;
         self.timeline.approach(&mut self.world, tick).unwrap_or_else(|problem| self.warn(problem));
+        self.approach_with_the_other(tick);
         self.revision += 1;
         self.publisher.forget_the_past();
         match selected {
@@ -133,7 +149,7 @@ impl WorldRunner {
     }
 
     pub(super) fn visit(&mut self, to: Position) {
-        if self.timeline.branches().ends().any(|end| end.branch == to.branch) {
+        if self.timeline.branches().has(to.branch) {
             self.travel(|runner| {
                 runner.timeline.visit(to);
                 Some(to.tick)
@@ -151,10 +167,14 @@ impl WorldRunner {
 
     /// Does what waits on the end of a jump or of a link.
     fn arrive(&mut self) {
+        if self.is_the_other_behind() {
+            return;
+        }
         let (tick, pace) = (self.world.tick(), &mut self.pacer.pace);
         pace.paused |= pace.running_to.take_if(|ticks| tick >= ticks.end).is_some();
         if let Some(link) = self.play.link.take_if(|link| link.tick <= tick) {
-            match link.check(&mut self.world) {
+            let other = self.play.other.as_mut().map_or(Ok(()), |other| link.check_other(&mut other.world));
+            match link.check(&mut self.world).and(other) {
                 Ok(()) => self.say("This is the world that was shared, bit for bit. Press Play to go on."),
                 Err(problem) => self.warn(format!("Take care: {problem}.")),
             }

@@ -7,7 +7,9 @@ use bevy::prelude::*;
 
 use super::details::{CellDetails, Details, DetailsKeeper};
 use super::selection::Selection;
-use super::{Interest, Part, Reply, Request, Snapshot, Status, Topic, Update, WorldInfo, WorldRunner};
+use super::{
+    Interest, OtherPicture, Part, Reply, Request, Snapshot, Status, Topic, Update, WorldInfo, WorldRunner,
+};
 use crate::autosave::Autosaves;
 use crate::body::Census;
 use crate::engine::maths::Bounded;
@@ -155,6 +157,7 @@ impl WorldRunner {
             world: self.publisher.world.clone(),
             status: self.status(),
             figures: self.figures(&framing, focus).into(),
+            other: self.other_picture(&framing),
             selected: selection.and_then(|selection| selection.details(&mut self.world)),
             sight: self.play.tour.sight(&self.world),
             focus,
@@ -196,6 +199,16 @@ impl WorldRunner {
         self.publisher.ground.get_or_insert_with(draw).1.clone()
     }
 
+    fn other_picture(&self, framing: &Framing) -> Option<OtherPicture> {
+        let world = &self.play.other.as_ref()?.world;
+        Some(OtherPicture {
+            fork: self.timeline.branches().compared()?.tick,
+            tick: world.tick(),
+            ground: GroundPicture::of(world.world(), framing).into(),
+            figures: Figures::of(world.world(), framing, None).into(),
+        })
+    }
+
     fn figures(&self, framing: &Framing, focus: Option<Place>) -> Figures {
         let (body, walker) = match &self.play.selection {
             Some(Selection::Body(body)) => (Some(body.latest.id), None),
@@ -220,7 +233,8 @@ impl WorldRunner {
         let can_wait = is_playing && publisher.since_details < DETAILS_EVERY;
         if publisher.detailed.is_none_or(|revision| revision != self.revision && !can_wait) {
             let topic = publisher.interest.topic;
-            publisher.details.renew(&self.timeline, &mut self.world, topic, is_playing);
+            let other = self.play.other.as_mut().map(|other| &mut other.world);
+            publisher.details.renew(&self.timeline, &mut self.world, other, topic, is_playing);
             publisher.details.renew_autosaves(&self.autosaves, topic);
             (publisher.detailed, publisher.since_details) = (Some(self.revision), Duration::ZERO);
         }

@@ -11,6 +11,7 @@ use crate::autosave::SavedDesign;
 use crate::body::Genome;
 use crate::engine::{Cell, Place};
 use crate::history::{Position, Save};
+use crate::lab::LuckTest;
 use crate::picture::{Style, Viewpoint};
 use crate::species::SpeciesId;
 
@@ -31,6 +32,30 @@ pub enum Request {
     Seek(u64),
     /// Jumps to a tick of any branch.
     Visit(Position),
+    /// Gives a branch a name, or with an empty one takes its name away.
+    NameBranch(usize, String),
+    /// Deletes a branch that the player is not on, for good.
+    DeleteBranch(usize),
+    /// Forks the world: the player's branch as it stands is played beside whatever they do next.
+    WhatIf,
+    /// Plays a branch beside the player's, or stops doing so.
+    Compare(Option<usize>),
+    /// Asks for a [`Reply::LuckTest`] of the two branches that are being compared.
+    LuckTest {
+        /// The address of the page that its link leads to.
+        page: String,
+    },
+    /// Leaves a step of a lesson. Both numbers count from 0.
+    Choose {
+        /// The step that the player sees.
+        step: usize,
+        /// Which of its buttons was pressed, if it has any.
+        button: Option<usize>,
+    },
+    /// Goes back to tick 0 with no acts, and keeps what was played as branches.
+    StartAgain,
+    /// Opens a built-in lesson.
+    StartLesson(String),
     /// Does an act, or answers with [`Reply::Refused`].
     Act {
         /// Such as `{"act": "fire", "x": 10, "y": 1}`.
@@ -124,6 +149,8 @@ pub enum Topic {
     Species(Option<SpeciesId>),
     /// The family tree.
     Family,
+    /// How two branches differ.
+    Comparison,
     /// Every setting.
     Settings,
     /// The list of autosaved worlds.
@@ -213,6 +240,13 @@ pub enum Reply {
         link: String,
         /// The [`Status::revision`](super::Status::revision) of the world that it leads to.
         revision: u64,
+    },
+    /// What [`Job::Luck`](super::Job::Luck) needs.
+    LuckTest {
+        /// The fork, and the two branches since.
+        test: Box<LuckTest>,
+        /// A link to the world at the fork, if it fits in one.
+        link: Option<String>,
     },
     /// The chronicle as JSON, for [`Job::Why`](super::Job::Why).
     Chronicle(#[serde(with = "serde_bytes")] Vec<u8>),

@@ -16,6 +16,7 @@ use crate::engine::{Edges, Id, Overlay, Overlays, Place, Simulation, Space, Tool
 use crate::ground::{Grass, Habitats};
 use crate::herd::HerdLaw;
 use crate::history::Timeline;
+use crate::lesson::Lesson;
 use crate::picture::{Figures, GroundPicture, Viewpoint};
 use crate::species::Taxonomy;
 
@@ -33,6 +34,8 @@ pub struct Snapshot {
     pub ground: Part<GroundPicture>,
     /// The creatures and the weather over it.
     pub figures: Arc<Figures>,
+    /// The same view of the branch that is being compared with this one.
+    pub other: Option<OtherPicture>,
     /// The creature whose card is open.
     pub selected: Option<Selected>,
     /// Where that creature is drawn, while it lives.
@@ -43,6 +46,19 @@ pub struct Snapshot {
     pub cell: Option<CellDetails>,
     /// What the panels show. While the world plays, it is renewed eight times a second.
     pub details: Details,
+}
+
+/// The world of a branch that is played beside the player's.
+#[derive(Serialize, Deserialize)]
+pub struct OtherPicture {
+    /// The tick from which the two are compared.
+    pub fork: u64,
+    /// Its tick, which is the same as the player's unless it is catching up.
+    pub tick: u64,
+    /// Its ground.
+    pub ground: Arc<GroundPicture>,
+    /// Its creatures and its weather.
+    pub figures: Arc<Figures>,
 }
 
 impl Snapshot {
@@ -137,6 +153,8 @@ pub struct WorldInfo {
     pub about: String,
     /// Its scene's seed.
     pub seed: u64,
+    /// The [fingerprint](crate::scene::Scene::fingerprint) of its scene, if that has a lesson.
+    pub lesson_code: Option<String>,
     /// Its size and edges.
     pub space: Space,
     /// The brushes that its laws offer.
@@ -166,6 +184,7 @@ impl WorldInfo {
             title: timeline.scene.title(),
             about: timeline.scene.about.clone(),
             seed: timeline.scene.seed.0,
+            lesson_code: world.get::<Lesson>().map(|_| timeline.scene.fingerprint()),
             space: timeline.scene.space,
             tools: world.get::<Tools>().map_or_else(Vec::new, |tools| tools.to_vec()),
             overlays: Overlays::of(world.world()).map(|(overlay, _)| overlay.clone()).collect(),

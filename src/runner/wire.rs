@@ -60,6 +60,8 @@ impl Wire {
             events,
             residents,
             page,
+            lesson,
+            comparison,
             rules,
             settings,
             charts,
@@ -74,6 +76,8 @@ impl Wire {
         compare(events, &mut self.details.events);
         compare(residents, &mut self.details.residents);
         compare(page, &mut self.details.page);
+        compare(lesson, &mut self.details.lesson);
+        compare(comparison, &mut self.details.comparison);
         compare(rules, &mut self.details.rules);
         compare(settings, &mut self.details.settings);
         compare(charts, &mut self.details.charts);

@@ -8,6 +8,7 @@ use crate::ground::{
     FireLaw, FoodLaw, GrassLaw, HabitatsLaw, MoistureLaw, ScentLaw, SunLaw, TaintLaw, TerrainLaw, WindLaw,
 };
 use crate::herd::HerdLaw;
+use crate::lesson::LessonLaw;
 use crate::meetings::*;
 use crate::rain::RainLaw;
 use crate::rewrite::RewriteLaw;
@@ -61,6 +62,7 @@ pub(super) fn laws() -> Vec<Slot> {
         Slot::of(BurningLaw::default()),
         Slot::of(JostlingLaw::default()),
         Slot::of(SicknessLaw::default()),
+        Slot::of(LessonLaw::default()),
     ]
 }
 

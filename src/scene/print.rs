@@ -15,6 +15,11 @@ impl Scene {
         self.print(true)
     }
 
+    /// Eight hex digits that change with any setting, and with the text of its lesson.
+    pub fn fingerprint(&self) -> String {
+        blake3::hash(self.to_brief_toml().as_bytes()).to_hex()[..8].into()
+    }
+
     fn print(&self, brief: bool) -> String {
         let mut text = format!("about = {}\nseed = {}\n", Value::from(self.about.as_str()), self.seed.0);
         let (mut scene, mut blank) = (self.clone(), self.blank());

@@ -9,6 +9,7 @@ use toml::{Table, Value};
 use super::error::unknown;
 use super::{BUILT_IN_SCENES, Scene, SceneError, SceneErrorKind, built_in_scene};
 use crate::engine::files::{read_text, toml_problem};
+use crate::lesson::{BUILT_IN_LESSONS, Lesson};
 use crate::rewrite::RuleSet;
 
 const MOST_EXTENSIONS: usize = 16;
@@ -25,6 +26,19 @@ impl Scene {
     pub fn built_in(name: &str) -> Result<Self, SceneError> {
         let mut scene = Self::default();
         scene.load_from(name, None, "scene", 0).map(|()| scene)
+    }
+
+    /// The scene of a built-in lesson, by the lesson's name.
+    pub fn of_lesson(name: &str) -> Result<Self, SceneError> {
+        let Some(&(name, text)) =
+            BUILT_IN_LESSONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
+        else {
+            let names: Vec<_> = BUILT_IN_LESSONS.iter().map(|&(name, _)| name.to_owned()).collect();
+            return Err(SceneError::new("lesson", unknown("lesson", name, &names))
+                .with_kind(SceneErrorKind::UnknownName));
+        };
+        let mut scene = Self::default();
+        scene.read_alone(name, text).map(|()| scene)
     }
 
     /// Lays a built-in scene, a scene file or a rule set's file over this one.
@@ -126,6 +140,9 @@ impl Scene {
         let origin = |at: usize| format!("{name}:{}", line_ends.partition_point(|&end| end < at) + 1);
         let mut lines = Vec::new();
         flatten(values, spans.get_ref(), "", &origin, &mut lines);
+        if Lesson::is_meant(text) {
+            lines = lines_of_a_lesson(name, text, lines)?;
+        }
 
         if let Some(Line { value, origin, .. }) = lines.extract_if(.., |line| line.key == "extends").next() {
             let base = value.as_str().ok_or_else(|| {
@@ -163,6 +180,22 @@ impl Scene {
         }
         Ok(())
     }
+}
+
+/// A lesson's `[scene]`, with the lesson itself as one more setting.
+fn lines_of_a_lesson(name: &str, text: &str, lines: Vec<Line>) -> Result<Vec<Line>, SceneError> {
+    let lesson = Lesson::read(text).map_err(|error| SceneError::new(name, error.to_string()))?;
+    let own = lines
+        .into_iter()
+        .filter_map(|line| Some(Line { key: line.key.strip_prefix("scene.")?.into(), ..line }));
+    let mut lines: Vec<_> = own.filter(|line| line.key != "about").collect();
+    let added = [("about", lesson.about), ("lesson.text", text.replace("\r\n", "\n"))];
+    lines.extend(added.map(|(key, value)| Line {
+        key: key.into(),
+        value: value.into(),
+        origin: name.into(),
+    }));
+    Ok(lines)
 }
 
 /// Each value within a table, under its full dotted key. An empty table is a value, and so is any that `is_value`.

@@ -62,6 +62,7 @@ impl Stage {
     /// Takes the part of the screen that no card covers. A creature that its own card has just covered is followed, and
     /// on a small screen any is, since it would soon walk under the card.
     pub(super) fn use_the_clearing(&mut self, clearing: Rect) {
+        let clearing = self.lay_out_panes(clearing);
         self.panels.clearing = Some(clearing);
         self.fit_into(clearing);
         let snapshot = self.snapshot();

@@ -29,7 +29,7 @@ fn pointer(ui: &mut Ui, stage: &mut Stage) {
             stage.view.zoom_at(stage.middle_of_the_clearing(), fingers.zoom_delta);
         } else {
             stage.view.pan(pixel(fingers.translation_delta.to_pos2()));
-            stage.view.zoom_at(pixel(fingers.center_pos), fingers.zoom_delta);
+            stage.view.zoom_at(stage.pixel_at(pixel(fingers.center_pos)), fingers.zoom_delta);
         }
         stage.panels.pinched = true;
         return;
@@ -37,8 +37,16 @@ fn pointer(ui: &mut Ui, stage: &mut Stage) {
     let (pressed, touching) = ui.input(|input| (input.pointer.primary_down(), input.any_touches()));
     // A finger may be the first of a pinch, so it paints only once it has moved or lifted.
     let painting = if touching { world.dragged() } else { pressed && world.is_pointer_button_down_on() };
-    match world.interact_pointer_pos().map(pixel) {
+    let is_on_the_other = |point| stage.is_on_the_other(pixel(point));
+    let [uses_the_other, hovers_the_other] =
+        [world.interact_pointer_pos(), world.hover_pos()].map(|it| it.is_some_and(is_on_the_other));
+    match world.interact_pointer_pos().map(|point| stage.pixel_at(pixel(point))) {
         _ if stage.panels.pinched => {}
+        // A stroke that strays over the other branch is only left off there.
+        _ if uses_the_other && stage.panels.stroke.is_some() => {}
+        _ if uses_the_other && (world.clicked() || (painting && stage.tool.is_some())) => {
+            stage.say("This side stays as it was. Use the What if side.")
+        }
         Some(at)
             if stage.tool.is_some() && (painting || (world.clicked() && stage.panels.stroke.is_none())) =>
         {
@@ -58,18 +66,22 @@ fn pointer(ui: &mut Ui, stage: &mut Stage) {
         stage.panels.pinched &= touching;
     }
 
-    let hovered = world.hover_pos().and_then(|point| stage.view.world_from_screen(pixel(point)));
+    let hovered = world.hover_pos().filter(|_| !hovers_the_other);
+    let hovered = hovered.and_then(|point| stage.view.world_from_screen(stage.pixel_at(pixel(point))));
     stage.panels.pointer = hovered.map(|place| place.cell);
     let Some(point) = world.hover_pos() else { return };
     let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 500.0).exp());
     if factor != 1.0 {
-        stage.view.zoom_at(pixel(point), factor);
+        stage.view.zoom_at(stage.pixel_at(pixel(point)), factor);
+    }
+    if hovers_the_other {
+        return;
     }
     if let Some(tool) = &stage.tool {
         let radius = (f32::from(tool.radius) + 0.5) * stage.view.zoom;
         ui.painter().circle_stroke(point, radius, egui::Stroke::new(1.5, egui::Color32::WHITE));
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
-    } else if stage.creature_at(pixel(point)).is_some() {
+    } else if stage.creature_at(stage.pixel_at(pixel(point))).is_some() {
         ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
     } else if let Some(cell) = stage.snapshot().cell.as_ref().filter(|_| hovered.is_some()) {
         let in_full = stage.panels.shows_numbers || stage.style.overlay.is_some();

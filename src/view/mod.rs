@@ -23,11 +23,14 @@ mod messages;
 #[cfg(target_arch = "wasm32")]
 pub mod page;
 pub mod panels;
+mod panes;
 mod selection;
 mod stage;
 mod tool;
 mod undo;
 mod valley_camera;
+
+use std::sync::Arc;
 
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
@@ -39,8 +42,9 @@ pub use messages::Message;
 pub use stage::Stage;
 pub use valley_camera::{ValleyCamera, ValleyCameraPlugin};
 
+use crate::picture::{Figures, GroundPicture, palette};
 use crate::runner::{Export, Request};
-use drawing::ShownPicture;
+use drawing::{PictureLayer, ShownPicture};
 
 /// Draws the [`Stage`] resource and lets the player handle it. Add it after Bevy's default plugins.
 ///
@@ -50,7 +54,7 @@ pub fn plugin(app: &mut App) {
     drawing::add_to(app);
     app.add_plugins(EguiPlugin::default())
         .insert_resource(FrameBegan(Instant::now()))
-        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off, StageCamera)))
+        .add_systems(Startup, spawn_the_camera)
         .add_systems(First, |mut began: ResMut<FrameBegan>| began.0 = Instant::now())
         .add_systems(Update, move_the_view)
         .add_systems(EguiPrimaryContextPass, interface_or_photograph)
@@ -85,8 +89,18 @@ struct LastLook;
 #[derive(Component)]
 struct StageCamera;
 
+/// Holds the picture of the branch that is shown beside the player's.
+#[derive(Component)]
+#[require(Transform, Visibility)]
+struct SecondPicture;
+
 #[derive(Resource)]
 struct FrameBegan(Instant);
+
+fn spawn_the_camera(mut commands: Commands) {
+    let clear_color = Color::srgb_from_array(palette::BACKDROP.into()).into();
+    commands.spawn((Camera2d, Camera { clear_color, ..default() }, Msaa::Off, StageCamera));
+}
 
 fn note_work(mut stage: ResMut<Stage>, began: Res<FrameBegan>) {
     let smoothed = &mut stage.panels.frame_work;
@@ -102,15 +116,31 @@ fn move_the_view(
     stage.pass_time(time.delta());
 }
 
-fn show(stage: Res<Stage>, camera: Single<Entity, With<StageCamera>>, mut commands: Commands) {
-    let snapshot = stage.snapshot();
-    commands.entity(*camera).insert(ShownPicture {
+fn show(
+    stage: Res<Stage>,
+    camera: Single<(Entity, Option<&PictureLayer>), With<StageCamera>>,
+    second: Option<Single<Entity, With<SecondPicture>>>,
+    mut commands: Commands,
+) {
+    let (snapshot, (camera, layer)) = (stage.snapshot(), *camera);
+    let picture = |side: usize, ground: &Arc<GroundPicture>, figures: &Arc<Figures>| ShownPicture {
         view: stage.drawn_view(),
-        ground: snapshot.ground.shared().clone(),
-        figures: snapshot.figures.clone(),
+        pane: stage.panes().map_or(drawing::WHOLE, |panes| Rect {
+            min: panes[side].min / stage.screen,
+            max: panes[side].max / stage.screen,
+        }),
+        ground: ground.clone(),
+        figures: figures.clone(),
         tick: snapshot.status.tick,
         between: snapshot.status.between,
-    });
+    };
+    commands.entity(camera).insert(picture(1, snapshot.ground.shared(), &snapshot.figures));
+    let other = snapshot.other.as_ref().filter(|_| stage.panes().is_some());
+    match (other.map(|other| picture(0, &other.ground, &other.figures)).zip(layer), second) {
+        (Some((picture, _)), Some(second)) => _ = commands.entity(*second).insert(picture),
+        (Some((picture, &layer)), None) => _ = commands.spawn((SecondPicture, picture, layer)),
+        (None, second) => second.into_iter().for_each(|second| commands.entity(*second).despawn()),
+    }
 }
 
 /// The frame that is photographed has no panels. It waits for a snapshot of the view that it is to have.

@@ -23,7 +23,7 @@ impl Stage {
         (distance < (0.9 * figures.view.zoom).max(20.0)).then_some(creature)
     }
 
-    /// Each body whose head is on screen, with that head's pixel, in order of id.
+    /// Each body whose head is on screen, with that head's pixel in the view, in order of id.
     pub fn bodies_on_screen(&self) -> impl Iterator<Item = (Id, Vec2)> {
         let figures = &self.connection.snapshot.figures;
         let heads = figures.nodes.chunk_by(|a, b| a.id == b.id).map(|nodes| nodes[0]);

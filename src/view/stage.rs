@@ -22,6 +22,9 @@ use crate::scene::Scene;
 pub struct Stage {
     /// The part of the world on screen.
     pub view: Viewpoint,
+    /// The size of the window, and where two branches are drawn in it while they are compared.
+    pub(super) screen: Vec2,
+    pub(super) panes: Option<[Rect; 2]>,
     /// How the world is shown.
     pub style: Style,
     /// Whether the view keeps the selected creature in sight.
@@ -84,6 +87,8 @@ impl Stage {
         let view = snapshot.world.opening_view(snapshot.figures.view.size);
         let mut stage = Self {
             view,
+            screen: view.size,
+            panes: None,
             style: default(),
             following: false,
             reduces_motion: false,
@@ -174,6 +179,7 @@ impl Stage {
             Reply::File { name, bytes } => self.errands.push(Errand::Export { name, bytes }),
             Reply::Save { name, save } => self.errands.push(Errand::ExportSave { name, save }),
             Reply::Link { link, revision } => self.show_link(link, revision),
+            Reply::LuckTest { test, link } => self.panels.luck.begin(test, link, &self.known),
             Reply::Chronicle(json) => self.panels.why.begin(json, &self.known),
         }
     }
@@ -224,7 +230,8 @@ impl Stage {
 
     /// Takes the window's size. Until the player moves the view, it is the opening one for that size.
     pub fn resize(&mut self, size: Vec2) {
-        let size = size.max(Vec2::ONE);
+        self.screen = size.max(Vec2::ONE);
+        let size = self.panes.map_or(self.screen, |[_, own]| own.size());
         if self.view == self.fitted && self.view.size != size {
             self.fitted = self.snapshot().world.opening_view(size);
             self.view = self.fitted;

@@ -9,9 +9,12 @@ use crate::engine::{Cell, Place, Tool};
 use crate::runner::Request;
 
 impl Stage {
-    /// Takes a tool in hand. It is smaller in a small world.
+    /// Takes a tool in hand. It is smaller in a small world, and one cell wide where a challenge counts cells.
     pub(super) fn pick_up(&mut self, tool: &Tool) {
         let radius = i32::from(tool.radius) * self.view.space.size().max_element().min(50) / 50;
+        let lesson = Option::as_ref(&self.connection.snapshot.details.lesson);
+        let radius =
+            if lesson.is_some_and(|it| it.is_a_challenge) && tool.act != "bodies" { 0 } else { radius };
         self.stop_watching();
         self.tool = Some(Tool { radius: radius as u8, ..tool.clone() });
     }

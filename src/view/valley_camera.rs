@@ -71,7 +71,14 @@ fn take_pictures(
             let framing = Framing { between, style: valley.style.clone(), ..view.into() };
             let (ground, figures) = (GroundPicture::of(world, &framing), Figures::of(world, &framing, None));
             let (ground, figures) = (Arc::new(ground), Arc::new(figures));
-            commands.entity(entity).insert(ShownPicture { view, ground, figures, tick: clock.tick, between });
+            commands.entity(entity).insert(ShownPicture {
+                view,
+                pane: super::drawing::WHOLE,
+                ground,
+                figures,
+                tick: clock.tick,
+                between,
+            });
         }
     }
 }

@@ -94,7 +94,7 @@ impl Storage {
     }
 
     /// Closes a tab with no warning, opens its scene again, and takes the offer.
-    fn reload(&mut self, mut tab: Tab) -> Tab {
+    pub fn reload(&mut self, mut tab: Tab) -> Tab {
         self.serve(&mut tab);
         self.continued()
     }

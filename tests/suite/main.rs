@@ -25,6 +25,8 @@ mod history;
 #[cfg(feature = "view")]
 mod keeping;
 mod known_answers;
+#[cfg(feature = "view")]
+mod lessons;
 mod limits;
 mod links;
 mod meetings;
@@ -55,6 +57,8 @@ mod tables;
 #[cfg(feature = "view")]
 mod tabs;
 mod timeline;
+#[cfg(feature = "view")]
+mod what_if;
 mod why;
 #[cfg(feature = "view")]
 mod window;

@@ -55,6 +55,7 @@ pub fn random_act(world: &Simulation, stream: &mut Stream) -> Value {
                 None => act["act"] = "bodies".into(),
             }
         }
+        "reseed" => act = json!({ "act": name, "seed": stream.below(100) }),
         "set" => {
             let dials: Vec<_> = world
                 .laws()

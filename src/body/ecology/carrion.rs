@@ -64,7 +64,7 @@ fn rot(
     clock: Res<Clock>,
     mut rotting: Local<Vec<Cell>>,
 ) {
-    let (roll, width) = (dice.0.roll(clock.tick), carrion.space().width);
+    let (roll, width) = (dice.0.roll(clock.draw()), carrion.space().width);
     let rots = |&cell: &Cell| {
         roll.unit((cell.y * width + cell.x) as u32) < law.rot * f32::from(carrion.at(cell).unwrap_or(0))
     };

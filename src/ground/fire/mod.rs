@@ -64,6 +64,7 @@ impl Law for FireLaw {
         law.state(Fire { states: Sheet::at_rest(states), fuels, scratch: default() }).named("cells");
         law.state(FireChance { stream, dice: seed.dice("messages") })
             .named("chance")
+            .reseeds(|chance: &mut FireChance| &mut chance.stream)
             .derived(Tinder(Influence::new(space)));
         law.systems(Phase::Act, |mut tinder: ResMut<Tinder>| tinder.reset()).brush("fire", kindle);
         law.upon(reshape).on_resume(resume);
@@ -246,7 +247,7 @@ fn spread(
         Conditions { law: &law, heights: terrain.heights(), wind: wind.as_deref(), tinder: &tinder };
     match law.model {
         FireModel::Catching => fire.catch(conditions, &crew, || chance.stream.fine_unit()),
-        FireModel::Messages => fire.exchange_messages(conditions, chance.dice.roll(clock.tick)),
+        FireModel::Messages => fire.exchange_messages(conditions, chance.dice.roll(clock.draw())),
     }
 }
 

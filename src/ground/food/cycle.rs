@@ -30,7 +30,7 @@ pub(super) fn turn(
     clock: Res<Clock>,
     crew: Res<Crew>,
 ) {
-    cycle.post(&law, (&soil, &food), &terrain, (&light, &fertility), clock.tick, &crew);
+    cycle.post(&law, (&soil, &food), &terrain, (&light, &fertility), clock.draw(), &crew);
     cycle.collect(&mut soil, &mut food, &crew);
 }
 
@@ -51,10 +51,10 @@ impl Cycle {
         (soil, food): (&Soil, &Food),
         terrain: &Terrain,
         (light, fertility): (&Light, &Fertility),
-        tick: u64,
+        draw: u64,
         crew: &Crew,
     ) {
-        let [growing, decaying, moving] = self.dice.map(|dice| dice.roll(tick));
+        let [growing, decaying, moving] = self.dice.map(|dice| dice.roll(draw));
         let FoodLaw { fertile, most, decay, diffusion, .. } = *law;
         let growth = law.growth / fertile as f32;
         let (exits, width) = (&self.exits, soil.space().width as u32);

@@ -58,8 +58,9 @@ impl Experiment {
 
     /// Each reading that it names must be one of some combination's.
     pub(super) fn check_readings(&self) -> Result<(), String> {
-        let named = self.record.iter().chain(self.stop.iter().map(|stop| &stop.reading));
-        let mut unseen: BTreeSet<_> = named.map(String::as_str).collect();
+        let named = self.record.iter().map(String::as_str);
+        let mut unseen: BTreeSet<_> =
+            named.chain(self.stop.iter().flat_map(|stop| stop.when.names())).collect();
         let (mut known, mut tried) = (BTreeSet::new(), BTreeSet::<Vec<_>>::new());
         for run in self.first_runs() {
             if unseen.is_empty() {

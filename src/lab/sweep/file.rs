@@ -7,10 +7,11 @@ use toml::{Table, Value};
 
 use super::factor::settings;
 use super::values::{Count, seeds};
-use super::{Experiment, ExperimentError, Factor, MOST_RUNS, Stop, add_new};
+use super::{Experiment, ExperimentError, Factor, Fork, MOST_RUNS, Stop, add_new};
 use crate::engine::ensure;
 use crate::engine::files::{read_text, toml_problem};
-use crate::scene::{Scene, built_in_scene};
+use crate::history::Opening;
+use crate::scene::built_in_scene;
 
 const MOST_ROWS: u64 = 100_000;
 
@@ -49,11 +50,16 @@ impl Experiment {
         let file: File = toml::from_str(text).map_err(|error| toml_problem(&error, text))?;
         let path = folder.join(&file.scene).display().to_string();
         let world = built_in_scene(file.scene.trim()).map_or(&path[..], |(name, _)| name);
-        let mut scene = Scene::open(world).map_err(|error| error.to_string())?;
         let fixed = settings(&file.set)?;
-        for (key, value) in &fixed {
-            scene.put(key, value.clone(), name, Some(folder)).map_err(|error| error.to_string())?;
-        }
+        let (scene, fork) = match Opening::named(world).map_err(|error| error.to_string())? {
+            Opening::Scene(mut scene) => {
+                for (key, value) in &fixed {
+                    scene.put(key, value.clone(), name, Some(folder)).map_err(|error| error.to_string())?;
+                }
+                (scene, None)
+            }
+            stored => Fork::open(&stored, fixed.clone()).map(|(scene, fork)| (scene, Some(fork)))?,
+        };
 
         let Count(ticks) = file.ticks;
         let every = file.every.map_or(ticks.div_ceil(20).max(1), |Count(every)| every);
@@ -66,6 +72,7 @@ impl Experiment {
         let experiment = Self {
             name: name.into(),
             scene,
+            fork,
             folder: folder.into(),
             factors: Factor::read_all(&file.vary, &file.cases)?,
             seeds: seeds(&file.seeds)?,
@@ -83,7 +90,10 @@ impl Experiment {
             runs.is_some_and(|runs| runs <= MOST_RUNS),
             &format!("it has over the limit of {MOST_RUNS} runs"),
         )?;
-        experiment.check_settings(&fixed.iter().map(|(key, _)| key).collect::<Vec<_>>())?;
+        match experiment.fork {
+            Some(_) => experiment.first_runs().try_for_each(|run| experiment.start(run).map(drop))?,
+            None => experiment.check_settings(&fixed.iter().map(|(key, _)| key).collect::<Vec<_>>())?,
+        }
         experiment.check_readings().map(|()| experiment)
     }
 }

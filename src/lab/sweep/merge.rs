@@ -6,14 +6,16 @@ use super::report::Report;
 use super::{Experiment, Folder, Outcome, Shard, SweepError, add_new};
 use crate::engine::LAWS_VERSION;
 use crate::engine::files::{CsvFile, write_whole};
+use crate::lab::luck::paired_difference;
 use crate::lab::tables::text_cell;
-use crate::lab::{Margins, Moments};
+use crate::lab::{Estimate, Margins, Moments};
 
 /// The columns of the three tables that are neither factors nor readings.
 const OWN_COLUMNS: &str = "run seed status tick version digest scene error reading runs mean low high";
 
 impl Folder<'_> {
-    /// Writes `results.csv`, `runs.csv`, `summary.csv` and `report.html`, or names the runs that are missing.
+    /// Writes `results.csv`, `runs.csv`, `summary.csv` and `report.html`, and for two combinations `difference.csv`. If it
+    /// cannot, it names the runs that are missing.
     pub fn merge(&self) -> Result<(), SweepError> {
         let (mut keys, mut missing) = (self.experiment.record.clone(), Vec::<[usize; 2]>::new());
         for run in self.runs(Shard::WHOLE) {
@@ -53,6 +55,8 @@ impl Folder<'_> {
 
         let (mut report, mut margins) = (Report::new(experiment, keys), Margins::default());
         let version = format!("{} laws {LAWS_VERSION}", env!("CARGO_PKG_VERSION"));
+        // For each key, the last value of every run, if there are two combinations to compare.
+        let mut ends = vec![Vec::new(); if experiment.combinations() == 2 { keys.len() } else { 0 }];
         for first in experiment.first_runs() {
             let (combination, mut finals) =
                 (experiment.combination_of(first), vec![Moments::default(); keys.len()]);
@@ -93,15 +97,12 @@ impl Folder<'_> {
                     .concat(),
                 )?;
 
-                let last = rows
-                    .last()
-                    .filter(|_| outcome.error.is_none())
-                    .into_iter()
-                    .flat_map(|(_, values)| values);
-                finals
-                    .iter_mut()
-                    .zip(last)
-                    .for_each(|(moments, value)| value.iter().for_each(|&value| moments.add(value)));
+                let last = rows.last().filter(|_| outcome.error.is_none());
+                for (column, moments) in finals.iter_mut().enumerate() {
+                    let value = last.and_then(|(_, values)| values[column]);
+                    value.into_iter().for_each(|value| moments.add(value));
+                    ends.get_mut(column).into_iter().for_each(|values| values.push(value));
+                }
                 report.add_run(run, &rows, outcome.error.as_deref());
             }
             let finals: Vec<_> = finals
@@ -110,15 +111,30 @@ impl Folder<'_> {
                 .map(|estimate| (estimate, margins.of(&estimate)))
                 .collect();
             for (key, (estimate, margin)) in keys.iter().zip(&finals) {
-                let bounds = [(estimate.count > 0).then_some(0.0), margin.map(|margin| -margin), *margin]
-                    .map(|off| number(off.map(|off| estimate.mean + off)));
-                summary.row([&levels[..], &[key.clone(), estimate.count.to_string()], &bounds].concat())?;
+                summary.row([levels.clone(), interval(key, estimate, *margin)].concat())?;
             }
             report.add_finals(combination, &finals);
+        }
+        if !ends.is_empty() {
+            let mut differences = CsvFile::create(&self.path.join("difference.csv"))?;
+            differences.row(words("reading runs mean low high"))?;
+            for (key, values) in keys.iter().zip(&ends) {
+                let (first, second) = values.split_at(experiment.seeds.len());
+                let estimate = paired_difference(first, second);
+                differences.row(interval(key, &estimate, margins.of(&estimate)))?;
+            }
+            differences.finish()?;
         }
         [results, runs, summary].into_iter().try_for_each(CsvFile::finish)?;
         write_whole(&self.path.join("report.html"), report.to_html(&mut margins).as_bytes())
     }
+}
+
+/// The cells under `reading runs mean low high`.
+fn interval(key: &str, estimate: &Estimate, margin: Option<f64>) -> Vec<String> {
+    let bounds = [(estimate.count > 0).then_some(0.0), margin.map(|margin| -margin), margin]
+        .map(|off| number(off.map(|off| estimate.mean + off)));
+    [key.into(), estimate.count.to_string()].into_iter().chain(bounds).collect()
 }
 
 fn number(value: Option<f64>) -> String {

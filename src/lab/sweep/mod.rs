@@ -6,6 +6,7 @@ mod error;
 mod factor;
 mod file;
 mod folder;
+mod fork;
 mod merge;
 mod report;
 mod stop;
@@ -18,9 +19,11 @@ use serde::{Deserialize, Serialize};
 pub use error::{ExperimentError, SweepError};
 pub use folder::{Folder, Shard};
 
+use super::luck::Run;
 use crate::engine::{Crew, LAWS_VERSION, Ledger, Seed};
 use crate::scene::{Scene, SceneError, free_memory};
 use factor::Factor;
+use fork::Fork;
 use stop::{Stop, StopCheck};
 
 const MOST_RUNS: usize = 1_000_000;
@@ -33,6 +36,8 @@ pub struct Experiment {
     pub name: String,
     about: String,
     scene: Scene,
+    /// Where its runs start, if that is not at tick 0.
+    fork: Option<Fork>,
     /// Where the files that it names are.
     folder: PathBuf,
     factors: Vec<Factor>,
@@ -102,14 +107,31 @@ impl Experiment {
 
     /// The scene of a run, with its seed.
     pub fn scene(&self, run: usize) -> Result<Scene, SceneError> {
+        if let Some(fork) = &self.fork {
+            return self.scene_through(fork, run);
+        }
         let mut scene = self.scene.clone();
-        for (factor, level) in self.factors.iter().zip(self.levels(self.combination_of(run))) {
-            for (key, value) in &factor.levels[level].settings {
-                scene.put(key, value.clone(), &self.name, Some(&self.folder))?;
-            }
+        for (key, value) in self.varied_in(run) {
+            scene.put(key, value.clone(), &self.name, Some(&self.folder))?;
         }
         scene.seed = Seed(self.seed_of(run));
         Ok(scene)
+    }
+
+    /// The settings that the factors give a run.
+    fn varied_in(&self, run: usize) -> impl Iterator<Item = &(String, toml::Value)> {
+        let levels = self.factors.iter().zip(self.levels(self.combination_of(run)));
+        levels.flat_map(|(factor, level)| &factor.levels[level].settings)
+    }
+
+    fn start(&self, run: usize) -> Result<Run, String> {
+        match &self.fork {
+            Some(fork) => self.start_from(fork, run),
+            None => {
+                let scene = self.scene(run).map_err(|error| error.to_string())?;
+                scene.start(Crew::default()).map(Run::from).map_err(|error| error.problem)
+            }
+        }
     }
 
     fn first_runs(&self) -> impl ExactSizeIterator<Item = usize> + Send + use<> {
@@ -128,6 +150,7 @@ impl Experiment {
             )
             .as_bytes(),
         );
+        self.fork.iter().for_each(|fork| _ = hasher.update(fork.save.about.digest.as_bytes()));
         for run in self.first_runs() {
             let mut scene = self.scene(run)?;
             scene.about.clear();
@@ -147,7 +170,14 @@ impl Experiment {
     pub fn check(&self, crew: &Crew, progress: impl Fn() + Sync) -> Vec<String> {
         let problems = std::sync::Mutex::new(std::collections::BTreeMap::new());
         self.crew_within_memory(crew).each(self.first_runs(), |run| {
-            let built = self.scene(run).and_then(|scene| scene.start(Crew::default()));
+            let built = match self.fork {
+                Some(_) => self.start(run).map(drop),
+                None => self
+                    .scene(run)
+                    .and_then(|it| it.start(Crew::default()))
+                    .map(drop)
+                    .map_err(|it| it.to_string()),
+            };
             let problem = built
                 .err()
                 .map(|problem| (run, format!("{}: {problem}", self.describe(self.combination_of(run)))));
@@ -183,13 +213,13 @@ impl Experiment {
         outcome: &mut Outcome,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<(), String> {
-        let scene = self.scene(run).map_err(|error| error.to_string())?;
-        let mut world = scene.start(Crew::default()).map_err(|error| error.problem)?;
-        let mut stop_check = self.stop.as_ref().map(|stop| StopCheck::new(stop, &scene.acts, self.ticks));
+        let (scene, mut run) = (self.scene(run).map_err(|error| error.to_string())?, self.start(run)?);
+        let start = run.world.tick();
+        let mut stop_check =
+            self.stop.as_ref().map(|stop| StopCheck::new(stop, &scene.acts, start + self.ticks));
         while !is_cancelled() {
-            let tick = world.tick();
-            let is_last =
-                tick == self.ticks || stop_check.as_mut().is_some_and(|it| it.should_stop(&mut world));
+            let (tick, world) = (run.world.tick() - start, &mut run.world);
+            let is_last = tick == self.ticks || stop_check.as_mut().is_some_and(|it| it.should_stop(world));
             if is_last || tick.is_multiple_of(self.every) {
                 let readings = world.readings();
                 let kept = readings.iter().filter(|(key, _)| {
@@ -203,8 +233,8 @@ impl Experiment {
                 outcome.digest = world.digest().to_string();
                 break;
             }
-            world.step();
-            world.resource::<Ledger>().check().map_err(|error| error.to_string())?;
+            run.step()?;
+            run.world.resource::<Ledger>().check().map_err(|error| error.to_string())?;
         }
         Ok(())
     }

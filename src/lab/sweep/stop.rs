@@ -1,19 +1,16 @@
-//! Ending a run early, once a reading passes a bound.
+//! Ending a run early, once its readings meet a condition.
 
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
 use super::values::Count;
-use crate::engine::{Simulation, StampedAct};
+use crate::engine::{Condition, Simulation, StampedAct};
 
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "StopText")]
 pub(super) struct Stop {
-    pub reading: String,
-    /// Whether to stop when the reading is below, at and above the bound.
-    when: [bool; 3],
-    bound: f64,
+    pub when: Condition,
     every: u64,
 }
 
@@ -28,21 +25,10 @@ impl TryFrom<StopText> for Stop {
     type Error = &'static str;
 
     fn try_from(text: StopText) -> Result<Self, Self::Error> {
-        let signs = [
-            ("<=", [true, true, false]),
-            (">=", [false, true, true]),
-            ("==", [false, true, false]),
-            ("<", [true, false, false]),
-            (">", [false, false, true]),
-        ];
-        let read = |(sign, when): (&str, [bool; 3])| {
-            let (reading, bound) = text.when.split_once(sign)?;
-            let bound = bound.trim().parse::<f64>().ok().filter(|bound| bound.is_finite())? + 0.0;
-            let every = Some(text.every.map_or(10, |Count(every)| every)).filter(|&every| every > 0)?;
-            Some(Self { reading: reading.trim().to_lowercase(), when, bound, every })
-        };
-        signs.into_iter().find_map(read).ok_or(
-            "stop.when is a reading, one of < <= == >= >, and a number, such as \"bodies == 0\"; stop.every is at least 1",
+        let every = Some(text.every.map_or(10, |Count(every)| every)).filter(|&every| every > 0);
+        text.when.parse().ok().zip(every).map(|(when, every)| Self { when, every }).ok_or(
+            "stop.when is a reading, one of < <= == >= >, and a number, such as \"bodies == 0\", or several of those \
+             joined by `and` or `or`; stop.every is at least 1",
         )
     }
 }
@@ -64,15 +50,13 @@ impl<'a> StopCheck<'a> {
 
     /// Ask at every tick.
     pub fn should_stop(&mut self, world: &mut Simulation) -> bool {
-        let (Stop { reading, when, bound, every }, tick) = (self.stop, world.tick());
+        let (Stop { when, every }, tick) = (self.stop, world.tick());
         let is_due = tick.is_multiple_of(*every);
         if !is_due && !self.acts_show.contains(&tick) {
             return false;
         }
-        let is_met = world
-            .readings()
-            .get(reading)
-            .is_some_and(|value| when[(value.total_cmp(bound) as i8 + 1) as usize]);
+        let readings = world.readings();
+        let is_met = when.holds(&|key| readings.get(key));
         self.has_been_unmet |= !is_met;
         is_due && is_met && (self.has_been_unmet || self.acts_show.last() <= Some(&tick))
     }

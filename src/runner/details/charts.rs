@@ -61,6 +61,10 @@ pub struct Series {
     pub points: Vec<[f64; 2]>,
 }
 
+fn colours() -> impl Iterator<Item = Vec3> {
+    [palette::WARM, palette::COOL, palette::SICK_WOOL, palette::MEAL].into_iter()
+}
+
 /// A colour for each place that holds mass, in the ledger's order.
 pub fn mass_colours() -> impl Iterator<Item = Vec3> {
     let colours =
@@ -69,6 +73,11 @@ pub fn mass_colours() -> impl Iterator<Item = Vec3> {
 }
 
 impl Series {
+    pub(super) fn of_reading(world: &Simulation, key: &str, name: &str, colour: Vec3) -> Option<Self> {
+        let points = world.get::<Trends>()?.of(key)?;
+        Some(Self { name: name.replace('_', " "), colour, parent: None, choice: None, points })
+    }
+
     fn of_species(record: &SpeciesRecord, id: SpeciesId) -> Self {
         let species = &record.species[&id];
         Self {
@@ -82,7 +91,7 @@ impl Series {
 }
 
 impl Chart {
-    fn lines(title: &str, unit: &str, series: Vec<Series>) -> Option<Self> {
+    pub(super) fn lines(title: &str, unit: &str, series: Vec<Series>) -> Option<Self> {
         (!series.is_empty()).then(|| Self {
             title: title.into(),
             unit: unit.into(),
@@ -90,6 +99,13 @@ impl Chart {
             note: String::new(),
             series,
         })
+    }
+
+    /// Some readings over each other. Past the fourth, they are left out.
+    pub(super) fn of_readings(world: &Simulation, keys: &[&str]) -> Option<Self> {
+        let series =
+            keys.iter().zip(colours()).filter_map(|(key, it)| Series::of_reading(world, key, key, it));
+        Self::lines("So far", "counts", series.collect())
     }
 
     fn lanes(title: &str, series: Vec<Series>, note: String) -> Option<Self> {
@@ -157,18 +173,11 @@ impl Chart {
 
     pub(super) fn of_trends(world: &Simulation) -> Vec<Self> {
         let Some(trends) = world.get::<Trends>() else { return Vec::new() };
-        let colours = || [palette::WARM, palette::COOL, palette::SICK_WOOL, palette::MEAL].into_iter();
         let series = |keys: &[&str], colours: &mut dyn Iterator<Item = Vec3>| -> Vec<Series> {
-            let of = |(key, colour): (&&str, Vec3)| {
-                Some(Series {
-                    name: key.replace('_', " "),
-                    colour,
-                    parent: None,
-                    choice: None,
-                    points: trends.of(key)?,
-                })
-            };
-            keys.iter().zip(colours).filter_map(of).collect()
+            keys.iter()
+                .zip(colours)
+                .filter_map(|(key, colour)| Series::of_reading(world, key, key, colour))
+                .collect()
         };
 
         let mut minds = series(&["learners", "planners", "sleepers", "tasters"], &mut colours());

@@ -3,9 +3,11 @@
 mod autosaves;
 mod cell;
 mod charts;
+mod comparison;
 mod family;
 mod guide;
 mod history;
+mod lesson;
 mod overview;
 mod residents;
 mod settings;
@@ -16,9 +18,12 @@ pub use autosaves::{AutosaveList, AutosaveRow};
 pub use cell::CellDetails;
 pub(crate) use charts::mass_colours;
 pub use charts::{Chart, ChartKind, Charts, Series};
+pub(super) use comparison::compared_readings;
+pub use comparison::{Comparison, DifferenceMap};
 pub use family::{FamilySketch, Joint};
 pub use guide::SpeciesPage;
 pub use history::{BranchRow, History, StoryEvent};
+pub use lesson::LessonPage;
 pub use overview::Overview;
 pub use residents::{Resident, Residents};
 pub use settings::Setting;
@@ -45,6 +50,10 @@ pub struct Details {
     pub residents: Part<Residents>,
     /// The page of the field guide that is open.
     pub page: Part<Option<SpeciesPage>>,
+    /// The step of the lesson, in a world that has one.
+    pub lesson: Part<Option<LessonPage>>,
+    /// How the two branches that are being compared differ.
+    pub comparison: Part<Option<Comparison>>,
     /// The rewrite rules, in a world that has them.
     pub rules: Part<Option<RuleSet>>,
     /// Each law that is on, with its settings.
@@ -78,6 +87,7 @@ impl DetailsKeeper {
         &mut self,
         timeline: &Timeline,
         world: &mut Simulation,
+        other: Option<&mut Simulation>,
         topic: Option<Topic>,
         is_playing: bool,
     ) {
@@ -86,6 +96,7 @@ impl DetailsKeeper {
         details.residents.renew(Residents::of(world));
         details.history.renew(History::of(timeline));
         StoryEvent::renew(&mut details.events, timeline, world);
+        details.lesson.renew(LessonPage::of(world));
         let rules = world.get().map(Board::rules);
         if details.rules.as_ref() != rules {
             details.rules = rules.cloned().into();
@@ -101,6 +112,9 @@ impl DetailsKeeper {
                     false => Chart::of_species(world).or_else(|| Chart::of_lineages(world)),
                 };
                 details.charts.renew(Charts { lineages, trends: Chart::of_trends(world) });
+            }
+            Some(Topic::Comparison) => {
+                details.comparison.renew(other.map(|other| Comparison::of([other, world], is_playing)));
             }
             Some(Topic::Family) => {
                 let lasts = if is_playing { FAMILY_EVERY } else { 1 };

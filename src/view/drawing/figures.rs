@@ -21,6 +21,7 @@ const MOST_ROWS: usize = 2048;
 /// The fields are described in `strokes.wgsl`.
 #[derive(ShaderType, Clone, Copy, Default)]
 struct Framing {
+    pane: Vec4,
     screen: Vec2,
     offset: Vec2,
     scale: f32,
@@ -86,12 +87,13 @@ pub(super) fn draw(
     mut materials: ResMut<Assets<StrokeMaterial>>,
     mut images: ResMut<Assets<Image>>,
 ) -> Result {
-    for (ShownPicture { view, figures, .. }, mut canvas) in &mut cameras {
+    for (ShownPicture { view, pane, figures, .. }, mut canvas) in &mut cameras {
         // Past the limit, the lowest are left out.
         let strokes = figures.strokes.rchunks(MOST_ROWS * STROKES_IN_A_ROW).next().unwrap_or_default();
         let rows = strokes.len().div_ceil(STROKES_IN_A_ROW).max(1);
         let mut material = materials.get_mut(&canvas.material).ok_or("the strokes have no material")?;
         material.framing = Framing {
+            pane: Vec4::from((pane.min, pane.size())),
             screen: view.size,
             offset: view.pixel_from(&figures.view, Vec2::ZERO),
             scale: view.zoom / figures.view.zoom,

@@ -21,6 +21,7 @@ const NOISE_SIDE: u32 = 64;
 struct Framing {
     palette: [Vec4; 68],
     world_rect: Vec4,
+    pane: Vec4,
     screen: Vec2,
     corner: Vec2,
     cells: Vec2,
@@ -158,7 +159,7 @@ pub(super) fn draw(
     Ok(())
 }
 
-fn framing(ShownPicture { view, ground, tick, between, .. }: &ShownPicture) -> Framing {
+fn framing(ShownPicture { view, pane, ground, tick, between, .. }: &ShownPicture) -> Framing {
     let (corner, cells) = (ground.corner_from(ground.first, view), (ground.size * ground.stride).as_vec2());
     // A quick pan can outrun the world's thread, and shows the backdrop until that catches up.
     let covered =
@@ -170,6 +171,7 @@ fn framing(ShownPicture { view, ground, tick, between, .. }: &ShownPicture) -> F
     Framing {
         palette: std::array::from_fn(|_| colours.next().unwrap_or_default().extend(1.0)),
         world_rect: Vec4::from((covered.min, covered.max)),
+        pane: Vec4::from((pane.min, pane.size())),
         screen: view.size,
         corner,
         cells,

@@ -15,10 +15,15 @@ use crate::picture::{Figures, GroundPicture, Viewpoint};
 /// Each camera's picture is on a render layer of its own, from this one up, so that no other camera sees it.
 const FIRST_LAYER: usize = 32;
 
+/// The pane of a picture that has its camera to itself.
+pub(super) const WHOLE: Rect = Rect { min: Vec2::ZERO, max: Vec2::ONE };
+
 /// What a camera shows. The ground and the figures may have been made for a view a little apart from this one.
 #[derive(Component)]
 pub(super) struct ShownPicture {
     pub view: Viewpoint,
+    /// The part of the camera's picture that it fills, from 0 to 1 on each axis.
+    pub pane: Rect,
     pub ground: Arc<GroundPicture>,
     pub figures: Arc<Figures>,
     /// The moment, which moves water and flames.
@@ -30,9 +35,9 @@ pub(super) struct ShownPicture {
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Drawing;
 
-/// The render layer of a camera's picture.
-#[derive(Component)]
-struct PictureLayer(usize);
+/// The render layer of a camera's picture. Another entity with a picture and the same layer is seen by that camera too.
+#[derive(Component, Clone, Copy)]
+pub(super) struct PictureLayer(usize);
 
 struct DrawingPlugin;
 

@@ -59,7 +59,13 @@ pub fn note_act() -> Result<(), JsError> {
 #[wasm_bindgen]
 pub fn bodies() -> Result<String, JsError> {
     let row = |(id, head): (_, Vec2)| json!({ "id": id, "x": head.x, "y": head.y });
-    with_stage(|stage| stage.bodies_on_screen().map(row).collect::<Value>().to_string())
+    with_stage(|stage| {
+        stage
+            .bodies_on_screen()
+            .map(|(id, head)| row((id, stage.corner() + head)))
+            .collect::<Value>()
+            .to_string()
+    })
 }
 
 /// The body whose card is open, as JSON.

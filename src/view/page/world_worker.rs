@@ -95,28 +95,36 @@ fn for_a_script<R>(work: impl FnOnce(&mut WorldRunner) -> R) -> Result<R, JsErro
     run(true, |running| work(&mut running.runner))
 }
 
-/// Opens the world that `address` links to, or else a built-in scene. Each of `settings` is `KEY=VALUE`, and `entropy`
-/// is a random number.
+/// Opens the world that `address` links to, or else the one that the page was given. That is the file `bytes` if there
+/// are any, and otherwise the built-in lesson or scene of this name. Each of `settings` is `KEY=VALUE`, and `entropy` is
+/// a random number.
 #[wasm_bindgen(js_name = openWorld)]
 pub fn open_world(
     address: &str,
-    scene: &str,
+    name: &str,
+    is_a_lesson: bool,
+    bytes: Option<Vec<u8>>,
     settings: Vec<String>,
     paused: bool,
     entropy: u64,
 ) -> Result<(), JsError> {
-    let mut scene = Scene::built_in(scene)?;
-    settings
-        .iter()
-        .try_for_each(|assignment| scene.set(assignment))
-        .map_err(|error| JsError::new(&for_a_player(error)))?;
+    let refuse = |error: &dyn std::fmt::Display| JsError::new(&for_a_player(error));
+    let mut given = match bytes {
+        Some(bytes) => Opening::of_file(name, &bytes).map_err(|error| refuse(&error))?,
+        None if Link::is_meant(name) => Opening::named(name).map_err(|error| refuse(&error))?,
+        None if is_a_lesson => Opening::Scene(Scene::of_lesson(name)?),
+        None => Opening::Scene(Scene::built_in(name)?),
+    };
+    if let Opening::Scene(scene) = &mut given {
+        settings.iter().try_for_each(|assignment| scene.set(assignment)).map_err(|error| refuse(&error))?;
+    }
     let open = |opening: &Opening| WorldRunner::open(opening, Crew::default());
     let (mut runner, refusal) = match Link::is_meant(address).then(|| open(&Opening::named(address)?)) {
         Some(Ok(runner)) => (runner, None),
-        refused => (open(&Opening::Scene(scene))?, refused.and_then(Result::err)),
+        refused => (open(&given)?, refused.and_then(Result::err)),
     };
-    if !runner.pace().is_seeking() {
-        runner.pause(paused);
+    if paused && !runner.pace().is_seeking() {
+        runner.pause(true);
     }
     runner.autosaves().start(entropy);
     RUNNING.set(Some(Running { runner, wire: Wire::default(), advanced: Instant::now() }));

@@ -42,6 +42,8 @@ impl Icon {
         Self(&[Line(&[4, 6, 20, 6]), Line(&[4, 12, 20, 12]), Line(&[4, 18, 20, 18])], PLAIN);
     pub const BRUSH: Self =
         Self(&[Line(&[21, 3, 11, 13]), Convex(&[9, 11, 13, 15, 9, 20, 3, 21, 5, 14])], PLAIN);
+    pub const BOOK: Self =
+        Self(&[Convex(&[2, 4, 11, 7, 11, 21, 2, 18]), Convex(&[22, 4, 22, 18, 13, 21, 13, 7])], GREEN);
     pub const CLOSE: Self = Self(&[Line(&[6, 6, 18, 18]), Line(&[18, 6, 6, 18])], PLAIN);
     pub const ENLARGE: Self =
         Self(&[Line(&[13, 5, 19, 5, 19, 11]), Line(&[5, 13, 5, 19, 11, 19]), Line(&[5, 19, 19, 5])], PLAIN);

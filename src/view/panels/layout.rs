@@ -1,10 +1,11 @@
 //! Where the panels go. On any screen they leave at least half of it to the world, unless the player enlarges one.
 
-use bevy_egui::egui::{Align2, Context, Id, Rect, Ui, vec2};
+use bevy_egui::egui::{Align2, Context, Id, Rect, Ui, pos2, vec2};
 
 use super::card::{self, Card};
 use super::state::Tray;
-use super::{Tab, bar, body_card, inspect, small_cards, theme, welcome, world_card};
+use super::{Tab, bar, body_card, inspect, lessons, small_cards, theme, welcome, world_card};
+use crate::runner::details::LessonPage;
 use crate::runner::{Selected, Snapshot};
 use crate::view::Stage;
 
@@ -41,6 +42,9 @@ pub(super) fn roomy(ctx: &Context, stage: &mut Stage, snapshot: &Snapshot) -> Re
             (640.0 * scale).min(0.5 * screen.width()).max(CARD_WIDTH)
         }
         Some(_) => (CARD_WIDTH * scale).min(room.width() - right_width - GAP),
+        None if snapshot.details.lesson.is_some() => {
+            (CARD_WIDTH * scale).min(room.width() - right_width - GAP)
+        }
         None => 280.0 * scale,
     };
     let tallest = (screen.area() / 2.0 - bar.area()) / (left_width + right_width);
@@ -60,8 +64,27 @@ pub(super) fn roomy(ctx: &Context, stage: &mut Stage, snapshot: &Snapshot) -> Re
         let card = Card::new("world", capped(room), Align2::LEFT_TOP, left_width).about(tab_subject(stage));
         card.show(ctx, stage, &mut world_card::heading, &mut world_card::contents)
     });
-    room.with_min_x(left.map_or(room.left(), |card| card.right() + GAP))
-        .with_max_x(right.map_or(room.right(), |card| card.left() - GAP))
+    let between = room
+        .with_min_x(left.map_or(room.left(), |card| card.right() + GAP))
+        .with_max_x(right.map_or(room.right(), |card| card.left() - GAP));
+    let Some(page) = Option::as_ref(&snapshot.details.lesson) else { return between };
+    // Under the world card while that is short, and otherwise along the bottom of the world.
+    let under = left.map(|card| {
+        Rect::from_min_max(card.left_bottom() + vec2(0.0, GAP), pos2(card.right(), room.bottom()))
+    });
+    if let Some(under) = under.filter(|_| stage.panels.tab.is_none()) {
+        lesson(ctx, stage, page, Card::new("lesson", under, Align2::LEFT_TOP, under.width()));
+        return between;
+    }
+    let lower = between.with_min_y(between.center().y);
+    let card = lesson(ctx, stage, page, Card::new("lesson", lower, Align2::CENTER_BOTTOM, 560.0 * scale));
+    between.with_max_y(card.top() - GAP)
+}
+
+fn lesson(ctx: &Context, stage: &mut Stage, page: &LessonPage, card: Card) -> Rect {
+    let mut heading = |ui: &mut Ui, stage: &mut Stage| lessons::heading(ui, stage, page);
+    card.about(Id::new(page.step))
+        .show(ctx, stage, &mut heading, &mut |ui, stage| lessons::show(ui, stage, page))
 }
 
 /// A bar of six buttons, and one sheet: over the bar on an upright screen, and down the right of one on its side. It
@@ -84,8 +107,9 @@ pub(super) fn compact(ctx: &Context, stage: &mut Stage, snapshot: &Snapshot) -> 
     };
 
     let selected = snapshot.selected.as_ref().filter(|_| stage.is_card_open());
-    let (tray, tab) = (stage.panels.tray, stage.panels.tab);
-    let is_open = tray.is_some() || selected.is_some() || tab.is_some() || welcome::is_due(stage);
+    let (tray, tab, page) = (stage.panels.tray, stage.panels.tab, Option::as_ref(&snapshot.details.lesson));
+    let is_open =
+        tray.is_some() || selected.is_some() || tab.is_some() || page.is_some() || welcome::is_due(stage);
     let risen =
         ctx.animate_bool_with_time(Id::new("sheet"), is_open, if stage.reduces_motion { 0.0 } else { 0.15 });
     if !is_open {
@@ -117,6 +141,7 @@ pub(super) fn compact(ctx: &Context, stage: &mut Stage, snapshot: &Snapshot) -> 
             };
             card.about(tab_subject(stage)).show(ctx, stage, &mut heading, &mut world_card::contents)
         }
+        _ if let Some(page) = page => lesson(ctx, stage, page, card),
         _ => card.show_plain(ctx, stage, &mut welcome::show),
     };
     if is_upright { open.with_max_y(covered.top()) } else { open.with_max_x(covered.left()) }.shrink(6.0)

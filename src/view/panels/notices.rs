@@ -74,10 +74,8 @@ pub(super) fn caption(ctx: &Context, room: Rect, stage: &mut Stage) {
     let snapshot = stage.snapshot();
     let words = snapshot.sight.as_ref().map_or("Looking for something to watch.", |sight| &sight.caption);
     if let Some(sight) = &snapshot.sight {
-        let (at, radius) = (super::point(stage.view.screen_from_world(sight.place)), 2.6 * stage.view.zoom);
-        let painter = ctx.layer_painter(egui::LayerId::background());
-        painter.circle_stroke(at, radius - 1.0, (4.0, egui::Color32::from_black_alpha(90)));
-        painter.circle_stroke(at, radius, (2.0, theme::BRIGHT));
+        let at = super::point(stage.corner() + stage.view.screen_from_world(sight.place));
+        theme::ring(ctx, at, 2.6 * stage.view.zoom);
     }
     Card::new("caption", room, Align2::CENTER_BOTTOM, 480.0).show_plain(ctx, stage, &mut |ui, stage| {
         let words = RichText::new(words).size(theme::font(ui, 15.0).size).color(theme::BRIGHT);

@@ -6,7 +6,9 @@ use bevy::math::Rect;
 
 use super::autosaves::Thumbnails;
 use super::body_card::BodyTab;
+use super::branches::BranchList;
 use super::guide::Guide;
+use super::luck::Luck;
 use super::rule_editor::Editor;
 use super::why::Why;
 use super::workshop::Workshop;
@@ -35,6 +37,12 @@ pub enum Tab {
     Settings,
     /// Sharing and keeping this world, and opening another.
     Worlds,
+    /// The lessons and the challenges.
+    Lessons,
+    /// Two branches side by side.
+    WhatIf,
+    /// The tree of all that was played.
+    Branches,
 }
 
 impl Tab {
@@ -52,12 +60,15 @@ impl Tab {
             (View, !rules),
             (Settings, true),
             (Worlds, true),
+            (Lessons, true),
+            (WhatIf, true),
+            (Branches, true),
         ];
         tabs.into_iter().filter_map(|(tab, shown)| shown.then_some(tab))
     }
 
     pub(super) fn label(self) -> String {
-        format!("{self:?}")
+        if self == Self::WhatIf { "What if".into() } else { format!("{self:?}") }
     }
 
     pub(super) fn meaning(self) -> &'static str {
@@ -71,6 +82,9 @@ impl Tab {
             Self::View => "Maps, and what the colours of bodies stand for",
             Self::Settings => "Change the laws of this world",
             Self::Worlds => "Share, save, or open another world",
+            Self::Lessons => "Short lessons and challenges",
+            Self::WhatIf => "Fork the world, change one thing, and watch both",
+            Self::Branches => "Every way that this world has gone",
         }
     }
 
@@ -81,7 +95,10 @@ impl Tab {
             Self::Family => Some(Topic::Family),
             Self::Settings => Some(Topic::Settings),
             Self::Worlds => Some(Topic::Autosaves),
-            Self::Rules | Self::Collection | Self::Workshop | Self::View => None,
+            Self::WhatIf => Some(Topic::Comparison),
+            Self::Rules | Self::Collection | Self::Workshop | Self::View | Self::Lessons | Self::Branches => {
+                None
+            }
         }
     }
 }
@@ -154,6 +171,12 @@ pub struct PanelState {
     pub(in crate::view) fetched_font: Option<Vec<u8>>,
     pub(in crate::view) editor: Editor,
     pub(in crate::view) why: Why,
+    pub(in crate::view) luck: Luck,
+    /// The reading that the What if tab charts, once the player has chosen one.
+    pub(super) compared_reading: String,
+    pub(super) branches: BranchList,
+    /// The step of the lesson that was shown in the last frame.
+    pub(super) lesson_step: Option<usize>,
     /// The milliseconds that a frame takes on the drawing thread, smoothed.
     pub(in crate::view) frame_work: f32,
     /// The part of the screen that no card covers.
@@ -188,7 +211,10 @@ impl PanelState {
     pub(in crate::view) fn turn_to(&mut self, snapshot: &Snapshot) {
         let rules = Tab::of(snapshot).find(|&tab| tab == Tab::Rules);
         *self = Self {
-            tab: rules.or(self.tab.filter(|&open| Tab::of(snapshot).any(|tab| tab == open))),
+            // A lesson's card comes first, and on a small screen a tab would hide it.
+            tab: rules
+                .or(self.tab.filter(|&open| Tab::of(snapshot).any(|tab| tab == open)))
+                .filter(|_| snapshot.details.lesson.is_none()),
             is_welcomed: self.is_welcomed,
             text_size: self.text_size,
             is_compact: self.is_compact,

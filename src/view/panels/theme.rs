@@ -73,6 +73,14 @@ pub fn short_button<'a>(ui: &Ui, label: &'a str) -> egui::Button<'a> {
     egui::Button::new(label).min_size(egui::Vec2::splat(ui.spacing().interact_size.y))
 }
 
+/// Rings a part of the world, and gives the painter that draws under the panels.
+pub fn ring(ctx: &Context, at: egui::Pos2, radius: f32) -> egui::Painter {
+    let painter = ctx.layer_painter(egui::LayerId::background());
+    painter.circle_stroke(at, radius - 1.0, (4.0, Color32::from_black_alpha(90)));
+    painter.circle_stroke(at, radius, (2.0, BRIGHT));
+    painter
+}
+
 /// A row to click, with a faint note on its right.
 pub fn link_row(ui: &mut Ui, words: &str, colour: Color32, note: &str) -> egui::Response {
     let button = egui::Button::new(RichText::new(words).color(colour)).right_text(faint(note)).truncate();

@@ -1,15 +1,14 @@
-//! The whole run as a track to scrub along, marked with its acts and its events.
+//! The whole run as a track to scrub along, marked with its acts, its events and the branches that part from it.
 
 use bevy_egui::egui::{
-    Align, Button, EventFilter, Key, Layout, Rect, ScrollArea, Sense, Stroke, TextWrapMode, Ui, WidgetInfo,
-    pos2, vec2,
+    Align, Button, EventFilter, Key, Layout, Rect, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 
 use super::theme::{self, count};
 use crate::history::Happening;
 use crate::picture::palette;
-use crate::runner::details::{BranchRow, StoryEvent};
-use crate::runner::{Request, Status};
+use crate::runner::Status;
+use crate::runner::details::StoryEvent;
 use crate::view::Stage;
 
 const MOST_FIRES: usize = 5;
@@ -30,28 +29,9 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, with_undo: bool) {
         {
             stage.undo();
         }
-        if stage.snapshot().details.history.branches.len() > 1 {
-            let menu = ui.menu_button("Branches", |ui| {
-                ScrollArea::vertical().max_height(260.0).show(ui, |ui| branches(ui, stage))
-            });
-            menu.response.on_hover_text("Every way that this world has gone");
-        }
         ui.add_space(6.0);
         track(ui, stage);
     });
-}
-
-/// The latest first. Choosing one goes to its end.
-fn branches(ui: &mut Ui, stage: &mut Stage) {
-    for BranchRow { end, last_act, is_current } in &stage.snapshot().details.history.branches {
-        let ending = last_act
-            .as_ref()
-            .map_or("untouched".into(), |(tick, act)| format!("after {act} at tick {}", count(*tick)));
-        let button = Button::selectable(*is_current, format!("To tick {}, {ending}", count(end.tick)));
-        if ui.add(button.wrap_mode(TextWrapMode::Extend)).clicked() {
-            stage.send(Request::Visit(*end));
-        }
-    }
 }
 
 fn track(ui: &mut Ui, stage: &mut Stage) {
@@ -75,6 +55,16 @@ fn track(ui: &mut Ui, stage: &mut Stage) {
                 as u64
     };
     let rail = Rect::from_x_y_ranges(span, rect.center().y - 2.0..=rect.center().y + 2.0);
+    // The latest of the other branches, each from where it parts from this one.
+    let parted = history.branches.iter().filter_map(|row| Some((row, row.parting?)));
+    for ((row, parting), below) in parted.take(3).zip([5.0, 8.0, 11.0]) {
+        let (from, y) = (x(parting.min(end)), rail.center().y + below);
+        let to = x(row.end.tick.min(end)).max(from + 6.0);
+        painter.line(
+            vec![pos2(from, rail.center().y), pos2(from + 3.0, y), pos2(to, y)],
+            (1.2, super::branches::colour(row)),
+        );
+    }
     painter.rect_filled(rail, 2, theme::LINE);
     painter.rect_filled(rail.with_max_x(x(now)), 2, theme::ACCENT);
 

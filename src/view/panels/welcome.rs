@@ -1,4 +1,4 @@
-//! What a newcomer is told first: one sentence, and three things to try.
+//! What a newcomer is told first: one sentence, and a few things to try.
 
 use bevy_egui::egui::{Label, RichText, Ui};
 
@@ -11,7 +11,11 @@ use crate::view::Stage;
 pub(super) fn is_due(stage: &mut Stage) -> bool {
     stage.panels.is_welcomed |=
         stage.tool.is_some() || stage.panels.tab.is_some() || stage.is_card_open() || stage.is_watching();
-    !stage.panels.is_welcomed && stage.snapshot().status.living != Some(0)
+    let snapshot = stage.snapshot();
+    !stage.panels.is_welcomed
+        && snapshot.status.living != Some(0)
+        && snapshot.details.lesson.is_none()
+        && snapshot.other.is_none()
 }
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
@@ -24,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     };
     ui.add(Label::new(RichText::new(sentence).size(theme::font(ui, 16.0).size).color(theme::BRIGHT)).wrap());
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 10.0;
+        ui.spacing_mut().item_spacing.x = if stage.panels.is_compact { 2.0 } else { 10.0 };
         ui.spacing_mut().interact_size.y = 46.0;
         if world.has_bodies && icons::button(ui, Icon::BODY, "Open a brain", false).clicked() {
             stage.find(Choice::Example);
@@ -47,6 +51,9 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
             }
             None => {}
         }
+        icons::button(ui, Icon::BOOK, "Learn", false)
+            .clicked()
+            .then(|| stage.panels.tab = Some(Tab::Lessons));
         stage.panels.is_welcomed |= icons::button(ui, Icon::CLOSE, "Dismiss", false).clicked();
     });
 }

@@ -4,8 +4,8 @@ use bevy_egui::egui::{Button, CollapsingHeader, Grid, Label, RichText, Sides, Ui
 
 use super::theme::{self, count, faint, label, sides};
 use super::{
-    Tab, bar, collection, family, guide, legend, looks, readings, rule_editor, settings, sketch, story,
-    workshop, worlds,
+    Tab, bar, branches, collection, family, guide, legend, lessons, looks, readings, rule_editor, settings,
+    sketch, story, what_if, workshop, worlds,
 };
 use crate::body::Taste;
 use crate::engine::Reading;
@@ -44,6 +44,9 @@ pub(super) fn contents(ui: &mut Ui, stage: &mut Stage) {
         Tab::View => looks::show(ui, stage),
         Tab::Settings => settings::show(ui, stage),
         Tab::Worlds => worlds::show(ui, stage),
+        Tab::Lessons => lessons::list(ui, stage),
+        Tab::WhatIf => what_if::show(ui, stage),
+        Tab::Branches => branches::show(ui, stage),
     });
 }
 
@@ -66,15 +69,18 @@ pub(super) fn summary(ui: &mut Ui, stage: &mut Stage) {
         snapshot.world.title.clone()
     };
     sides(ui, RichText::new(when).color(theme::BRIGHT), faint(population(&snapshot)));
+    snapshot.world.has_species.then(|| groups(ui, &snapshot, false));
+}
+
+/// The species or the largest lineages, each by name in its colour.
+fn groups(ui: &mut Ui, snapshot: &Snapshot, with_numbers: bool) {
     ui.spacing_mut().interact_size.y = 14.0;
     ui.horizontal_wrapped(|ui| {
-        for resident in
-            snapshot.details.residents.groups.iter().filter(|_| snapshot.world.has_species).take(8)
-        {
-            ui.add(
-                Label::new(faint(theme::clipped(&resident.name, 14)).color(theme::colour(resident.colour)))
-                    .extend(),
-            );
+        for resident in snapshot.details.residents.groups.iter().take(8) {
+            let name = theme::clipped(&resident.name, 14);
+            let words =
+                if with_numbers { label(format!("{name} {}", resident.members)) } else { faint(name) };
+            ui.add(Label::new(words.color(theme::colour(resident.colour))).extend());
         }
     });
 }
@@ -121,6 +127,10 @@ fn tabs(ui: &mut Ui, stage: &mut Stage) {
 fn overview(ui: &mut Ui, stage: &mut Stage) {
     let snapshot = stage.snapshot();
     let (world, overview) = (&snapshot.world, &snapshot.details.overview);
+    // A lesson's card takes most of the room, so only the largest groups are named.
+    if snapshot.details.lesson.is_some() && !stage.panels.is_compact {
+        return groups(ui, &snapshot, true);
+    }
     if world.has_bodies {
         theme::section(ui, "Who lives here", &population(&snapshot));
     }

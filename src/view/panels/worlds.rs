@@ -11,19 +11,14 @@ use crate::view::{Errand, Stage};
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     section(ui, "This world", "");
     ui.horizontal_wrapped(|ui| files(ui, stage));
-    // The page shows the link in a field of its own, which any browser can copy from.
-    if let Some(link) = stage.panels.link.as_ref().filter(|_| cfg!(not(target_arch = "wasm32"))) {
-        let label = ui.label(faint(format!("The link to tick {}", count(stage.snapshot().status.tick))));
-        ui.add(TextEdit::singleline(&mut link.address.as_str()).desired_width(f32::INFINITY))
-            .labelled_by(label.id);
-    }
+    link(ui, stage);
     section(ui, "Another world", "this one is kept");
     ui.horizontal_wrapped(|ui| {
         ui.label(theme::label("seed"));
         let (_, typed) = fields::text(ui, "Seed", &stage.panels.seed, 30, 110.0);
         typed.into_iter().for_each(|seed| stage.panels.seed = seed);
         file_button(ui, stage, "Open a file", Wanted::Anything)
-            .on_hover_text("A save, a scene, a rule set or a genome. It can also be dropped here.");
+            .on_hover_text("A save, a scene, a rule set, a lesson or a genome. It can also be dropped here.");
     });
     for &(name, text) in BUILT_IN_SCENES {
         ui.horizontal(|ui| {
@@ -44,13 +39,31 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     autosaves::list(ui, stage);
 }
 
-fn files(ui: &mut Ui, stage: &mut Stage) {
-    if ui.button("Share").on_hover_text("Copy a link that replays this world, bit for bit").clicked() {
+/// The link that was last shared, while it leads to the world on screen.
+pub(super) fn link(ui: &mut Ui, stage: &Stage) {
+    // The page shows the link in a field of its own, which any browser can copy from.
+    if let Some(link) = stage.panels.link.as_ref().filter(|_| cfg!(not(target_arch = "wasm32"))) {
+        let label = ui.label(faint(format!("The link to tick {}", count(stage.snapshot().status.tick))));
+        ui.add(TextEdit::singleline(&mut link.address.as_str()).desired_width(f32::INFINITY))
+            .labelled_by(label.id);
+    }
+}
+
+pub(super) fn share(ui: &mut Ui, stage: &mut Stage, label: &str) {
+    if ui.button(label).on_hover_text("Copy a link that replays what you see, bit for bit").clicked() {
         stage.send(Request::Share { page: stage.page.clone() });
     }
+}
+
+pub(super) fn share_and_save(ui: &mut Ui, stage: &mut Stage) {
+    share(ui, stage, "Share");
     if ui.button("Save").on_hover_text("The whole world, with all its branches, as one file").clicked() {
         stage.send(Request::Export(Export::Save));
     }
+}
+
+fn files(ui: &mut Ui, stage: &mut Stage) {
+    share_and_save(ui, stage);
     if ui.button("Export scene").on_hover_text("The settings as they now stand, as TOML").clicked() {
         stage.send(Request::Export(Export::Scene));
     }
