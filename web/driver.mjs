@@ -23,21 +23,26 @@ after(async () => {
   server.close();
 });
 
-/** Opens the page for one test, which fails on any console error or any request to another host. */
-export async function open(t, query, prepare = () => {}, device = {}) {
+/**
+ * Opens the page for one test, which fails on any console error or any request elsewhere, but for those that it expects.
+ * `query` follows the page's address, unless it is a whole `URL`.
+ */
+export async function open(t, query, prepare = () => {}, device = {}, expected = /(?!)/) {
+  const address = query instanceof URL ? query.href : url + query;
+  const isOwn = (asked) => (query instanceof URL ? asked === address || /^(blob|data):/.test(asked) : asked.replace("blob:", "").startsWith(new URL(url).origin));
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...device });
   context.setDefaultTimeout(120_000);
   const faults = [];
   context.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
   context.on("weberror", (fault) => faults.push(fault.error().message));
-  context.on("request", (request) => request.url().replace("blob:", "").startsWith(new URL(url).origin) || faults.push(request.url()));
+  context.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
   t.after(async () => {
     await context.close();
-    assert.deepEqual(faults, []);
+    assert.deepEqual(faults.filter((fault) => !expected.test(fault)), []);
   });
   await context.addInitScript(prepare);
   const page = await context.newPage();
-  await page.goto(url + query);
+  await page.goto(address);
   return page;
 }
 

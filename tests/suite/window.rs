@@ -187,6 +187,22 @@ fn a_rule_drawn_in_the_window_changes_the_world() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn each_pane_draws_its_own_world() {
+    let display = Display::new();
+    let mut twin = harness(stage("hollow", &[]));
+    press(&mut twin, "Pause");
+    crate::panels::press_all(&mut twin, &["What if", "Fork the world here", "What if"]);
+    twin.state_mut().act(serde_json::json!({ "act": "water", "x": 9, "y": 3, "radius": 2 }), false);
+    twin.run_steps(3);
+    let _window = display.play(&format!("{} --pause-at 0", twin.state_mut().runner.link("").unwrap()));
+    let dug = twin.state().view.screen_from_world(patchvale::engine::Place::centre([9, 3].into()));
+    let [other, own] = twin.state().panes().unwrap().map(|pane| (pane.min + dug - 10.0).round());
+    display.wait_to_see(&format!("20x20+{}+{}", own.x, own.y), "b-r", 0.15);
+    display.wait_to_see(&format!("20x20+{}+{}", other.x, other.y), "g-b", 0.1);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn a_click_that_wakes_an_idle_window_counts() {
     let display = Display::new();
     let _window = display.play("sandbox --pause-at 20");
