@@ -17,6 +17,7 @@ pub use fuel::FuellingLaw;
 pub use grazing::GrazingLaw;
 pub use jostling::JostlingLaw;
 pub use lightning::{Lightning, LightningLaw};
+pub(crate) use sickness::is_sick;
 pub use sickness::{Health, SicknessLaw};
 pub use soaking::SoakingLaw;
 pub use springs::SpringsLaw;

@@ -167,3 +167,8 @@ fn infect(disc: Disc, world: &mut World) {
     }
     disc.cells(world).for_each(|cell: Cell| world.resource_mut::<Taint>().foul(cell, &taint_law));
 }
+
+/// Whether a body or a walker is sick. In a world without sickness, none is.
+pub(crate) fn is_sick(world: &World, creature: Entity) -> bool {
+    world.get::<Health>(creature).is_some_and(|health| health.is_sick())
+}

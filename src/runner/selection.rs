@@ -13,7 +13,7 @@ use crate::engine::{Id, Place, Simulation, Space, Velocity, Watched};
 use crate::ground::Grass;
 use crate::herd::{Flockmates, HerdLaw, Walker};
 use crate::history::Recorder;
-use crate::meetings::Health;
+use crate::meetings::{Health, is_sick};
 use crate::species::{SpeciesId, Taxonomy};
 
 /// A way of naming a creature.
@@ -201,7 +201,7 @@ impl WorldRunner {
         let best = best_body(&self.world, |(_, frame, life, _, genome, entity)| {
             let lesson = world.get::<Palate>(entity).and_then(|palate| palate.worst_lesson(&genome.appetite));
             let bitter = world.get_resource::<Flavours>().and_then(|it| it.bitter_around(frame.head().cell));
-            let is_well = life.pain == 0 && !world.get::<Health>(entity).is_some_and(|it| it.is_sick());
+            let is_well = life.pain == 0 && !is_sick(world, entity);
             let merits = [lesson.is_some(), lesson.is_some() && lesson == bitter, is_well];
             Some(life.energy as f32 + 1e3 * merits.into_iter().filter(|&has| has).count() as f32)
         });

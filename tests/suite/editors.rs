@@ -11,6 +11,7 @@ use patchvale::body::Genome;
 use patchvale::engine::Seed;
 use patchvale::herd::HerdLaw;
 use patchvale::lab::Design;
+use patchvale::lesson::{BUILT_IN_LESSONS, Lesson};
 use patchvale::rewrite::{Board, RuleSet};
 use patchvale::runner::{Request, Wanted};
 use patchvale::view::Errand;
@@ -283,6 +284,8 @@ fn no_control_panics_in_any_scene() {
     let presses = std::env::var("PATCHVALE_PRESSES").map_or(350, |presses| presses.parse().unwrap());
     let keys =
         [Key::Z, Key::Escape, Key::Enter, Key::Comma, Key::Period, Key::I, Key::F, Key::Num0, Key::Tab];
+    let lessons: Vec<_> =
+        BUILT_IN_LESSONS.iter().map(|(_, text)| Lesson::read(text).unwrap().title).collect();
     for (scene, seed) in every_scene().zip(0..) {
         let (name, mut stream) = (scene.name.clone(), Seed(seed).stream("presses"));
         let mut storage = Storage::default();
@@ -308,7 +311,10 @@ fn no_control_panics_in_any_scene() {
                     // Those that leave the scene or start minutes of work have tests of their own.
                     let is_apart = |label: String| {
                         patchvale::scene::built_in_scene(&label).is_some()
-                            || ["Why d", "Train", "Start a new"].iter().any(|start| label.starts_with(start))
+                            || lessons.contains(&label)
+                            || ["Why d", "Train", "Start a new", "Is it luck"]
+                                .iter()
+                                .any(|start| label.starts_with(start))
                     };
                     let controls: Vec<_> = ui
                         .query_all_by(|node| {

@@ -246,6 +246,20 @@ fn the_tab_says_when_they_are_identical_maps_the_difference_and_asks_about_luck(
     assert!(ui.state().panes().is_none() && ui.state().view.size == crate::panels::SIZE);
 }
 
+#[test]
+fn the_map_marks_creatures_that_stand_where_they_did_but_have_fallen_sick() {
+    let mut ui = harness(stage("hollow", &[]));
+    press_all(&mut ui, &["What if", "Fork the world here"]);
+    let marked = |ui: &mut Harness<Rig>| {
+        ui.run_steps(3);
+        let snapshot = ui.state().snapshot();
+        Option::as_ref(&snapshot.details.comparison).unwrap().map.creatures.contains(&true)
+    };
+    assert!(!marked(&mut ui));
+    ui.state_mut().act(json!({ "act": "sickness", "x": 9, "y": 4, "radius": 4 }), false);
+    assert!(marked(&mut ui));
+}
+
 fn names(ui: &Harness<Rig>) -> Vec<Option<String>> {
     ui.state().snapshot().details.history.branches.iter().map(|row| row.name.clone()).collect()
 }

@@ -20,7 +20,7 @@ use crate::engine::maths::Bounded;
 use crate::engine::{Clock, Id, Place, Velocity, each_entity};
 use crate::ground::{Grass, Wind};
 use crate::herd::{HerdLaw, Walker};
-use crate::meetings::{Health, Lightning};
+use crate::meetings::{Lightning, is_sick};
 use crate::rain::Raindrop;
 
 /// Below this many pixels to a cell, eyes and muscles are too small to see.
@@ -176,8 +176,4 @@ impl Figures {
             Finish::PLUMP,
         );
     }
-}
-
-fn is_sick(world: &World, creature: Entity) -> bool {
-    world.get::<Health>(creature).is_some_and(|health| health.is_sick())
 }

@@ -8,6 +8,7 @@ use crate::body::Frame;
 use crate::engine::{Cell, Place, Simulation, Space, Trends};
 use crate::ground::{Fire, Food, Grass, Habitats, Taint, Terrain};
 use crate::herd::Walker;
+use crate::meetings::is_sick;
 use crate::picture::palette;
 use crate::rewrite::Board;
 
@@ -43,7 +44,7 @@ pub struct DifferenceMap {
     /// Out of 255, how much of each square's ground differs, among up to 16 of its cells.
     #[serde(with = "serde_bytes")]
     pub ground: Vec<u8>,
-    /// Whether it holds a different number of creatures.
+    /// Whether it holds a different number of creatures, sick or well.
     pub creatures: Vec<bool>,
 }
 
@@ -83,17 +84,19 @@ impl DifferenceMap {
             (255 * sampled.filter(|&cell| other(cell) != own(cell)).count() / (samples * samples) as usize)
                 as u8
         };
-        let mut surplus = vec![0; size.element_product() as usize];
+        let mut surplus = vec![[0, 0]; size.element_product() as usize];
         for (world, sign) in worlds.into_iter().zip([-1, 1]) {
-            let mut count =
-                |Place { cell, .. }| surplus[(cell.y / side * size.x + cell.x / side) as usize] += sign;
-            world.each::<&Frame>(|frame| count(frame.head()));
-            world.each::<(&Walker, &Place)>(|(_, &place)| count(place));
+            let mut count = |Place { cell, .. }, creature| {
+                let health = usize::from(is_sick(world.world(), creature));
+                surplus[(cell.y / side * size.x + cell.x / side) as usize][health] += sign;
+            };
+            world.each::<(Entity, &Frame)>(|(body, frame)| count(frame.head(), body));
+            world.each::<(Entity, &Walker, &Place)>(|(walker, _, &place)| count(place, walker));
         }
         Self {
             size,
             ground: squares(size).map(share_that_differs).collect(),
-            creatures: surplus.into_iter().map(|surplus: i32| surplus != 0).collect(),
+            creatures: surplus.into_iter().map(|surplus| surplus != [0, 0]).collect(),
         }
     }
 }

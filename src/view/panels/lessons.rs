@@ -59,7 +59,10 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) {
     }
     ui.add_space(3.0);
     ui.horizontal_wrapped(|ui| {
-        pointer(ui, stage, page);
+        // Answers have a row to themselves.
+        if pointer(ui, stage, page) && page.buttons.len() > 1 {
+            ui.end_row();
+        }
         ways_on(ui, stage, page);
     });
     if page.has_won.is_some() {
@@ -98,8 +101,9 @@ fn ways_on(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) {
     }
 }
 
-/// A button for each tool that the step needs, and for the tab or the body that it points at.
-fn pointer(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) {
+/// A button for each tool that the step needs, and for the tab or the body that it points at. Says whether it showed any.
+fn pointer(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) -> bool {
+    let start = ui.next_widget_position();
     let (snapshot, name) = (stage.snapshot(), page.point.as_deref().filter(|_| page.area.is_none()));
     let is_needed =
         |act: &str| name == Some(act) || (act != "bodies" && page.tools.iter().any(|(own, ..)| own == act));
@@ -118,6 +122,7 @@ fn pointer(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) {
     if name == Some("body") && !stage.is_card_open() && ui.button("Open a brain").clicked() {
         stage.find(Choice::Example);
     }
+    ui.next_widget_position() != start
 }
 
 /// Rings and names the area that the step points at, and brings it into sight when the step begins.

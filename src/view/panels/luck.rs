@@ -54,7 +54,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, reading: &str) {
     if let Some((difference, (test, _))) = answer.zip(luck.asked.as_ref()) {
         ui.add(Label::new(RichText::new(verdict(difference)).color(theme::BRIGHT)).wrap());
         let method = format!(
-            "Each side was played {} times with fresh draws, for {} ticks from the fork.",
+            "Each side was played {} times with fresh draws, for {} ticks from the fork, and read at the end.",
             LuckTest::SEEDS,
             count(test.ticks)
         );
@@ -82,7 +82,9 @@ fn verdict(difference: &Difference) -> String {
     );
     match difference.is_clear() {
         true => format!("It is not luck. {figures}"),
-        false if *margin == 0.0 => format!("The change made no difference to “{reading}” in any run."),
+        false if *margin == 0.0 => {
+            format!("The change made no difference to where “{reading}” ended, in any run.")
+        }
         false => format!("It could be luck. {figures}"),
     }
 }

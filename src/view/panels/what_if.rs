@@ -56,11 +56,6 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         ScrollArea::horizontal().show(ui, |ui| ui.horizontal(readings));
         luck::show(ui, stage, &shown.title);
     }
-    section(ui, "Where they differ", "");
-    ui.horizontal_wrapped(|ui| {
-        ui.label(faint("the ground").color(theme::colour(GROUND)));
-        ui.label(faint("creatures").color(theme::colour(CREATURES)));
-    });
     map(ui, &comparison.map);
     ui.horizontal_wrapped(|ui| {
         worlds::share_and_save(ui, stage);
@@ -71,15 +66,17 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
 }
 
 fn map(ui: &mut Ui, DifferenceMap { size, ground, creatures }: &DifferenceMap) {
+    let differing = ground.iter().zip(creatures).filter(|&(&share, &creature)| share > 0 || creature).count();
+    let percent = (100 * differing).div_ceil(ground.len());
+    section(ui, "Where they differ", &format!("{percent}% of the world, now"));
+    ui.horizontal_wrapped(|ui| {
+        ui.label(faint("the ground").color(theme::colour(GROUND)));
+        ui.label(faint("creatures").color(theme::colour(CREATURES)));
+    });
     let side = (ui.available_width() / size.x as f32).min(130.0 / size.y as f32);
     let (rect, response) = ui.allocate_exact_size(side * vec2(size.x as f32, size.y as f32), Sense::hover());
-    let differing = ground.iter().zip(creatures).filter(|&(&share, &creature)| share > 0 || creature).count();
-    let words = format!(
-        "They differ in {:.0}% of the world",
-        (100.0 * differing as f32 / ground.len() as f32).ceil()
-    );
+    let words = format!("They differ in {percent}% of the world");
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, &words));
-    response.on_hover_text(words);
     let mut mesh = Mesh::default();
     mesh.add_colored_rect(rect, theme::WELL);
     for (index, (&share, &creature)) in (0..).zip(ground.iter().zip(creatures)) {
