@@ -17,7 +17,7 @@ test("a pair is rerun by workers to the numbers of its experiment, and comes bac
   const page = await ready(t, "?scene=hollow&paused", SMALL);
   await press(page, "What if", "Fork the world here");
   await page.evaluate(() => patchvale.act({ act: "set", key: "sickness.catch", value: 0 }).then(() => patchvale.step(100)));
-  await press(page, "Is it luck?");
+  await press(page, "Is it luck\\?");
   const { label } = await find(page, /^It is not luck/);
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Export experiment")]);
   await download.saveAs(join(folder, "luck.toml"));
@@ -58,7 +58,7 @@ test("one file plays a teacher's lesson from disk, with workers and autosaves an
 
   await press(page, "More than half", "What if", "Fork the world here");
   await page.evaluate(() => patchvale.step(20));
-  await press(page, "Is it luck?");
+  await press(page, "Is it luck\\?");
   await find(page, /^The change made no difference/);
   await page.evaluate(() => patchvale.keep());
   await page.reload();
