@@ -292,8 +292,11 @@ fn no_control_panics_in_any_scene() {
         let mut tab = storage.open(Rig::open(&patchvale::history::Opening::Scene(scene)));
         import(&mut tab.ui, "assets/founders/published.toml", Wanted::Anything);
         press(&mut tab.ui, "Release");
+        // A click anywhere can open another world, which has no acts yet.
+        let mut most_acts = 0;
         for _ in 0..presses {
             let ui = &mut tab.ui;
+            most_acts = most_acts.max(ui.state().runner.timeline().branches().acts().len());
             let mut anywhere = || Vec2::new(stream.unit(), stream.unit()) * SIZE;
             let (here, there) = (anywhere(), anywhere());
             match stream.below(20) {
@@ -338,6 +341,6 @@ fn no_control_panics_in_any_scene() {
         }
         let world = tab.ui.state().world();
         assert_eq!(world.resource::<patchvale::engine::Ledger>().first_breach(), None, "{name}");
-        assert!(tab.ui.state().runner.timeline().branches().acts().len() > 1, "{name}");
+        assert!(most_acts > 1, "{name}");
     }
 }
