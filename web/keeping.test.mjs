@@ -53,18 +53,19 @@ test("an act in the very moment of leaving is kept, even if the browser drops th
   const page = await ready(t, HOLLOW, SMALL);
   await page.evaluate(() => patchvale.step(1000));
   await page.evaluate(() => patchvale.keep());
-  const [left] = await Promise.all([
-    page.evaluate(async () => {
-      IDBDatabase.prototype.transaction = () => ({ objectStore: () => ({ put() {}, delete() {}, getAllKeys() {} }), commit() {} });
-      patchvale.step(7);
-      patchvale.act({ act: "rock", x: 5, y: 1 });
-      const readings = await patchvale.readings();
+  const reloaded = page.waitForEvent("load");
+  await page.evaluate(() => {
+    IDBDatabase.prototype.transaction = () => ({ objectStore: () => ({ put() {}, delete() {}, getAllKeys() {} }), commit() {} });
+    patchvale.step(7);
+    patchvale.act({ act: "rock", x: 5, y: 1 });
+    // An answer sent to the test at this moment could be lost with the page.
+    patchvale.readings().then((readings) => {
+      sessionStorage.left = JSON.stringify(readings);
       location.reload();
-      return readings;
-    }),
-    page.waitForEvent("load"),
-  ]);
-  await continues(page, left);
+    });
+  });
+  await reloaded;
+  await continues(page, await page.evaluate(() => JSON.parse(sessionStorage.left)));
   assert.equal(await page.evaluate(() => localStorage.length), 0);
 });
 
