@@ -154,7 +154,7 @@ fn a_click_in_the_window_opens_a_brain_and_watching_leaves_the_headless_digest()
     let Some(Choice::Body(id)) = twin.creature_at(head.round()) else { panic!("there is no body there") };
     let title = format!("Body {id}");
 
-    display.wait_to_read("300x160+0+0", &["paused", "Who lives here"]);
+    display.wait_to_read("300x185+0+0", &["paused", "Who lives here"]);
     display.click(head.x, head.y);
     display.wait_to_read("380x720+900+0", &[&title, "Likings", "Senses", "Prediction", "Its life so"]);
     // The ring around the open body is a stroke, and whiter than any ground.
@@ -191,7 +191,9 @@ fn each_pane_draws_its_own_world() {
     let display = Display::new();
     let mut twin = harness(stage("hollow", &[]));
     press(&mut twin, "Pause");
-    crate::panels::press_all(&mut twin, &["What if", "Fork the world here", "What if"]);
+    crate::panels::press_all(&mut twin, &["What if", "Fork the world here"]);
+    twin.get_by_role_and_label(bevy_egui::egui::accesskit::Role::Button, "What if").click_accesskit();
+    twin.run_steps(3);
     twin.state_mut().act(serde_json::json!({ "act": "water", "x": 9, "y": 3, "radius": 2 }), false);
     twin.run_steps(3);
     let _window = display.play(&format!("{} --pause-at 0", twin.state_mut().runner.link("").unwrap()));
