@@ -281,7 +281,7 @@ fn a_link_on_show_goes_when_the_world_changes() {
 /// `PATCHVALE_PRESSES` makes it press more.
 #[test]
 fn no_control_panics_in_any_scene() {
-    let presses = std::env::var("PATCHVALE_PRESSES").map_or(350, |presses| presses.parse().unwrap());
+    let presses = std::env::var("PATCHVALE_PRESSES").map_or(420, |presses| presses.parse().unwrap());
     let keys =
         [Key::Z, Key::Escape, Key::Enter, Key::Comma, Key::Period, Key::I, Key::F, Key::Num0, Key::Tab];
     let lessons: Vec<_> =
@@ -299,9 +299,9 @@ fn no_control_panics_in_any_scene() {
             most_acts = most_acts.max(ui.state().runner.timeline().branches().acts().len());
             let mut anywhere = || Vec2::new(stream.unit(), stream.unit()) * SIZE;
             let (here, there) = (anywhere(), anywhere());
-            match stream.below(20) {
-                0 => click(ui, here),
-                1 => drag(ui, here, here.lerp(there, 0.1)),
+            match stream.below(24) {
+                0 | 6 | 7 => click(ui, here),
+                1 | 8 | 9 => drag(ui, here, here.lerp(there, 0.1)),
                 2 => advance(ui, 3),
                 3 => key(
                     ui,
