@@ -18,6 +18,8 @@ const GRASSY = 2;
 const PLANTS = 3; // food in alpha
 const WATER = 4; // the brightness of foam in alpha
 const ROCK = 5;
+const COVER = 6; // what rewrite rules have laid, times its share in alpha
+const COVER_KIND = 7; // standing, glowing
 
 const TAU = 6.2831853;
 const TO_SUN = vec2(-0.6, -0.8);
@@ -43,6 +45,7 @@ struct Framing {
     zoom: f32,
     // Goes from 0 to 1 and wraps; whole multiples of it move without a jump.
     time: f32,
+    has_cover: u32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> framing: Framing;
@@ -177,6 +180,25 @@ fn rock(at: vec2<f32>, mask: f32, sunward: f32, grain: vec4<f32>) -> vec3<f32> {
     return sheet(ROCK, at).rgb * (1.0 + light * vec3(1.0, 0.95, 0.8));
 }
 
+// What rewrite rules have laid on the ground. What stands up is tufted and casts a shadow, and what glows seethes.
+fn cover(under: vec3<f32>, at: vec2<f32>, grain: vec4<f32>) -> vec3<f32> {
+    let ragged = at + 0.3 * grain.xy;
+    let laid = rounded(COVER, ragged);
+    let sunward = sheet(COVER_KIND, ragged + 0.45 * TO_SUN).r;
+    let kind = sheet(COVER_KIND, ragged).rg;
+    let around = under * (1.0 - 0.4 * smoothstep(0.15, 0.7, sunward)) + 0.45 * laid.rgb * kind.g / max(laid.a, 0.01);
+    if laid.a < 0.05 {
+        return around;
+    }
+    let share = min(kind / laid.a, vec2(1.0));
+    let tufts = 0.5 * (kind.r - sunward) + 0.5 * grain.z;
+    let seething = 0.55 * noise(at + grain.xy, 1.0, framing.time * vec2(3.0, 5.0)).x;
+    let light = 0.1 * grain.w + share.r * tufts + share.g * seething;
+    let colour = laid.rgb / laid.a * (1.0 + light * mix(vec3(1.0), vec3(0.5, 1.6, 1.0), share.g));
+    let solid = max(share.r, share.g);
+    return mix(around, colour, mix(0.82 * smoothstep(0.15, 0.55, laid.a), edge(laid.a + 0.12), solid));
+}
+
 // How much fire there is within a couple of cells.
 fn heat(at: vec2<f32>) -> f32 {
     let a = vec2(1.3, 0.5);
@@ -234,6 +256,9 @@ fn fragment(pixel: Pixel) -> @location(0) vec4<f32> {
     colour *= 1.0 - 0.3 * smoothstep(0.15, 0.75, rock_sunward);
     if masks.r > 0.2 {
         colour = mix(colour, rock(at, masks.r, rock_sunward, grain), edge(masks.r));
+    }
+    if framing.has_cover == 1u {
+        colour = cover(colour, at, grain);
     }
     let warmth = heat(at);
     if warmth > 0.0 {

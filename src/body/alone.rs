@@ -23,7 +23,7 @@ impl Newborn {
     ) {
         let Self { frame, life, mind, genome, stream } = self;
         let (mut sensed, mut decision) = (Sensed::default(), Decision::default());
-        let footing = |cell| terrain.footing(cell);
+        let footing = |cell| terrain.hindered_footing(cell);
         for (_, step) in STEPS {
             match step {
                 Step::Sense => {

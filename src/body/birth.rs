@@ -55,7 +55,7 @@ impl Newborn {
         let nodes = if law.growth { law.newborn_nodes.into() } else { MOST_NODES };
         let frame = Frame::new(&genome, nodes, head, facing, law.birth_noise, &law.physics, &mut stream);
         let energy = given.checked_sub(frame.nodes().len() as u32).filter(|&energy| energy > 0)?;
-        if frame.cells().chain([head.cell]).any(|cell| terrain.tile(cell).is_rock()) {
+        if frame.cells().chain([head.cell]).any(|cell| terrain.is_barred(cell)) {
             return None;
         }
         let brain = Brain::new(
@@ -127,7 +127,8 @@ pub(super) fn grow_and_split(
     let has_room = |census: &Census| census.living() < law.max.into();
     for (_, genome, mut frame, mut life, _, encounter, body) in &mut bodies {
         if frame.nodes().len() < genome.nodes.len() {
-            let grew = life.energy > law.growth_reserve && frame.grow(genome, |cell| terrain.footing(cell));
+            let grew =
+                life.energy > law.growth_reserve && frame.grow(genome, |cell| terrain.hindered_footing(cell));
             life.energy -= u32::from(grew);
         } else if life.energy >= genome.split_at && has_room(&census) {
             parents.join(body, encounter);
@@ -141,7 +142,7 @@ pub(super) fn grow_and_split(
             bodies.get_mut(body).expect("it has just joined the queue");
         let tail = *frame.nodes().last().expect("a living body has nodes");
         let behind = space.moved(frame.head(), tail - frame.head().offset - frame.heading() * law.birth_gap);
-        let Some(head) = behind.filter(|head| !terrain.tile(head.cell).is_rock()) else { continue };
+        let Some(head) = behind.filter(|head| !terrain.is_barred(head.cell)) else { continue };
         let facing = direction(stream.between(-law.birth_turn, law.birth_turn)).rotate(-frame.heading());
         let (mutant, half) =
             (Arc::new(mutate(genome, &law.mutation, &law.genes, &mut stream)), life.energy / 2);

@@ -292,7 +292,8 @@ impl Frame {
         }
     }
 
-    /// Each node moves by the sum of its pushes × its grip × the ground's share, unless that would end on rock.
+    /// Each node moves by the sum of its pushes × its grip × the ground's share, unless that would take it onto rock
+    /// or into a barred cell.
     #[inline(always)]
     pub(super) fn grip(&mut self, forces: &mut NodeForces, footing: impl Fn(Cell) -> f32) {
         for node in 0..self.grown.into() {
@@ -300,9 +301,9 @@ impl Frame {
             let forward = push.dot(axis);
             let kept = std::hint::select_unpredictable(forward > 0.0, grip.along, grip.back);
             let to = self.nodes[node]
-                + (axis * (forward * (kept - grip.side)) + push * grip.side) * self.footings[node];
+                + (axis * (forward * (kept - grip.side)) + push * grip.side) * self.footings[node].abs();
             let footing = footing(self.cell_at(to));
-            if footing > 0.0 {
+            if footing > 0.0 || (footing < 0.0 && self.footings[node] < 0.0) {
                 (self.nodes[node], self.footings[node]) = (to, footing);
             }
         }

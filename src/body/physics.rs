@@ -22,7 +22,7 @@ trait Bodies {
     fn record(&mut self, _force: &'static str) {}
 }
 
-/// `footing` is the share of a step that a node keeps on a cell.
+/// `footing` is the share of a step that a node keeps on a cell, and is negative where a node may only leave.
 fn move_bodies(
     bodies: &mut impl Bodies,
     law: &PhysicsLaw,
@@ -49,14 +49,14 @@ fn move_bodies(
 
 pub(super) fn flex(mut bodies: Query<(&mut Frame, &Decision)>, terrain: Res<Terrain>, law: Res<BodyLaw>) {
     let (terrain, law) = (&*terrain, &law.physics);
-    bodies
-        .iter_mut()
-        .for_each(|(mut frame, decision)| frame.flex(&decision.motor, law, |cell| terrain.footing(cell)));
+    bodies.iter_mut().for_each(|(mut frame, decision)| {
+        frame.flex(&decision.motor, law, |cell| terrain.hindered_footing(cell))
+    });
 }
 
 pub(super) fn move_all(mut bodies: AllBodies, terrain: Res<Terrain>, space: Res<Space>, law: Res<BodyLaw>) {
     let terrain = &*terrain;
-    move_bodies(&mut bodies, &law.physics, *space, |cell| terrain.footing(cell));
+    move_bodies(&mut bodies, &law.physics, *space, |cell| terrain.hindered_footing(cell));
 }
 
 /// Every body of a world.

@@ -92,12 +92,12 @@ impl Surroundings<'_> {
             reading[FOOD_HERE] =
                 (f32::from(self.food.at(head.cell).unwrap_or(0)) / senses.full_food).at_most(1.0);
         }
-        reading[ROCK_AHEAD] = flag(self.terrain.tile(frame.cell_at(senses.feeler_of(frame))).is_rock());
+        reading[ROCK_AHEAD] = flag(self.terrain.is_barred(frame.cell_at(senses.feeler_of(frame))));
         reading[BODY_AHEAD] = flag(body_ahead);
         reading[ENERGY] = signed((life.energy as f32 / genome.split_at as f32).at_most(1.0));
         reading[PAIN] = flag(life.pain > 0);
         reading[LIGHT] = signed(self.light.at(head.cell));
-        reading[FOOTING] = signed(self.terrain.footing(head.cell));
+        reading[FOOTING] = signed(self.terrain.hindered_footing(head.cell).abs());
         reading[SPEED] = tanh(frame.speed / senses.motion_scale);
         reading[TURN] = tanh(frame.turn / senses.motion_scale);
         reading[GROWN] = signed(frame.nodes().len() as f32 / genome.nodes.len() as f32);

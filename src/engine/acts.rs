@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
+use super::registry::Registry;
 use super::{Cell, Clock, Place, Space, Tool};
 
 /// One kind of thing that a player can do.
@@ -118,6 +119,15 @@ pub struct ActLimit(pub fn(&World, &Value) -> Result<(), String>);
 /// Announced after each of the player's acts.
 pub struct Acted(pub Value);
 
+/// Announced after any act, the player's or the scene's.
+pub struct ActDone;
+
+/// Does to one cell what a law's brush does, in the middle of a tick. It is no act of the player's.
+pub fn use_brush(world: &mut World, brush: &str, cell: Cell) {
+    let act = serde_json::json!({ "act": brush, "x": cell.x, "y": cell.y });
+    world.resource::<Registry>().acts.prepare(&act, world).into_iter().for_each(|apply| apply(world));
+}
+
 type PreparedAct = Box<dyn FnOnce(&mut World) + Send + Sync>;
 
 #[derive(Default)]
@@ -163,6 +173,7 @@ impl Acts {
             check(world, &act).map_err(ActError::NotAllowed)?;
         }
         apply(world);
+        super::announce(world, &ActDone);
         let acted = Acted(act);
         super::announce(world, &acted);
         self.history.push(StampedAct { tick: world.resource::<Clock>().tick, act: acted.0 });
@@ -184,6 +195,7 @@ impl Acts {
     pub fn apply_due(&mut self, world: &mut World) {
         for act in self.scheduled.remove(&world.resource::<Clock>().tick).unwrap_or_default() {
             self.prepare(&act, world).into_iter().for_each(|apply| apply(world));
+            super::announce(world, &ActDone);
         }
     }
 }

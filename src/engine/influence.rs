@@ -35,6 +35,11 @@ impl Influence {
         self.scaled = true;
     }
 
+    /// Sets the factor of a cell of the world back to 1, whatever has scaled it so far.
+    pub fn restore(&mut self, cell: Cell) {
+        self.factors.iter_mut().filter_map(|[now, _]| now.at_mut(cell)).for_each(|factor| *factor = 1.0);
+    }
+
     /// One row's factors, from west to east.
     #[inline(always)]
     pub fn row(&self, y: i32) -> &[f32] {

@@ -102,8 +102,13 @@ impl Registrar<'_> {
 
     /// Adds a resource that is part of the world's state, and so of its digest and its saves.
     pub fn state<R: Resource + Serialize + DeserializeOwned>(&mut self, state: R) -> &mut Self {
+        self.optional_state::<R>().derived(state)
+    }
+
+    /// Adds state that the world may or may not have. While it is absent, it is in no digest and no save.
+    pub(crate) fn optional_state<R: Resource + Serialize + DeserializeOwned>(&mut self) -> &mut Self {
         self.world.resource_mut::<Registry>().parts.add_resource::<R>(self.name, true);
-        self.derived(state)
+        self
     }
 
     /// Adds state that is a sheet over the whole world.
@@ -223,7 +228,7 @@ impl Registrar<'_> {
         struct Finder<R: 'static>(fn(&mut R) -> &mut Stream);
         self.derived(Finder(stream)).upon(|world, &Reseed { seed }| {
             let Finder(stream) = *world.resource::<Finder<R>>();
-            stream(&mut world.resource_mut::<R>()).refresh(seed);
+            world.get_resource_mut::<R>().into_iter().for_each(|mut state| stream(&mut state).refresh(seed));
         })
     }
 

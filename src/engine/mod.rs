@@ -42,7 +42,7 @@ mod tuning;
 
 pub use acting::ActCommands;
 pub use acts::{Act, ActError, Cull, Disc, StampedAct};
-pub(crate) use acts::{ActLimit, Acted};
+pub(crate) use acts::{ActDone, ActLimit, Acted, use_brush};
 pub use bitfield::{Bitfield, Block, Shape};
 pub use chance::{Dice, Roll, Seed, Stream};
 pub(crate) use condition::{Condition, Quantity};

@@ -50,11 +50,20 @@ impl<'w> Simulation<&'w mut World> {
 impl<W: BorrowMut<World>> Simulation<W> {
     /// Switches a law on. Within each phase, laws run in the order that they were added.
     pub fn add<L: Law>(&mut self, law: L) -> Result<(), LawError> {
-        let build = move |world: &mut World| {
-            world.insert_resource(law.clone());
-            world.resource_mut::<LawSettingsList>().0.push(LawSettings::of::<L>());
-            law.build(&mut Registrar { name: L::NAME, world })
-        };
+        self.add_unlisted(L::NAME, move |registrar| {
+            registrar.world.insert_resource(law.clone());
+            registrar.world.resource_mut::<LawSettingsList>().0.push(LawSettings::of::<L>());
+            law.build(registrar)
+        })
+    }
+
+    /// Adds what has no settings, and so is not among the world's [`laws`](Self::laws).
+    pub(crate) fn add_unlisted(
+        &mut self,
+        name: &'static str,
+        build: impl Fn(&mut Registrar) -> Result<(), LawError> + Send + Sync + 'static,
+    ) -> Result<(), LawError> {
+        let build = move |world: &mut World| build(&mut Registrar { name, world });
         build(self.world_mut())?;
         self.registry_mut().laws.push(Box::new(build));
         Ok(())

@@ -93,6 +93,12 @@ impl Space {
             .filter_map(move |step| self.wrap(centre + step))
     }
 
+    /// The cells in a straight line from one, along each of [`STEPS`], the nearest first.
+    pub(crate) fn outward(self, from: Cell) -> impl Iterator<Item = Cell> {
+        let cells = (1..self.size().max_element()).flat_map(move |steps| STEPS.map(|way| from + way * steps));
+        cells.filter_map(move |cell| self.wrap(cell))
+    }
+
     /// A place moved along, or `None` if that takes it past a wall.
     #[inline(always)]
     pub fn moved(self, place: Place, step: Vec2) -> Option<Place> {

@@ -80,6 +80,7 @@ struct Part {
     number: usize,
     declared_name: Option<String>,
     digested: bool,
+    is_present: fn(&World) -> bool,
     write: fn(&mut World, Out),
     read: fn(&mut World, &[u8], &'static str, &mut Spawned) -> Result<(), String>,
 }
@@ -112,6 +113,7 @@ impl Parts {
             number: self.next_number(law),
             declared_name: None,
             digested,
+            is_present: World::contains_resource::<R>,
             write: |world, out| out.write(world.resource::<R>()),
             read: |world, bytes, _, _| decode::<R>(bytes).map(|state| world.insert_resource(state)),
         });
@@ -126,6 +128,7 @@ impl Parts {
             number: self.next_number(law),
             declared_name: None,
             digested: true,
+            is_present: |_| true,
             write: |world, out| {
                 let mut query = world.query_filtered::<(&Id, &C), With<Kind>>();
                 let mut rows: Vec<_> = query.iter(world).collect();
@@ -149,7 +152,8 @@ impl Parts {
     }
 
     pub fn digest(&mut self, world: &mut World) -> Digest {
-        let digested: Vec<_> = self.all.iter().filter(|part| part.digested).collect();
+        let digested: Vec<_> =
+            self.all.iter().filter(|part| part.digested && (part.is_present)(world)).collect();
         let mut hashed = 0;
         let parts = digested.chunk_by(|a, b| a.law == b.law).map(|pieces| {
             let mut hasher = BatchHasher::default();
@@ -165,6 +169,9 @@ impl Parts {
     pub fn save(&mut self, world: &mut World) -> State {
         let mut state = State { parts: Vec::new(), bytes: Vec::with_capacity(self.likely_bytes / 4 * 5) };
         for part in &self.all {
+            if !(part.is_present)(world) {
+                continue;
+            }
             let start = state.bytes.len();
             (part.write)(world, Out::Save(&mut state.bytes));
             state.parts.push((part.name(), state.bytes.len() - start));

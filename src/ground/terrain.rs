@@ -185,6 +185,10 @@ pub struct Terrain {
     pub(super) heights: Grid<f32>,
     mud_footing: f32,
     pub(super) springs: Vec<water::Spring>,
+    /// Set by other laws that lay things on the ground: the share of its pace that a creature keeps on each cell. It is
+    /// negative in a cell that creatures may leave but not enter.
+    #[serde(skip)]
+    pub(crate) hindrance: Option<Grid<f32>>,
 }
 
 impl Terrain {
@@ -196,6 +200,7 @@ impl Terrain {
             heights,
             mud_footing,
             springs: Vec::new(),
+            hindrance: None,
         }
     }
 
@@ -244,6 +249,25 @@ impl Terrain {
         let tile = self.tile(cell);
         let by_ground = [1.0, self.mud_footing, 0.0, self.mud_footing];
         by_ground[tile.ground as usize | usize::from(tile.is_flooded())]
+    }
+
+    /// The share of its pace that what lies on a cell leaves a creature. It is negative if the cell may be left but not
+    /// entered.
+    #[inline]
+    pub(crate) fn pace(&self, cell: Cell) -> f32 {
+        self.hindrance.as_ref().and_then(|paces| paces.at(cell)).unwrap_or(1.0)
+    }
+
+    /// The [`footing`](Self::footing) of a cell times its [`pace`](Self::pace).
+    #[inline]
+    pub(crate) fn hindered_footing(&self, cell: Cell) -> f32 {
+        self.footing(cell) * self.pace(cell)
+    }
+
+    /// Whether a cell is rock, or has something on it that creatures cannot enter.
+    #[inline]
+    pub fn is_barred(&self, cell: Cell) -> bool {
+        self.tile(cell).is_rock() || self.pace(cell) < 0.0
     }
 
     /// The cells that are neither rock nor water, in row order.

@@ -7,11 +7,12 @@ use crate::engine::maths::capped;
 use crate::engine::{Cell, Force, Mass, Place, Space, Velocity};
 use crate::ground::Terrain;
 
-/// Walkers keep to the land, but one that a flood has caught may wade on through it.
+/// Walkers keep to the land, but one that a flood has caught may wade on through it. Barred cells are alike.
 #[inline]
 pub(super) fn can_walk(terrain: &Terrain, from: Cell, to: Cell) -> bool {
     let tile = terrain.tile(to);
-    tile.is_land() || (tile.is_flooded() && terrain.tile(from).is_flooded())
+    let is_firm = tile.is_land() || (tile.is_flooded() && terrain.tile(from).is_flooded());
+    is_firm && (terrain.pace(to) > 0.0 || terrain.pace(from) < 0.0)
 }
 
 pub(super) fn walk(
@@ -21,7 +22,8 @@ pub(super) fn walk(
     law: Res<HerdLaw>,
 ) {
     walkers.iter_mut().for_each(|(mut place, mut velocity, mut force, &mass)| {
-        let wanted = capped(velocity.0 + force.spend(mass), law.speed);
+        let pace = terrain.as_ref().map_or(1.0, |terrain| terrain.pace(place.cell).abs());
+        let wanted = capped(velocity.0 + force.spend(mass), law.speed * pace);
         let open = |to: &Place| terrain.as_ref().is_none_or(|terrain| can_walk(terrain, place.cell, to.cell));
         // Where the way is barred, the walker slides along whichever axis is free.
         let steps = [wanted, wanted.with_y(0.0), wanted.with_x(0.0)];

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{HerdLaw, Walker};
-use crate::engine::{Cull, Disc, Id, Law, Place, STEPS, Seed, Space};
+use crate::engine::{Cull, Disc, Id, Law, Place, Seed, Space};
 use crate::ground::{Reshaped, Terrain};
 
 const MOST_WALKERS: usize = 1_000_000;
@@ -47,12 +47,7 @@ pub(super) fn leave_new_ground(world: &mut World, _: &Reshaped) {
     for (walker, place) in
         walkers_where(world, |world, place| !world.resource::<Terrain>().tile(place.cell).can_flood())
     {
-        let outward =
-            (1..space.size().max_element()).flat_map(|steps| STEPS.map(|way| place.cell + way * steps));
-        match outward
-            .filter_map(|cell| space.wrap(cell))
-            .find(|&cell| world.resource::<Terrain>().tile(cell).can_flood())
-        {
+        match space.outward(place.cell).find(|&cell| world.resource::<Terrain>().tile(cell).can_flood()) {
             Some(cell) => _ = world.entity_mut(walker).insert(Place { cell, ..place }),
             None => _ = world.despawn(walker),
         }

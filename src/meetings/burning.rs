@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::body::{BodyLaw, Frame, Life};
-use crate::engine::{Clock, Dice, Id, Law, LawError, Phase, Place, Registrar, Space};
+use crate::engine::{Cell, Clock, Dice, Id, Law, LawError, Phase, Place, Registrar, Space};
 use crate::ground::{Burn, Fire, FireLaw, Soil};
 use crate::herd::Walker;
 
@@ -43,14 +43,20 @@ fn scorch(
     clock: Res<Clock>,
 ) {
     let roll = dice.0.roll(clock.draw());
-    for (id, frame, mut life) in &mut bodies {
+    for (&id, frame, mut life) in &mut bodies {
         if frame.cells().any(|cell| fire.states().at(cell).is_some_and(Burn::is_alight)) {
-            (life.pain, life.scorched) = (body_law.pain, true);
-            if life.energy > 0 && roll.unit(id.0 as u32) < law.harm {
-                life.energy -= 1;
-                soil.add(frame.head().cell);
-            }
+            life.scorched = true;
+            hurt(&mut life, frame, roll.unit(id.0 as u32) < law.harm, &body_law, &mut soil);
         }
+    }
+}
+
+/// Gives a body pain, and if it is `harmed` drops a unit of its energy to the soil.
+pub(super) fn hurt(life: &mut Life, frame: &Frame, harmed: bool, law: &BodyLaw, soil: &mut Soil) {
+    life.pain = law.pain;
+    if harmed && life.energy > 0 {
+        life.energy -= 1;
+        soil.add(frame.head().cell);
     }
 }
 
@@ -66,10 +72,13 @@ fn take_fright(
     {
         let flames =
             space.disc(place.cell, law.alarm).filter(|&cell| states.at(cell).is_some_and(Burn::is_alight));
-        let from_each = flames.map(|cell| space.between(Place::centre(cell), place));
-        walker.fright = from_each
-            .map(|away| away / (away.length_squared() + 0.1))
-            .sum::<Vec2>()
-            .normalize_or(walker.fright);
+        frighten(&mut walker, place, flames, *space);
     }
+}
+
+/// Turns a walker's fright away from some cells, and most from the nearest. With none, it stays as it is.
+pub(super) fn frighten(walker: &mut Walker, place: Place, threats: impl Iterator<Item = Cell>, space: Space) {
+    let from_each = threats.map(|cell| space.between(Place::centre(cell), place));
+    walker.fright =
+        from_each.map(|away| away / (away.length_squared() + 0.1)).sum::<Vec2>().normalize_or(walker.fright);
 }

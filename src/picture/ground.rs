@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::shading::shade;
+use super::shading::{shade, shade_cover};
 use super::{Framing, Land, Layer, Tiles, Viewpoint, palette};
 use crate::engine::maths::{Bounded, floor};
 use crate::engine::{Cell, Overlays, Place};
@@ -48,15 +48,24 @@ impl GroundPicture {
         let overlay =
             Overlays::of(world).find(|(overlay, _)| Some(&overlay.label) == framing.style.overlay.as_ref());
         let area = size.element_product() as usize;
-        let (mut texels, mut index) = (vec![[0; 4]; Layer::COUNT * area], 0);
+        let layers = if land.can_be_covered() { Layer::CoverKind as usize + 1 } else { Layer::COUNT };
+        let (mut texels, mut index) = (vec![[0; 4]; layers * area], 0);
         view.sample(first, stride, size, |cell| {
             let mapped = overlay.as_ref().map(|(overlay, read)| palette::ramp(overlay.share(read(cell))));
-            for (layer, value) in shade(&land.look(cell), has_grass, mapped).into_iter().enumerate() {
-                texels[layer * area + index] = texel(value);
+            let look = land.look(cell);
+            let mut store = |(value, layer): (Vec4, usize)| texels[layer * area + index] = texel(value);
+            shade(&look, has_grass, mapped).into_iter().zip(0..).for_each(&mut store);
+            if let Some(kind) = land.cover(cell) {
+                shade_cover(&look, kind, mapped).into_iter().zip(Layer::COUNT..).for_each(store);
             }
             index += 1;
         });
         Self { centre: view.centre, first, stride, size, texels, tiles: Tiles::of(world, framing) }
+    }
+
+    /// How many layers it has.
+    pub(crate) fn layers(&self) -> usize {
+        self.texels.len() / self.size.element_product() as usize
     }
 
     /// How many cells a view's top left corner lies past the corner of `origin`. The view need not be the one that this

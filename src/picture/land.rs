@@ -8,7 +8,9 @@ use crate::engine::{Cell, Edges, Place, Space};
 use crate::ground::{
     Burn, Fire, Food, FoodLaw, Grass, Ground, Habitat, Habitats, Light, Moisture, Scent, Taint, Terrain,
 };
+use crate::meetings::rules_on_the_ground;
 use crate::rain::{Storm, Weather};
+use crate::rewrite::{Board, CellType};
 
 /// One cell. Every number runs from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,6 +47,7 @@ pub struct Land<'a> {
     fire: Option<&'a Fire>,
     light: Option<&'a Light>,
     habitats: Option<&'a Habitats>,
+    board: Option<&'a Board>,
     storms: Vec<(&'a Storm, f32)>,
 }
 
@@ -62,6 +65,7 @@ impl<'a> Land<'a> {
             fire: world.get_resource(),
             light: world.get_resource(),
             habitats: world.get_resource(),
+            board: rules_on_the_ground(world),
             storms: storms.map(|storm| (storm, storm.strength())).collect(),
         }
     }
@@ -133,11 +137,24 @@ impl<'a> Land<'a> {
         look
     }
 
-    /// Whether a cell is land that is neither burning nor burnt.
+    /// Whether rewrite rules can lay anything on it.
+    pub fn can_be_covered(&self) -> bool {
+        self.board.is_some()
+    }
+
+    /// The type of the rules that lies on a cell of the world. Their first type is bare ground.
+    #[inline]
+    pub fn cover(&self, cell: Cell) -> Option<&'a CellType> {
+        let board = self.board?;
+        board.rules().types.get(board.at(cell)).filter(|_| board.at(cell) > 0)
+    }
+
+    /// Whether a cell is land that is not burning, burnt or buried.
     pub fn bears_plants(&self, cell: Cell) -> bool {
         let burn = self.fire.and_then(|fire| fire.states().at(cell));
         self.terrain.is_none_or(|terrain| terrain.tile(cell).is_land())
             && !matches!(burn, Some(Burn::Flame | Burn::Ember | Burn::Ash))
+            && self.cover(cell).is_none_or(|kind| !kind.nature.blocks && !kind.nature.glows)
     }
 
     /// What the sun and the clouds multiply colours by, in a cell of the world.

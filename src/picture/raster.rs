@@ -41,6 +41,7 @@ pub fn png(picture: &RgbImage) -> Vec<u8> {
 fn draw_ground(ground: &GroundPicture, view: &Viewpoint) -> RgbImage {
     let corner = ground.corner_from(ground.first, view);
     let tiles = ground.tiles.as_ref().map(|tiles| (tiles, ground.corner_from(tiles.origin, view)));
+    let is_covered = ground.layers() > Layer::COUNT;
     RgbImage::from_fn(view.size.x as u32, view.size.y as u32, |x, y| {
         let cells = (UVec2::new(x, y).as_vec2() + 0.5) / view.zoom;
         let grass = match tiles.map(|(tiles, corner)| (tiles, tiles.at(corner + cells))) {
@@ -55,7 +56,9 @@ fn draw_ground(ground: &GroundPicture, view: &Viewpoint) -> RgbImage {
             |under: Vec3, over, share| if share > 0.0 { under.lerp(layer(over).xyz(), share) } else { under };
         let earth = cover(layer(Layer::Bare).xyz(), Layer::Grassy, grass);
         let earth = earth.lerp(palette::EMBER, 0.8 * ember).lerp(palette::FLAME, flame);
-        pixel(cover(cover(earth, Layer::Water, sharpened(water)), Layer::Rock, sharpened(rock)))
+        let land = cover(cover(earth, Layer::Water, sharpened(water)), Layer::Rock, sharpened(rock));
+        let laid = if is_covered { layer(Layer::Cover) } else { Vec4::ZERO };
+        pixel(if laid.w > 0.0 { land.lerp(laid.xyz() / laid.w, 0.9 * sharpened(laid.w + 0.1)) } else { land })
     })
 }
 

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::{Look, palette};
 use crate::ground::Habitat;
+use crate::rewrite::CellType;
 
 /// One of a cell's texels. Colours are sRGB, and already lit. `ground.wgsl` has the same list.
 #[derive(Clone, Copy)]
@@ -20,9 +21,15 @@ pub enum Layer {
     /// The colour of water, and in alpha how bright its foam is.
     Water,
     Rock,
+    /// The colour of what rewrite rules have laid on the cell, and in alpha whether there is any. Only a world with
+    /// such rules has this layer and the next.
+    Cover,
+    /// Whether that cover stands up, and whether it glows.
+    CoverKind,
 }
 
 impl Layer {
+    /// How many layers every world has.
     pub const COUNT: usize = 6;
 }
 
@@ -74,4 +81,13 @@ pub(super) fn shade(look: &Look, has_grass: bool, mapped: Option<Vec3>) -> [Vec4
         lit(water, 0.85).extend(if mapped.is_some() { 0.15 } else { look.daylight.y }),
         mapped.map_or(rock, |mapped| mix(rock, mapped, 0.25)).extend(1.0),
     ]
+}
+
+/// The two layers of a cell that has a type of the rewrite rules on it.
+pub(super) fn shade_cover(look: &Look, kind: &CellType, mapped: Option<Vec3>) -> [Vec4; 2] {
+    let own = palette::of_bytes(kind.colour);
+    let lit = own * (0.8 + 0.4 * look.relief) * look.daylight + palette::MOONLIGHT * (1.0 - look.daylight.x);
+    let colour = if kind.nature.glows { own } else { lit };
+    let [stands, glows] = [kind.nature.blocks, kind.nature.glows].map(|is_so| f32::from(u8::from(is_so)));
+    [mapped.map_or(colour, |mapped| colour.lerp(mapped, 0.5)).extend(1.0), Vec4::new(stands, glows, 0.0, 0.0)]
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Framing;
 use crate::engine::maths::{Bounded, floor};
 use crate::engine::{Bitfield, Cell};
-use crate::ground::Grass;
+use crate::ground::{Grass, Terrain};
 use crate::rewrite::Board;
 
 /// What the values of [`Tiles`] stand for.
@@ -43,7 +43,9 @@ impl Tiles {
 
     /// Nothing, if the world has neither grass nor rewrite rules.
     pub fn of(world: &World, framing: &Framing) -> Option<Self> {
-        let (board, grass) = (world.get_resource::<Board>(), world.get_resource::<Grass>());
+        // On terrain, the rules' cells are drawn as part of the ground.
+        let board = world.get_resource::<Board>().filter(|_| !world.contains_resource::<Terrain>());
+        let grass = world.get_resource::<Grass>();
         let (of, per_cell, finest) =
             board.map(|_| (TilesOf::Board, 1, 1.0)).or(grass.map(|_| (TilesOf::Grass, Grass::TILES, 1.7)))?;
         let (view, covered) = (&framing.view, framing.covered());

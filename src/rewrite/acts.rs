@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 use serde::Deserialize;
 
-use super::{Board, rules_in};
-use crate::engine::{Act, Disc, STEPS, Space, ensure};
+use super::running::{answers_for, connect};
+use super::{Board, RewriteLaw, Vocabulary, rules_in};
+use crate::engine::{Act, Clock, Disc, Law, STEPS, Seed, Space, ensure};
 
 /// Gives the cells of a disc a type.
 #[derive(Deserialize)]
@@ -25,7 +26,8 @@ impl Paint {
 
     fn kind(&self, world: &World) -> Result<usize, String> {
         world
-            .resource::<Board>()
+            .get_resource::<Board>()
+            .ok_or("this world has no rules yet, and so no types")?
             .rules()
             .type_named(&self.kind)
             .ok_or_else(|| format!("there is no type `{}`", self.kind))
@@ -70,7 +72,7 @@ impl Act for Fill {
     }
 }
 
-/// Replaces the rules with a built-in set or with the text of one.
+/// Gives the world a built-in rule set, or the text of one, in place of any that it has.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Edit {
@@ -87,7 +89,7 @@ impl Act for Edit {
 
     fn check(&self, world: &World) -> Result<(), String> {
         let rules = rules_in(&self.rules, None).map_err(|error| error.to_string())?;
-        let present = world.resource::<Board>().rules().types.len();
+        let present = world.get_resource::<Board>().map_or(0, |board| board.rules().types.len());
         let fits = |from: &Vec<Option<usize>>| {
             from.len() == rules.types.len() && from.iter().flatten().all(|&old| old < present)
         };
@@ -95,15 +97,22 @@ impl Act for Edit {
             self.types_from.as_ref().is_none_or(fits),
             "types_from needs a present type's number, or null, for each type",
         )?;
+        world.resource::<Vocabulary>().check(&rules)?;
         Board::check_size(&rules, *world.resource())
     }
 
     fn apply(self, world: &mut World) {
-        world.resource_mut::<Board>().edit(
-            rules_in(&self.rules, None).expect("the act was checked"),
-            self.types_from,
-            self.restart,
-        );
-        super::apply_settings(world);
+        let rules = rules_in(&self.rules, None).expect("the act was checked");
+        let answers = answers_for(&rules, world);
+        if let Some(mut board) = world.get_resource_mut::<Board>() {
+            board.edit(rules, &answers, self.types_from, self.restart);
+        } else {
+            let mut stream = world.resource::<Seed>().stream(RewriteLaw::NAME);
+            // So that a world that was reseeded gets other beginnings.
+            let clock = world.resource::<Clock>();
+            (clock.draw() != clock.tick).then(|| stream.refresh(clock.draw()));
+            world.insert_resource(Board::start(rules, *world.resource(), &answers, stream));
+        }
+        connect(world).expect("the act was checked");
     }
 }

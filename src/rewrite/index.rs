@@ -2,12 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::terms::TermBits;
 use super::variants::{OUTSIDE, Types, Variant};
 use crate::engine::lanes::set_bits;
 
 /// A variant, and the cell under its north-west corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Match(pub u32, pub u32);
+
+/// What the rules are matched against, by place on the board.
+pub(super) struct Layers {
+    pub types: Vec<u8>,
+    /// A bit for each word that holds. It is empty if the rules ask about none.
+    pub answers: Vec<u32>,
+}
 
 /// One test of one variant.
 #[derive(Clone, Copy)]
@@ -24,6 +32,8 @@ pub(super) struct Index {
     pub matches: Vec<Vec<Match>>,
     /// By type, the tests that accept it.
     watches: Vec<Vec<Watch>>,
+    /// What each variant asks of the world under it, with the offset and the variant's number.
+    questions: Vec<(TermBits, u32, u32)>,
     /// By variant and cell, one more than a match's place in its list, or 0.
     slots: Vec<u32>,
     cells: usize,
@@ -32,7 +42,9 @@ pub(super) struct Index {
 impl Index {
     pub fn new(variants: Vec<(usize, Variant<u32>)>, rules: usize, cells: usize) -> Self {
         let mut watches = vec![Vec::new(); usize::from(OUTSIDE) + 1];
+        let mut questions = Vec::new();
         for ((_, form), variant) in variants.iter().zip(0..) {
+            questions.extend(form.questions.iter().map(|&(offset, terms)| (terms, offset, variant)));
             for &(offset, accepts) in &form.tests {
                 set_bits(accepts).for_each(|kind| watches[kind].push(Watch { accepts, offset, variant }));
             }
@@ -42,6 +54,7 @@ impl Index {
             matches: vec![Vec::new(); rules],
             variants,
             watches,
+            questions,
             cells,
         }
     }
@@ -52,11 +65,14 @@ impl Index {
     }
 
     #[inline]
-    pub fn holds(&self, Match(variant, corner): Match, cells: &[u8]) -> bool {
+    pub fn holds(&self, Match(variant, corner): Match, cells: &Layers) -> bool {
         let passes = |&(offset, accepts): &(u32, Types)| {
-            (accepts >> (cells[(corner + offset) as usize] % 64)) & 1 == 1
+            (accepts >> (cells.types[(corner + offset) as usize] % 64)) & 1 == 1
         };
-        self.variants[variant as usize].1.tests.iter().fold(true, |all, test| all & passes(test))
+        let form = &self.variants[variant as usize].1;
+        let is_so =
+            |&(offset, terms): &(u32, TermBits)| terms.hold(cells.answers[(corner + offset) as usize]);
+        form.tests.iter().fold(true, |all, test| all & passes(test)) & form.questions.iter().all(is_so)
     }
 
     #[inline]
@@ -84,7 +100,7 @@ impl Index {
         &mut self,
         cell: u32,
         [old, new]: [u8; 2],
-        cells: &[u8],
+        cells: &Layers,
         may_start_at: impl Fn(u32) -> bool,
     ) -> usize {
         let (watches, mut effort) = (std::mem::take(&mut self.watches), 0);
@@ -103,6 +119,27 @@ impl Index {
         effort += watches[usize::from(old)].len() + watches[usize::from(new)].len();
         self.watches = watches;
         effort
+    }
+
+    /// Like [`mend`](Self::mend), for a change in the words that hold in a cell.
+    pub fn mend_answers(
+        &mut self,
+        cell: u32,
+        [old, new]: [u32; 2],
+        cells: &Layers,
+        may_start_at: impl Fn(u32) -> bool,
+    ) -> usize {
+        let questions = std::mem::take(&mut self.questions);
+        for &(terms, offset, variant) in questions.iter().filter(|(it, ..)| it.hold(old) != it.hold(new)) {
+            let candidate = Match(variant, cell - offset);
+            if !terms.hold(new) {
+                self.remove(candidate);
+            } else if self.holds(candidate, cells) && may_start_at(candidate.1) {
+                self.add(candidate);
+            }
+        }
+        self.questions = questions;
+        self.questions.len()
     }
 
     /// Puts the lists in another order, if those are the same matches.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Term;
 use crate::engine::ensure;
 use crate::engine::files::FormatError;
 
@@ -15,7 +16,7 @@ pub struct RuleSet {
     /// The rules, whether they are on or not.
     pub rules: Vec<Rule>,
     /// What is laid over a new world, in order.
-    pub start: Vec<Scatter<usize>>,
+    pub start: Vec<Scatter>,
 }
 
 /// One thing that a cell can be.
@@ -25,6 +26,28 @@ pub struct CellType {
     pub name: String,
     /// Red, green and blue, in sRGB.
     pub colour: [u8; 3],
+    /// What it does where it lies on a landscape.
+    pub nature: Nature,
+}
+
+/// What a type does where it lies on a landscape. By default it does nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Nature {
+    /// Whether creatures cannot enter it. One that is inside can leave.
+    pub blocks: bool,
+    /// The share of its pace that a creature loses on it, up to [`MOST_SLOWING`](Self::MOST_SLOWING).
+    pub slows: f64,
+    /// The chance each tick that a body on it loses a unit of energy. Walkers flee from it.
+    pub hurts: f64,
+    /// Whether it is full fuel, and is gone once it is alight.
+    pub burns: bool,
+    /// Whether it is drawn as bright by night as by day.
+    pub glows: bool,
+}
+
+impl Nature {
+    /// The most that a type can slow creatures by.
+    pub const MOST_SLOWING: f64 = 0.95;
 }
 
 /// A named set of types.
@@ -81,29 +104,23 @@ pub struct Rule {
     pub width: usize,
     /// What each cell of its picture must be and what it becomes, row by row.
     pub cells: Vec<(Before, After)>,
+    /// What it asks of the world under those cells, and does to it.
+    pub terms: Vec<Term>,
 }
 
 /// Cells of one type over a part of the world.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Scatter<Type> {
-    /// The type to lay down.
-    #[serde(rename = "type")]
-    pub kind: Type,
+pub struct Scatter {
+    /// The index of the type to lay down.
+    pub kind: usize,
     /// West, north, east and south, from 0 to 1. It is always at least one cell.
-    #[serde(default = "everywhere")]
     pub area: [f64; 4],
+    /// What must be so of the world under a cell.
+    pub on: Vec<Term>,
     /// The chance for each cell.
-    #[serde(default = "one")]
     pub share: f64,
-}
-
-fn everywhere() -> [f64; 4] {
-    [0.0, 0.0, 1.0, 1.0]
-}
-
-pub(super) fn one() -> f64 {
-    1.0
+    /// The most cells to lay, drawn at random.
+    pub count: Option<u32>,
 }
 
 impl Rule {
@@ -115,7 +132,18 @@ impl Rule {
     /// A rule of this size that matches anything and changes nothing.
     pub fn blank(name: String, width: usize, height: usize) -> Self {
         let cells = vec![(Before::Anything, After::Keep); width * height];
-        Self { name, on: true, rate: 1.0, mirror_x: false, mirror_y: false, rotate: false, width, cells }
+        let (mirror_x, mirror_y, rotate, terms) = Default::default();
+        Self { name, on: true, rate: 1.0, mirror_x, mirror_y, rotate, width, cells, terms }
+    }
+
+    /// Puts its terms in the order that reading its file gives.
+    pub fn sort_terms(&mut self) {
+        self.terms.sort_by_key(|term| (term.at[1], term.at[0], term.is_after));
+    }
+
+    /// The terms of one cell of one picture.
+    pub fn terms_at(&self, at: [usize; 2], is_after: bool) -> impl Iterator<Item = &Term> {
+        self.terms.iter().filter(move |term| (term.at, term.is_after) == (at, is_after))
     }
 
     /// The rows in its picture.
@@ -131,6 +159,7 @@ impl Rule {
         };
         self.cells = (0..width * height).map(|index| cell(index % width, index / width)).collect();
         self.width = width;
+        self.terms.retain(|term| term.at[0] < width && term.at[1] < height);
     }
 }
 
@@ -189,6 +218,14 @@ impl RuleSet {
                 &format!("two types or groups are named `{name}`"),
             )?;
         }
+        for CellType { name, nature, .. } in &self.types {
+            let most = Nature::MOST_SLOWING;
+            ensure(
+                (0.0..=most).contains(&nature.slows) && (0.0..=1.0).contains(&nature.hurts),
+                &format!("type `{name}`: slows goes from 0 to {most}, and hurts from 0 to 1"),
+            )?;
+        }
+        ensure(self.words().len() <= Self::MOST_WORDS, "it has over 32 different words after a +")?;
         for group in &self.groups {
             group
                 .types
@@ -201,7 +238,7 @@ impl RuleSet {
                 .map_err(|problem| format!("{}: {problem}", rule_label(index, &rule.name)))?;
         }
         ensure(self.start.len() <= 64, "it has over 64 [[start]] tables")?;
-        self.start.iter().try_for_each(|Scatter { kind, area, share }| {
+        self.start.iter().try_for_each(|Scatter { kind, area, share, .. }| {
             let in_range = area.iter().chain([share]).all(|number| (0.0..=1.0).contains(number));
             self.check_type(*kind)
                 .and(ensure(in_range, "in [[start]], the area and the share go from 0 to 1"))

@@ -78,7 +78,7 @@ fn convert(file: File) -> Result<RuleSet, String> {
     RuleSet::check_counts(file.types.len(), file.groups.len(), file.rules.len())?;
     let mut set = RuleSet::default();
     for SnadType { name, color } in file.types {
-        set.types.push(CellType { name: set.free_name(&name), colour: color });
+        set.types.push(CellType { name: set.free_name(&name), colour: color, nature: Default::default() });
     }
     for SnadGroup { name, void, cells } in file.groups {
         set.groups.push(Group { name: set.free_name(&name), types: cells, outside: void });
@@ -103,6 +103,7 @@ fn convert(file: File) -> Result<RuleSet, String> {
             rotate: rule.rotate,
             width,
             cells,
+            terms: Vec::new(),
         });
     }
     Ok(set)

@@ -2,15 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rules::{one, rule_label, same_name};
-use super::{After, Before, CellType, Group, Rule, RuleSet, RuleSetError, Scatter, snad};
+use super::rules::{rule_label, same_name};
+use super::{After, Before, CellType, Group, Nature, Rule, RuleSet, RuleSetError, Scatter, Term, snad};
 use crate::engine::ensure;
 use crate::engine::files::Format;
 
 const FORMAT: Format<toml::Table> = Format {
     kind: "rules",
     hint: "it must begin with format = \"patchvale-rules\" and a version",
-    migrations: &[],
+    // Version 2 only adds to version 1: terms, what types do, and counts.
+    migrations: &[|_| Ok(())],
 };
 const BLANK: &str = "?";
 
@@ -23,7 +24,7 @@ struct File {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     groups: Vec<GroupText>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    start: Vec<Scatter<String>>,
+    start: Vec<ScatterText>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rules: Vec<RuleText>,
 }
@@ -34,6 +35,42 @@ struct TypeText {
     name: String,
     #[serde(alias = "color")]
     colour: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    blocks: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    slows: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    hurts: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    burns: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    glows: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ScatterText {
+    #[serde(rename = "type")]
+    kind: String,
+    #[serde(default = "everywhere")]
+    area: [f64; 4],
+    #[serde(default, skip_serializing_if = "is_default")]
+    on: String,
+    #[serde(default = "one")]
+    share: f64,
+    count: Option<u32>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn everywhere() -> [f64; 4] {
+    [0.0, 0.0, 1.0, 1.0]
+}
+
+fn one() -> f64 {
+    1.0
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +78,7 @@ struct TypeText {
 struct GroupText {
     name: String,
     types: Vec<String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "is_default")]
     outside: bool,
 }
 
@@ -53,11 +90,11 @@ struct RuleText {
     on: Option<bool>,
     #[serde(default = "one")]
     rate: f64,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "is_default")]
     mirror_x: bool,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "is_default")]
     mirror_y: bool,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "is_default")]
     rotate: bool,
     before: String,
     after: String,
@@ -83,12 +120,13 @@ impl RuleSet {
         Self::check_counts(file.types.len(), file.groups.len(), file.rules.len())?;
 
         let mut set = Self::default();
-        for TypeText { name, colour } in file.types {
+        for TypeText { name, colour, blocks, slows, hurts, burns, glows } in file.types {
             let parsed = bevy::color::Srgba::hex(colour.trim())
                 .map_err(|_| format!("type `{name}`: {colour:?} is not a colour such as \"#e0c070\""))?;
             set.types.push(CellType {
                 name: name.trim().into(),
                 colour: bevy::color::ColorToPacked::to_u8_array_no_alpha(parsed),
+                nature: Nature { blocks, slows, hurts, burns, glows },
             });
         }
         let type_named =
@@ -101,11 +139,15 @@ impl RuleSet {
                 outside,
             });
         }
-        for Scatter { kind, area, share } in file.start {
+        for ScatterText { kind, area, on, share, count } in file.start {
+            let within = |problem| format!("[[start]]: {problem}");
+            let on = Term::read_all(&on.replace(' ', ""), [0, 0], false).map_err(within)?;
             set.start.push(Scatter {
-                kind: type_named(&set, &kind).map_err(|problem| format!("[[start]]: {problem}"))?,
+                kind: type_named(&set, &kind).map_err(within)?,
                 area,
+                on,
                 share,
+                count,
             });
         }
         for (index, rule) in file.rules.iter().enumerate() {
@@ -124,14 +166,19 @@ impl RuleSet {
             (width, before.len()) == (after_width, after.len()),
             "its pictures before and after differ in size",
         )?;
-        let cells = before
-            .into_iter()
-            .zip(after)
-            .map(|(before, after)| Ok((self.read_before(before)?, self.read_after(after)?)));
+        let (mut cells, mut terms) = (Vec::new(), Vec::new());
+        for (index, (before, after)) in before.into_iter().zip(after).enumerate() {
+            let mut without_terms = |word, is_after| {
+                let (kind, rest) = str::split_at(word, str::find(word, '+').unwrap_or(str::len(word)));
+                terms.extend(Term::read_all(rest, [index % width, index / width], is_after)?);
+                Ok::<_, String>(if kind.is_empty() { BLANK } else { kind })
+            };
+            let (before, after) = (without_terms(before, false)?, without_terms(after, true)?);
+            cells.push((self.read_before(before)?, self.read_after(after)?));
+        }
         let RuleText { rate, mirror_x, mirror_y, rotate, .. } = *text;
-        let (name, on, cells) =
-            (text.name.clone(), text.on.unwrap_or(true), cells.collect::<Result<_, String>>()?);
-        Ok(Rule { name, on, rate, mirror_x, mirror_y, rotate, width, cells })
+        let (name, on) = (text.name.clone(), text.on.unwrap_or(true));
+        Ok(Rule { name, on, rate, mirror_x, mirror_y, rotate, width, cells, terms })
     }
 
     fn read_before(&self, word: &str) -> Result<Before, String> {
@@ -179,24 +226,32 @@ impl RuleSet {
     /// The text of a rule set's file.
     pub fn to_toml(&self) -> String {
         let name = |&kind: &usize| self.types[kind].name.clone();
-        let kind = |CellType { name, colour: [r, g, b] }: &CellType| TypeText {
-            name: name.clone(),
-            colour: format!("#{r:02x}{g:02x}{b:02x}"),
+        let kind = |CellType { name, colour: [r, g, b], nature }: &CellType| {
+            let (Nature { blocks, slows, hurts, burns, glows }, name) = (*nature, name.clone());
+            TypeText { name, colour: format!("#{r:02x}{g:02x}{b:02x}"), blocks, slows, hurts, burns, glows }
         };
         let group = |group: &Group| GroupText {
             name: group.name.clone(),
             types: group.types.iter().map(name).collect(),
             outside: group.outside,
         };
-        let scatter = |scatter: &Scatter<usize>| Scatter {
-            kind: name(&scatter.kind),
-            area: scatter.area,
-            share: scatter.share,
+        let scatter = |&Scatter { ref kind, area, ref on, share, count }: &Scatter| ScatterText {
+            kind: name(kind),
+            area,
+            on: on.iter().map(Term::to_string).collect(),
+            share,
+            count,
         };
         let rule = |rule: &Rule| {
             let Rule { rate, mirror_x, mirror_y, rotate, width, .. } = *rule;
-            let before = picture(rule.cells.iter().map(|cell| self.word_before(cell.0)).collect(), width);
-            let after = picture(rule.cells.iter().map(|cell| self.word_after(cell.1)).collect(), width);
+            let [before, after] = [false, true].map(|is_after| {
+                let written = |(index, &(before, after))| {
+                    let kind = if is_after { self.word_after(after) } else { self.word_before(before) };
+                    let terms = rule.terms_at([index % width, index / width], is_after);
+                    terms.fold(kind, |text, term| text + &term.to_string())
+                };
+                picture(rule.cells.iter().enumerate().map(written).collect(), width)
+            });
             RuleText {
                 name: rule.name.clone(),
                 on: (!rule.on).then_some(false),
@@ -208,9 +263,11 @@ impl RuleSet {
                 after,
             }
         };
+        // A set that version 1 can hold is written as that, since its text is part of a world's digest.
+        let is_newer = self.needs_a_landscape() || self.start.iter().any(|scatter| scatter.count.is_some());
         let file = File {
             format: FORMAT.name(),
-            version: FORMAT.version(),
+            version: if is_newer { FORMAT.version() } else { 1 },
             types: self.types.iter().map(kind).collect(),
             groups: self.groups.iter().map(group).collect(),
             start: self.start.iter().map(scatter).collect(),

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
+use super::terms::TermBits;
 use super::{After, Before, Rule, RuleSet};
 use crate::engine::lanes::set_bits;
 use crate::engine::{Edges, Space};
@@ -22,10 +23,13 @@ pub(super) enum Source<At> {
 }
 
 /// Places are `At`, from a north-west corner.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Variant<At> {
     pub tests: Vec<(At, Types)>,
     pub writes: Vec<(At, Source<At>)>,
+    /// What must be so of the world under it, and what it does to that world.
+    pub questions: Vec<(At, TermBits)>,
+    pub effects: Vec<(At, TermBits)>,
 }
 
 impl<At: Copy> Variant<At> {
@@ -38,6 +42,8 @@ impl<At: Copy> Variant<At> {
         Variant {
             tests: self.tests.iter().map(|&(at, types)| (to(at), types)).collect(),
             writes: self.writes.iter().map(|&(at, from)| (to(at), source(from))).collect(),
+            questions: self.questions.iter().map(|&(at, terms)| (to(at), terms)).collect(),
+            effects: self.effects.iter().map(|&(at, terms)| (to(at), terms)).collect(),
         }
     }
 
@@ -46,7 +52,13 @@ impl<At: Copy> Variant<At> {
             .writes
             .iter()
             .filter_map(|&(_, source)| if let Source::Cell(at) = source { Some(at) } else { None });
-        self.tests.iter().map(|test| test.0).chain(self.writes.iter().map(|write| write.0)).chain(copied)
+        let with_terms = self.questions.iter().chain(&self.effects).map(|terms| terms.0);
+        let typed = self.tests.iter().map(|test| test.0).chain(self.writes.iter().map(|write| write.0));
+        typed.chain(copied).chain(with_terms)
+    }
+
+    pub fn first_change(&self) -> At {
+        self.writes.first().map_or_else(|| self.effects[0].0, |write| write.0)
     }
 }
 
@@ -61,7 +73,7 @@ impl Variant<IVec2> {
 
     /// A form that matches nowhere.
     pub fn never(&self) -> Self {
-        Self { tests: vec![(IVec2::ZERO, 0)], writes: self.writes.clone() }
+        Self { tests: vec![(IVec2::ZERO, 0)], ..self.clone() }
     }
 }
 
@@ -74,7 +86,7 @@ fn can_match_itself(space: Space) -> bool {
 /// A rule that is off, or that can change nothing, has none.
 pub(super) fn variants(set: &RuleSet, rule: &Rule) -> Vec<Variant<IVec2>> {
     let plain = plain_form(set, rule);
-    if !rule.on || plain.writes.is_empty() {
+    if !rule.on || (plain.writes.is_empty() && plain.effects.is_empty()) {
         return Vec::new();
     }
     let mirrors = [
@@ -92,6 +104,8 @@ pub(super) fn variants(set: &RuleSet, rule: &Rule) -> Vec<Variant<IVec2>> {
             let mut form = turned.map(|at| (at - corner).to_array());
             form.tests.sort_unstable();
             form.writes.sort_unstable();
+            form.questions.sort_unstable();
+            form.effects.sort_unstable();
             distinct.insert(form);
         }
     }
@@ -115,7 +129,8 @@ fn plain_form(set: &RuleSet, rule: &Rule) -> Variant<IVec2> {
     let place = |index: usize| IVec2::new((index % rule.width) as i32, (index / rule.width) as i32);
     let held = |index: usize| accepted(index).and_then(sole).unwrap_or(Source::Cell(place(index)));
 
-    let mut form = Variant { tests: Vec::new(), writes: Vec::new() };
+    let (mut form, words) =
+        (Variant::default(), if rule.terms.is_empty() { Vec::new() } else { set.words() });
     for (index, &(_, after)) in rule.cells.iter().enumerate() {
         let source = match after {
             After::Keep => held(index),
@@ -125,6 +140,11 @@ fn plain_form(set: &RuleSet, rule: &Rule) -> Variant<IVec2> {
         };
         form.tests.extend(accepted(index).map(|types| (place(index), types)));
         form.writes.extend((source != held(index)).then_some((place(index), source)));
+        for (list, is_after) in [(&mut form.questions, false), (&mut form.effects, true)] {
+            let terms =
+                TermBits::of(rule.terms_at([index % rule.width, index / rule.width], is_after), &words);
+            list.extend((terms != TermBits::default()).then_some((place(index), terms)));
+        }
     }
     form
 }

@@ -161,6 +161,10 @@ pub struct WorldInfo {
     pub tools: Vec<Tool>,
     /// The maps that its laws offer.
     pub overlays: Vec<Overlay>,
+    /// The names of the laws that are on.
+    pub laws: Vec<String>,
+    /// Whether it has terrain, on which any rewrite rules lie.
+    pub has_terrain: bool,
     /// Whether it can have bodies, and so keeps a chronicle.
     pub has_bodies: bool,
     /// Whether its bodies are sorted into species.
@@ -188,6 +192,8 @@ impl WorldInfo {
             space: timeline.scene.space,
             tools: world.get::<Tools>().map_or_else(Vec::new, |tools| tools.to_vec()),
             overlays: Overlays::of(world.world()).map(|(overlay, _)| overlay.clone()).collect(),
+            laws: world.laws().map(String::from).collect(),
+            has_terrain: world.get::<crate::ground::Terrain>().is_some(),
             has_bodies: world.get::<Census>().is_some(),
             has_species: world.get::<Taxonomy>().is_some(),
             has_walkers: world.get::<HerdLaw>().is_some(),

@@ -6,7 +6,7 @@ use crate::body::{BUILT_IN_GENOMES, FounderList};
 use crate::engine::files::{built_in_text, refusal, whole_number};
 use crate::engine::{Seed, StampedAct};
 use crate::ground::map_size;
-use crate::rewrite::{BUILT_IN_RULES, rules_in};
+use crate::rewrite::{all_built_in_rules, rules_in};
 use std::path::Path;
 use toml::{Table, Value};
 
@@ -52,7 +52,7 @@ impl Scene {
                 let list = FounderList::of_items(items, folder, &mut self.files);
                 self.assign_setting(key, &list.map_err(|error| format!("{key}: {error}"))?.to_toml().into())?;
             }
-            "rewrite.rules" if let Some(file) = file(&BUILT_IN_RULES) => {
+            "rewrite.rules" if let Some(file) = file(&all_built_in_rules()) => {
                 let rules = rules_in(file, folder).map_err(|error| format!("{key}: {error}"))?;
                 self.assign_setting(key, &rules.to_toml().into())?;
                 self.files.extend(folder.map(|folder| folder.join(file)));

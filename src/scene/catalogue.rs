@@ -66,6 +66,30 @@ pub(super) fn laws() -> Vec<Slot> {
     ]
 }
 
+/// Rules meet the landscape in any world that has one, so that meeting has no table in a scene. This adds the part of it
+/// that comes just before a law's place in the order. `laws` are those that are on.
+pub(super) fn add_meeting_before(
+    law: &str,
+    laws: &[&'static str],
+    simulation: &mut Simulation,
+) -> Result<(), LawError> {
+    let laws = laws.to_vec();
+    match law {
+        RewriteLaw::NAME => simulation.add_unlisted(RewriteLaw::NAME, move |law| {
+            law.derived(vocabulary(laws.clone()));
+            Ok(())
+        }),
+        // After food and grass have counted as fuel, and before moisture dampens it.
+        SoakingLaw::NAME if laws.contains(&TerrainLaw::NAME) => {
+            simulation.add_unlisted(RewriteLaw::NAME, |law| {
+                lay_rules_on_the_ground(law);
+                Ok(())
+            })
+        }
+        _ => Ok(()),
+    }
+}
+
 /// A law that a scene knows of.
 pub(super) struct Slot {
     pub name: &'static str,

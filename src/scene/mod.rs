@@ -169,9 +169,14 @@ impl Scene {
 
     fn build(&self, mut simulation: Simulation) -> Result<Simulation, SceneError> {
         simulation.world_mut().insert_resource(self.progress.clone());
-        for slot in self.laws.iter().filter(|slot| slot.on) {
-            self.progress.report(slot.name.into());
-            slot.settings.add_to(&mut simulation).map_err(|error| self.with_origin(error))?;
+        let laws: Vec<_> = self.laws_on().collect();
+        for slot in &self.laws {
+            catalogue::add_meeting_before(slot.name, &laws, &mut simulation)
+                .map_err(|error| self.with_origin(error))?;
+            if slot.on {
+                self.progress.report(slot.name.into());
+                slot.settings.add_to(&mut simulation).map_err(|error| self.with_origin(error))?;
+            }
         }
         for (act, number) in self.acts.iter().zip(1..) {
             let origin = self.origins.get("acts").unwrap_or(&self.name);

@@ -123,7 +123,7 @@ impl Scene {
     ) -> Result<(), SceneError> {
         if RuleSet::is_meant(text) {
             let rules = RuleSet::read(text).map_err(|error| SceneError::new(name, error.to_string()))?;
-            self.load_from("sandbox", None, name, depth)?;
+            self.load_from(if rules.needs_a_landscape() { "valley" } else { "sandbox" }, None, name, depth)?;
             name.clone_into(&mut self.name);
             return self.put("rewrite.rules", rules.to_toml().into(), name, None);
         }

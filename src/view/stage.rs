@@ -192,7 +192,7 @@ impl Stage {
         snapshot.focus.into_iter().for_each(|place| self.go_to(place));
         self.steps.forget_the_world();
         self.panels.turn_to(&snapshot);
-        self.tool = snapshot.world.tool("paint").cloned();
+        self.tool = snapshot.world.tool("paint").filter(|_| !snapshot.world.has_terrain).cloned();
     }
 
     /// Moves what moves by the clock and not by the world: a view that follows, and messages.

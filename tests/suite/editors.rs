@@ -160,6 +160,24 @@ fn undo_restores_the_world_as_well_as_the_rules() {
 }
 
 #[test]
+fn the_valley_takes_a_rule_that_is_drawn_with_words_and_undo_takes_it_all_back() {
+    let mut ui = harness(stage("valley", &["bodies.founders=20"]));
+    let before = ui.state_mut().digest();
+    press_all(&mut ui, &["Rules", "blank", "New rule", "After 1,1", "Word pond", "Before 1,1", "Word lit"]);
+    press_all(&mut ui, &["Before 1,1", "Before 1,1", "Run this rule"]);
+    assert_says(rules(&ui).to_toml(), &["\"?+pond+!lit ?", "\"moss ?"]);
+    advance(&mut ui, 5);
+    let ponds =
+        ui.state().world().resource::<patchvale::ground::Terrain>().tiles().count(|tile| tile.is_water());
+    assert!((1..=ponds).contains(&cells(&ui, "moss")));
+    while ui.state().snapshot().status.can_undo {
+        undo(&mut ui);
+    }
+    assert_eq!(ui.state_mut().digest(), before);
+    ui.get_by_label_contains("Give this world a new law");
+}
+
+#[test]
 fn a_rule_that_is_drawn_while_the_world_is_busy_comes_out_the_same() {
     let [prompt, late] = [false, true].map(|is_busy| {
         let mut ui = harness(stage("sandbox", &[]));

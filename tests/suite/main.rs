@@ -25,6 +25,7 @@ mod history;
 #[cfg(feature = "view")]
 mod keeping;
 mod known_answers;
+mod landscape;
 #[cfg(feature = "view")]
 mod lessons;
 mod limits;

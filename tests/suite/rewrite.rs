@@ -153,7 +153,7 @@ fn groups_match_outside_and_give_each_member_alike_and_a_copy_from_outside_chang
     assert_eq!(world.resource::<Board>().grid().cells(), [3, 2]);
 }
 
-fn random_rules(stream: &mut Stream) -> RuleSet {
+pub fn random_rules(stream: &mut Stream) -> RuleSet {
     let mut set = RuleSet::read(&rule_text(&[])).unwrap();
     for _ in 0..1 + stream.below(5) {
         let (width, height) = (1 + stream.below(4), 1 + stream.below(3));

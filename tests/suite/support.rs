@@ -2,7 +2,7 @@
 
 use patchvale::body::Life;
 use patchvale::engine::{Crew, Dial, Id, Simulation, Space, Stream};
-use patchvale::rewrite::{BUILT_IN_RULES, Board};
+use patchvale::rewrite::{BUILT_IN_RULES, Board, LANDSCAPE_RULES};
 use patchvale::scene::{BUILT_IN_SCENES, Scene};
 use serde_json::{Value, json};
 
@@ -36,9 +36,16 @@ pub fn random_act(world: &Simulation, stream: &mut Stream) -> Value {
     let mut act =
         json!({ "act": name, "x": cell.x, "y": cell.y, "radius": stream.pick(&[0, 1, 2, 4, 7, 15]) });
     match name {
-        "paint" | "fill" => {
-            let types = &world.resource::<Board>().rules().types;
+        "paint" | "fill" if let Some(board) = world.get::<Board>() => {
+            let types = &board.rules().types;
             act["type"] = types[stream.below(types.len())].name.clone().into();
+        }
+        "rules" | "paint" | "fill" if names.contains(&"rock") => {
+            let rules = stream.pick(&LANDSCAPE_RULES).unwrap().0;
+            let has_every_law = ["grass", "moisture", "bodies", "herd", "fire"]
+                .iter()
+                .all(|&law| world.laws().any(|it| it == law));
+            act = json!({ "act": "rules", "rules": if has_every_law { rules } else { "blank" }, "restart": stream.chance(0.5) })
         }
         "rules" => {
             act = json!({ "act": name, "rules": stream.pick(&BUILT_IN_RULES).unwrap().0, "restart": stream.chance(0.5) })

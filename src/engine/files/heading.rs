@@ -59,12 +59,16 @@ impl Format<toml::Table> {
     pub fn read<T: DeserializeOwned>(&self, text: &str) -> Result<T, FormatError> {
         with_toml(text, |table| {
             let version = self.version_of(&deserialize_toml(table.clone(), text)?)?;
-            // Reading the present version straight from its text lets an error name its line.
+            // Reading straight from the text, where that can be done, lets an error name its line.
             if version == self.version() {
                 return deserialize_toml(table, text);
             }
-            let mut document = deserialize_toml(table, text)?;
+            let original: toml::Table = deserialize_toml(table.clone(), text)?;
+            let mut document = original.clone();
             self.migrate(version, &mut document)?;
+            if document == original {
+                return deserialize_toml(table, text);
+            }
             let migrated = document.to_string();
             with_toml(&migrated, |table| deserialize_toml(table, &migrated))
         })

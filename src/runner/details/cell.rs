@@ -31,7 +31,9 @@ impl CellDetails {
             Some(habitat) if tile.ground == Ground::Soil => habitat.into(),
             _ => format!("{:?}", tile.ground).to_lowercase(),
         });
-        let kind = world.get::<Board>().map(|board| board.rules().types[board.at(cell)].name.clone());
+        // On terrain, the first type is bare ground.
+        let board = world.get::<Board>().filter(|board| ground.is_none() || board.at(cell) > 0);
+        let kind = board.map(|board| board.rules().types[board.at(cell)].name.clone());
         let overlays = Overlays::of(world.world()).map(|(overlay, read)| {
             let value = read(cell);
             (overlay.label.clone(), format!("{value:.0$}", if value.fract() == 0.0 { 0 } else { 2 }))
@@ -65,7 +67,12 @@ fn facts(world: &Simulation, cell: Cell) -> Vec<String> {
     let has =
         |label: &str| Overlays::of(world.world()).any(|(it, read)| it.label == label && read(cell) > 0.0);
     let burn = world.get::<Fire>().and_then(|fire| fire.states().at(cell));
+    let nature = world.get::<Board>().map_or_else(Default::default, |board| *board.nature_at(cell));
     let marks = [
+        (nature.blocks, "blocks creatures"),
+        (nature.slows > 0.0, "slows creatures"),
+        (nature.hurts > 0.0, "hurts"),
+        (nature.burns, "can burn"),
         (burn.is_some_and(Burn::is_alight), "on fire"),
         (burn == Some(Burn::Ash), "burnt to ash"),
         (has("carrion"), "carrion, which hunters eat"),

@@ -32,6 +32,7 @@ struct Framing {
     tiles_of: u32,
     zoom: f32,
     time: f32,
+    has_cover: u32,
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -150,7 +151,7 @@ pub(super) fn draw(
             let layers = |size: IVec2, count: usize, bytes: &[u8]| {
                 texture(size.as_uvec2().extend(count as u32), bytes.into(), ImageAddressMode::ClampToEdge)
             };
-            images.insert(&material.sheets, layers(*size, Layer::COUNT, texels.as_flattened()))?;
+            images.insert(&material.sheets, layers(*size, picture.ground.layers(), texels.as_flattened()))?;
             let (size, values) =
                 tiles.as_ref().map_or((IVec2::ONE, &[0][..]), |tiles| (tiles.size, &tiles.values));
             images.insert(&material.tiles, layers(size, 1, values))?;
@@ -182,6 +183,7 @@ fn framing(ShownPicture { view, pane, ground, tick, between, .. }: &ShownPicture
         tiles_of: tiles.map_or(0, |tiles| tiles.of as u32),
         zoom: view.zoom,
         time: ((tick % 9000) as f32 + between) / 9000.0,
+        has_cover: (ground.layers() > Layer::COUNT).into(),
     }
 }
 

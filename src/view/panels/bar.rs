@@ -6,7 +6,7 @@ use super::icons::{self, Icon};
 use super::state::Tray;
 use super::{fields, theme, timeline};
 use crate::engine::Tool;
-use crate::runner::Speed;
+use crate::runner::{Speed, WorldInfo};
 use crate::view::Stage;
 
 /// The acts of each group of tools. Any other tool comes last.
@@ -16,12 +16,19 @@ const GROUPS: [(&str, &[&str]); 3] = [
     ("Weather", &["fire", "rain", "spring"]),
 ];
 
+/// On terrain, these are offered in the Rules tab, beside the types that they paint with.
+pub(super) const PAINTING: [&str; 2] = ["paint", "fill"];
+
 /// The groups that have any of a world's tools.
-fn grouped(tools: &[Tool]) -> Vec<(&'static str, Vec<&Tool>)> {
+fn grouped(world: &WorldInfo) -> Vec<(&'static str, Vec<&Tool>)> {
+    let tools = &world.tools;
+    let is_elsewhere = |tool: &Tool| world.has_terrain && PAINTING.contains(&&tool.act[..]);
     let known =
         |acts: &[&str]| acts.iter().filter_map(|&act| tools.iter().find(|tool| tool.act == act)).collect();
-    let others =
-        tools.iter().filter(|tool| GROUPS.iter().all(|(_, acts)| !acts.contains(&&tool.act[..]))).collect();
+    let others = tools
+        .iter()
+        .filter(|tool| GROUPS.iter().all(|(_, acts)| !acts.contains(&&tool.act[..])) && !is_elsewhere(tool))
+        .collect();
     let groups = GROUPS.iter().map(|&(name, acts)| (name, known(acts))).chain([("Other", others)]);
     groups.filter(|(_, tools): &(_, Vec<_>)| !tools.is_empty()).collect()
 }
@@ -31,7 +38,7 @@ pub(super) fn roomy(ui: &mut Ui, stage: &mut Stage) {
     in_hand(ui, stage);
     ui.horizontal_wrapped(|ui| {
         looking(ui, stage);
-        for (_, tools) in grouped(&stage.snapshot().world.tools) {
+        for (_, tools) in grouped(&stage.snapshot().world) {
             let (gap, _) = ui.allocate_exact_size(vec2(9.0, 26.0), bevy_egui::egui::Sense::hover());
             ui.painter().vline(gap.center().x, gap.y_range(), (1.0, theme::LINE));
             tools.into_iter().for_each(|tool| tool_button(ui, stage, tool));
@@ -73,7 +80,7 @@ pub(super) fn compact(ui: &mut Ui, stage: &mut Stage) {
 }
 
 pub(super) fn tool_tray(ui: &mut Ui, stage: &mut Stage) {
-    for (name, tools) in grouped(&stage.snapshot().world.tools) {
+    for (name, tools) in grouped(&stage.snapshot().world) {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.label(theme::faint(name));
         ui.horizontal_wrapped(|ui| tools.into_iter().for_each(|tool| tool_button(ui, stage, tool)));

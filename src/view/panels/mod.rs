@@ -29,6 +29,7 @@ mod readings;
 mod rule_draft;
 mod rule_editor;
 mod rule_pictures;
+mod rule_words;
 mod settings;
 mod shape;
 mod sketch;

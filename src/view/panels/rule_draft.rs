@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rewrite::{After, Before, Rule, RuleSet, RuleSetError};
+use crate::rewrite::{After, Before, Rule, RuleSet, RuleSetError, Term};
 
 pub(super) struct Draft {
     /// The rules that it is a change of.
@@ -33,7 +33,7 @@ impl Draft {
         }
         if counts(&self.set) == counts(&self.running) {
             for (rule, running) in self.set.rules.iter_mut().zip(&self.running.rules) {
-                rule.on &= at_largest(rule).cells == at_largest(running).cells;
+                rule.on &= at_largest(rule).cells == at_largest(running).cells && rule.terms == running.terms;
             }
         }
         Some(self.set.check().map(|()| {
@@ -64,12 +64,14 @@ pub(super) struct CutCells {
     belongs_to: (usize, [usize; 3]),
     /// The rule's cells at its largest size, with all that was cut.
     whole: Option<Vec<(Before, After)>>,
+    /// The terms of the cells that were cut.
+    terms: Vec<Term>,
 }
 
 impl CutCells {
     pub fn turn_to(&mut self, rule: usize, set: &RuleSet) {
         if self.belongs_to != (rule, counts(set)) {
-            *self = Self { belongs_to: (rule, counts(set)), whole: None };
+            *self = Self { belongs_to: (rule, counts(set)), ..Self::default() };
         }
     }
 
@@ -86,7 +88,10 @@ impl CutCells {
         {
             whole.cells[index / rule.width * Rule::LARGEST_SIDE + index % rule.width] = cell;
         }
+        whole.terms.append(&mut self.terms);
+        whole.sort_terms();
         *rule = resized(&whole, width, height);
+        self.terms = whole.terms.into_iter().filter(|term| !rule.terms.contains(term)).collect();
         self.whole = Some(whole.cells);
     }
 }

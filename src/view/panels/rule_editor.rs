@@ -1,17 +1,20 @@
 //! The Rules tab: types, groups and rules, edited while they run.
 
-use bevy_egui::egui::{CollapsingHeader, Sides, Ui};
+use bevy_egui::egui::{Button, CollapsingHeader, Sides, Ui};
 
 use super::rule_draft::{CutCells, Draft};
 use super::rule_pictures::{self, Ink};
 use super::theme::{self, count, faint, section};
-use super::{fields, file_button};
+use super::{bar, fields, file_button, rule_words};
 use crate::body::Lineage;
 use crate::picture::palette;
-use crate::rewrite::{BUILT_IN_RULES, CellType, Group, Rule, RuleSet};
-use crate::runner::{Request, Snapshot, Wanted};
+use crate::rewrite::{BUILT_IN_RULES, CellType, Group, LANDSCAPE_RULES, Rule, RuleSet};
+use crate::runner::{Request, Snapshot, Wanted, WorldInfo};
 use crate::view::connection::Sent;
 use crate::view::{Errand, Stage};
+
+const INTRODUCTION: &str = "Give this world a new law. A rule is two small pictures: wherever the ground looks like \
+    the first, it becomes the second. Load a set to watch it and change it, or blank to draw your own.";
 
 pub(in crate::view) struct Editor {
     /// The type that the brush paints the world with.
@@ -52,17 +55,24 @@ impl Editor {
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     let snapshot = stage.snapshot();
-    let Some(running) = stage.panels.editor.rules(&snapshot).cloned() else { return };
+    let running = stage.panels.editor.rules(&snapshot).cloned();
     ui.add_space(4.0);
-    whole_sets(ui, stage, &running);
+    whole_sets(ui, stage, running.as_ref());
+    let Some(running) = running else {
+        return theme::explain(ui, INTRODUCTION);
+    };
     let editor = &mut stage.panels.editor;
     let mut draft =
         editor.draft.take().filter(|draft| draft.is_of(&running)).unwrap_or_else(|| Draft::of(&running));
     if !editor.problem.is_empty() {
         ui.colored_label(theme::BAD, &editor.problem);
     }
-    inks(ui, &mut draft, editor);
-    rules(ui, &mut draft.set, editor, &snapshot.details.overview.match_counts);
+    inks(ui, &mut draft, editor, snapshot.world.has_terrain);
+    if snapshot.world.has_terrain && matches!(editor.ink, Ink::Type(_)) {
+        painting_tools(ui, stage);
+    }
+    let editor = &mut stage.panels.editor;
+    rules(ui, &mut draft.set, editor, &snapshot.details.overview.match_counts, &snapshot.world);
 
     if ui.input(|input| input.pointer.any_down()) {
         editor.draft = Some(draft);
@@ -91,32 +101,52 @@ impl Stage {
 }
 
 /// The buttons that load, restart and export a whole rule set.
-fn whole_sets(ui: &mut Ui, stage: &mut Stage, running: &RuleSet) {
+fn whole_sets(ui: &mut Ui, stage: &mut Stage, running: Option<&RuleSet>) {
+    let sets = if stage.snapshot().world.has_terrain { &LANDSCAPE_RULES[..] } else { &BUILT_IN_RULES };
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 6.0;
         ui.label(theme::label("Load"));
-        for (name, _) in BUILT_IN_RULES {
+        for (name, _) in sets {
             if ui.add(theme::short_button(ui, name)).clicked() {
                 stage.load_rules(name);
             }
         }
     });
     ui.horizontal_wrapped(|ui| {
-        if ui.button("Start again").clicked() {
+        if let Some(running) = running
+            && ui.button("Start again").clicked()
+        {
             stage.act(restart(&running.to_toml()), false);
         }
         file_button(ui, stage, "Import", Wanted::Rules);
-        if ui.button("Export rules").clicked() {
+        if let Some(running) = running
+            && ui.button("Export rules").clicked()
+        {
             stage.errands.push(Errand::Export { name: "rules.toml".into(), bytes: running.to_toml().into() });
         }
     });
 }
 
-fn inks(ui: &mut Ui, draft: &mut Draft, editor: &mut Editor) {
+fn painting_tools(ui: &mut Ui, stage: &mut Stage) {
+    let snapshot = stage.snapshot();
+    ui.horizontal(|ui| {
+        for tool in bar::PAINTING.into_iter().filter_map(|act| snapshot.world.tool(act)) {
+            let is_held = stage.tool.as_ref().is_some_and(|held| held.act == tool.act);
+            let button = Button::new(format!("{} the ground", tool.label())).selected(is_held);
+            match ui.add(button).on_hover_text(&tool.meaning).clicked() {
+                true if is_held => stage.tool = None,
+                true => stage.pick_up(tool),
+                false => {}
+            }
+        }
+    });
+}
+
+fn inks(ui: &mut Ui, draft: &mut Draft, editor: &mut Editor, is_on_terrain: bool) {
     let Draft { set, types_from, .. } = draft;
     editor.brush = editor.brush.min(set.types.len() - 1);
-    if !Ink::all(set).any(|ink| ink == editor.ink.put_down()) {
+    if !matches!(editor.ink, Ink::Word(_)) && !Ink::all(set).any(|ink| ink == editor.ink.put_down()) {
         editor.ink = Ink::Type(editor.brush);
     }
     section(ui, "Types and groups", "to paint the world and the rules with");
@@ -129,7 +159,7 @@ fn inks(ui: &mut Ui, draft: &mut Draft, editor: &mut Editor) {
         }
         if set.types.len() < RuleSet::MOST_TYPES && ui.button("New type").clicked() {
             let colour = palette::to_bytes(palette::lineage(Lineage(set.types.len() as u64)));
-            set.types.push(CellType { name: set.free_name("new"), colour });
+            set.types.push(CellType { name: set.free_name("new"), colour, nature: Default::default() });
             types_from.push(None);
             editor.ink = Ink::Type(set.types.len() - 1);
         }
@@ -181,10 +211,16 @@ fn inks(ui: &mut Ui, draft: &mut Draft, editor: &mut Editor) {
             _ = ui.label(faint("Before, a blank matches anything. After, it keeps what was there."))
         }
         Ink::Copy(_) => _ = ui.label(faint("Click a cell before, and then the cell after that copies it.")),
+        Ink::Word(_) => {}
     });
+    match editor.ink {
+        Ink::Type(0) if is_on_terrain => _ = ui.label(faint("The first type is ground with nothing on it.")),
+        Ink::Type(kind) if is_on_terrain => rule_words::nature(ui, &mut set.types[kind].nature),
+        _ => {}
+    }
 }
 
-fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize]) {
+fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize], world: &WorldInfo) {
     ui.add_space(5.0);
     let add = |ui: &mut Ui| set.rules.len() < RuleSet::MOST_RULES && ui.button("New rule").clicked();
     if Sides::new()
@@ -208,13 +244,14 @@ fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize])
             CollapsingHeader::new(title).id_salt(index).open(Some(is_open)).show_unindented(ui, |ui| {
                 editor.cut.turn_to(index, set);
                 doomed = details(ui, &mut rule, &mut editor.cut).then_some(index);
-                rule_pictures::show(ui, set, &mut rule, &mut editor.ink);
+                rule_pictures::show(ui, set, &mut rule, &mut editor.ink, world.has_terrain);
                 if !rule.on {
                     ui.horizontal(|ui| {
                         rule.on = ui.button("Run this rule").clicked();
                         ui.label(faint("A rule is off while you draw it."));
                     });
                 }
+                world.has_terrain.then(|| rule_words::palette(ui, &mut editor.ink, &world.laws));
             });
         if shown.header_response.clicked() {
             editor.open = (!is_open).then_some(index);

@@ -5,7 +5,8 @@ use bevy_egui::egui::{
     WidgetType, vec2,
 };
 
-use super::theme;
+use super::{rule_words, theme};
+use crate::meetings::LANDSCAPE_WORDS;
 use crate::rewrite::{After, Before, Rule, RuleSet};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +16,8 @@ pub(super) enum Ink {
     Blank,
     /// With the cell to copy, once one has been chosen.
     Copy(Option<(usize, usize)>),
+    /// One of the words about the landscape.
+    Word(usize),
 }
 
 impl Ink {
@@ -34,7 +37,7 @@ impl Ink {
         match self {
             Self::Type(kind) => Before::Type(kind),
             Self::Group(group) => Before::Group(group),
-            Self::Blank | Self::Copy(_) => Before::Anything,
+            Self::Blank | Self::Copy(_) | Self::Word(_) => Before::Anything,
         }
     }
 }
@@ -83,11 +86,10 @@ fn swatch(painter: &Painter, rect: Rect, set: &RuleSet, cell: Before) {
     painter.rect_stroke(rect, 2, Stroke::new(1.0, theme::LINE), StrokeKind::Inside);
 }
 
-pub(super) fn show(ui: &mut Ui, set: &RuleSet, rule: &mut Rule, ink: &mut Ink) {
-    let (width, side) = (
-        rule.width,
-        ((ui.available_width() - 34.0) / (2 * rule.width) as f32).min(ui.spacing().interact_size.y.max(30.0)),
-    );
+/// On terrain the cells are larger, to have room for words.
+pub(super) fn show(ui: &mut Ui, set: &RuleSet, rule: &mut Rule, ink: &mut Ink, is_on_terrain: bool) {
+    let largest = ui.spacing().interact_size.y.max(if is_on_terrain { 58.0 } else { 30.0 });
+    let (width, side) = (rule.width, ((ui.available_width() - 34.0) / (2 * rule.width) as f32).min(largest));
     let (rect, _) =
         ui.allocate_exact_size(vec2(ui.available_width(), side * rule.height() as f32 + 8.0), Sense::hover());
     let square = |after: bool, x: usize, y: usize| {
@@ -101,8 +103,9 @@ pub(super) fn show(ui: &mut Ui, set: &RuleSet, rule: &mut Rule, ink: &mut Ink) {
         Stroke::new(1.5, theme::TEXT),
     );
     let height = rule.height();
-    for (index, (before, after)) in rule.cells.iter_mut().enumerate() {
+    for index in 0..rule.cells.len() {
         let (x, y) = (index % width, index / width);
+        let (before, after) = &rule.cells[index];
         let [was, becomes] =
             [(false, "Before", set.word_before(*before)), (true, "After", set.word_after(*after))].map(
                 |(after, which, word)| {
@@ -111,10 +114,23 @@ pub(super) fn show(ui: &mut Ui, set: &RuleSet, rule: &mut Rule, ink: &mut Ink) {
                     response.widget_info(|| {
                         WidgetInfo::labeled(WidgetType::Button, true, format!("{which} {},{}", x + 1, y + 1))
                     });
-                    response.on_hover_text(word).clicked()
+                    let terms = rule.terms_at([x, y], after);
+                    let hint = terms.fold(word, |hint, term| hint + ", " + &rule_words::label(term));
+                    response.on_hover_text(hint).clicked()
                 },
             );
         match *ink {
+            Ink::Word(word) if was || becomes => {
+                rule_words::cycle(rule, &LANDSCAPE_WORDS[word], [x, y], becomes)
+            }
+            Ink::Blank if was || becomes => {
+                rule.terms.retain(|term| (term.at, term.is_after) != ([x, y], becomes))
+            }
+            _ => {}
+        }
+        let (before, after) = &mut rule.cells[index];
+        match *ink {
+            Ink::Word(_) => {}
             Ink::Copy(_) if was => *ink = Ink::Copy(Some((x, y))),
             _ if was => *before = ink.before(),
             Ink::Type(kind) if becomes => *after = After::Type(kind),
@@ -143,6 +159,9 @@ pub(super) fn show(ui: &mut Ui, set: &RuleSet, rule: &mut Rule, ink: &mut Ink) {
                     theme::BRIGHT,
                 );
             }
+        }
+        for is_after in [false, true] {
+            rule_words::paint(painter, square(is_after, x, y), rule.terms_at([x, y], is_after));
         }
     }
 }

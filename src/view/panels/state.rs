@@ -49,20 +49,23 @@ impl Tab {
     /// Those that have something to show of a world.
     pub fn of(snapshot: &Snapshot) -> impl Iterator<Item = Self> + use<> {
         use Tab::*;
-        let (bodies, rules) = (snapshot.world.has_bodies, snapshot.details.rules.is_some());
+        let (bodies, terrain) = (snapshot.world.has_bodies, snapshot.world.has_terrain);
+        let (has_rules, is_lesson) = (snapshot.details.rules.is_some(), snapshot.details.lesson.is_some());
+        let is_a_board = has_rules && !terrain;
         let tabs = [
-            (Rules, rules),
+            (Rules, is_a_board),
             (Species, snapshot.world.has_species),
             (Story, true),
             (Family, bodies),
             (Collection, bodies),
             (Workshop, bodies),
-            (View, !rules),
+            (View, !is_a_board),
             (Settings, true),
             (Worlds, true),
             (Lessons, true),
             (WhatIf, true),
             (Branches, true),
+            (Rules, terrain && (has_rules || !is_lesson)),
         ];
         tabs.into_iter().filter_map(|(tab, shown)| shown.then_some(tab))
     }
@@ -209,11 +212,11 @@ pub struct PanelState {
 impl PanelState {
     /// Lets go of whatever belonged to the last world. The workshop's design stays.
     pub(in crate::view) fn turn_to(&mut self, snapshot: &Snapshot) {
-        let rules = Tab::of(snapshot).find(|&tab| tab == Tab::Rules);
+        let rules = Tab::of(snapshot).next().filter(|&tab| tab == Tab::Rules);
         *self = Self {
             // A lesson's card comes first, and on a small screen a tab would hide it.
             tab: rules
-                .or(self.tab.filter(|&open| Tab::of(snapshot).any(|tab| tab == open)))
+                .or(self.tab.filter(|&open| open != Tab::Rules && Tab::of(snapshot).any(|tab| tab == open)))
                 .filter(|_| snapshot.details.lesson.is_none()),
             is_welcomed: self.is_welcomed,
             text_size: self.text_size,

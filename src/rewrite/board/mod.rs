@@ -1,12 +1,16 @@
 //! The cells that rules rewrite, and the firing of their matches.
 
-use bevy::math::DVec2;
-use bevy::prelude::*;
-use serde::{Deserialize, Serialize, Serializer};
+mod saved;
+mod start;
 
-use super::index::{Index, Match};
+use bevy::prelude::*;
+use serde::Deserialize;
+
+use self::saved::Saved;
+use super::index::{Index, Layers, Match};
+use super::terms::TermBits;
 use super::variants::{OUTSIDE, Source, variants};
-use super::{RewriteLaw, Rule, RuleSet};
+use super::{Nature, Rule, RuleSet};
 use crate::engine::lanes::set_bits;
 use crate::engine::{Cell, Edges, Grid, Space, Stream, ensure};
 
@@ -17,6 +21,9 @@ const RATE_UNIT: f64 = 1.0 / (1 << 26) as f64;
 /// The most cells times variants, each of which has four bytes in the index.
 const MOST_SLOTS: u64 = 1 << 28;
 
+/// Applies a rule's effects to a cell, renews that cell's answers, and says what effort that took.
+type ApplyEffects<'a> = dyn FnMut(Cell, TermBits, &mut u32) -> usize + 'a;
+
 /// The type of every cell, the rules that rewrite them, and an index of where each rule matches.
 #[derive(Resource, Deserialize)]
 #[serde(try_from = "Saved")]
@@ -24,7 +31,7 @@ pub struct Board {
     rules: RuleSet,
     space: Space,
     stride: u32,
-    cells: Vec<u8>,
+    cells: Layers,
     index: Index,
     rates: Vec<u64>,
     pub(super) stream: Stream,
@@ -39,23 +46,10 @@ pub struct Board {
 }
 
 impl Board {
-    /// A new world, as the rules' `start` lays it out.
-    pub(super) fn start(rules: RuleSet, space: Space, mut stream: Stream) -> Result<Self, String> {
-        Self::check_size(&rules, space)?;
-        let mut cells = Grid::filled(space, 0);
-        for scatter in &rules.start {
-            let corner =
-                |at: usize| (DVec2::from_slice(&scatter.area[at..]) * space.size().as_dvec2()).as_ivec2();
-            let least = corner(0).min(space.size() - 1);
-            let size = (corner(2) - least).max(IVec2::ONE);
-            for step in (Space { width: size.x, height: size.y, ..space })
-                .cells()
-                .filter(|_| stream.fine_unit() < scatter.share)
-            {
-                cells.at_mut(least + step).into_iter().for_each(|cell| *cell = scatter.kind as u8);
-            }
-        }
-        Ok(Self::new(rules, &cells, stream))
+    /// A new world, as the rules' `start` lays it out. `answers` has the words that hold in each cell, in row order.
+    pub(super) fn start(rules: RuleSet, space: Space, answers: &[u32], mut stream: Stream) -> Self {
+        let cells = start::lay_out(&rules, space, answers, &mut stream);
+        Self::indexed(rules, &cells, answers, stream, false)
     }
 
     /// How many forms the rules have, and how many cells each is indexed over.
@@ -67,7 +61,7 @@ impl Board {
     /// About how many bytes it takes.
     pub(super) fn memory(rules: &RuleSet, space: Space) -> u64 {
         let (forms, cells) = Self::index_size(rules, space);
-        4 * (forms * cells).min(MOST_SLOTS) + 4 * cells
+        4 * (forms * cells).min(MOST_SLOTS) + if rules.needs_a_landscape() { 16 } else { 4 } * cells
     }
 
     pub(super) fn check_size(rules: &RuleSet, space: Space) -> Result<(), String> {
@@ -81,30 +75,30 @@ impl Board {
         )
     }
 
-    fn new(rules: RuleSet, grid: &Grid<u8>, stream: Stream) -> Self {
-        Self::indexed(rules, grid, stream, false)
-    }
-
     /// Takes on the settings that decide what matches. They are no part of its state.
-    pub(super) fn apply_settings(&mut self, law: &RewriteLaw) {
+    pub(super) fn apply_settings(&mut self, self_match: bool) {
         let saved_order = self.saved_order.take();
-        if law.self_match != self.self_match {
-            *self = Self { rewrites: self.rewrites, ..self.rescanned(law.self_match) };
+        if self_match != self.self_match {
+            *self = Self { rewrites: self.rewrites, ..self.rescanned(&self.answers(), self_match) };
         }
         saved_order.into_iter().for_each(|order| self.index.reorder(order));
     }
 
-    fn rescanned(&self, self_match: bool) -> Self {
-        Self::indexed(self.rules.clone(), &self.grid(), self.stream.clone(), self_match)
+    fn rescanned(&self, answers: &[u32], self_match: bool) -> Self {
+        Self::indexed(self.rules.clone(), &self.grid(), answers, self.stream.clone(), self_match)
     }
 
-    fn indexed(rules: RuleSet, grid: &Grid<u8>, stream: Stream, self_match: bool) -> Self {
+    fn indexed(rules: RuleSet, grid: &Grid<u8>, answers: &[u32], stream: Stream, self_match: bool) -> Self {
         let space = grid.space();
         let padded = Space { width: space.width + 2 * MARGIN, height: space.height + 2 * MARGIN, ..space };
-        let mut cells: Vec<_> =
-            padded.cells().map(|cell| grid.at(cell - MARGIN).unwrap_or(OUTSIDE)).collect();
         // Around a change in a torus's margin, a rule is tried before it is found to start outside the world.
-        cells.resize(cells.len() + (MARGIN * (padded.width + 1)) as usize, OUTSIDE);
+        let places = padded.area() as usize + (MARGIN * (padded.width + 1)) as usize;
+        let sources = || padded.cells().map(|cell| space.index(cell - MARGIN)).chain(std::iter::repeat(None));
+        let answered = sources().take(if answers.is_empty() { 0 } else { places });
+        let cells = Layers {
+            types: sources().take(places).map(|at| at.map_or(OUTSIDE, |at| grid.cells()[at])).collect(),
+            answers: answered.map(|at| at.map_or(0, |at| answers[at])).collect(),
+        };
         let stride = padded.width as u32;
         let flat = |at: IVec2| at.y as u32 * stride + at.x as u32;
         let forms: Vec<_> = rules
@@ -120,7 +114,7 @@ impl Board {
         let mut index = Index::new(
             forms.iter().map(|(rule, form)| (*rule, form.map(flat))).collect(),
             rules.rules.len(),
-            cells.len(),
+            places,
         );
         for ((_, form), variant) in forms.iter().zip(0..) {
             let overhang = if space.edges == Edges::Walls {
@@ -158,7 +152,13 @@ impl Board {
 
     /// Changes the rules. `types_from` gives the present type that each new one is. Without it, a cell keeps the type of
     /// its name, or of its number if that was only renamed. A cell whose type is gone takes the first.
-    pub(super) fn edit(&mut self, rules: RuleSet, types_from: Option<Vec<Option<usize>>>, restart: bool) {
+    pub(super) fn edit(
+        &mut self,
+        rules: RuleSet,
+        answers: &[u32],
+        types_from: Option<Vec<Option<usize>>>,
+        restart: bool,
+    ) {
         let renumber = |(number, kind): (usize, &super::CellType)| {
             if let Some(from) = &types_from {
                 return from.iter().position(|&old| old == Some(number)).unwrap_or(0) as u8;
@@ -169,9 +169,10 @@ impl Board {
         };
         let numbers: Vec<_> = self.rules.types.iter().enumerate().map(renumber).collect();
         let edited = if restart {
-            Self::start(rules, self.space, self.stream.clone()).expect("the act was checked")
+            Self::start(rules, self.space, answers, self.stream.clone())
         } else {
-            Self::new(rules, &Grid::from_fn(self.space, |cell| numbers[self.at(cell)]), self.stream.clone())
+            let cells = Grid::from_fn(self.space, |cell| numbers[self.at(cell)]);
+            Self::indexed(rules, &cells, answers, self.stream.clone(), false)
         };
         *self = Self { rewrites: self.rewrites, ..edited };
     }
@@ -200,17 +201,26 @@ impl Board {
         self.index.matches.iter().map(Vec::len)
     }
 
-    /// For each match of a rule, the first cell that it would write.
+    /// For each match of a rule, the first cell that it would change.
     pub fn matches(&self, rule: usize) -> impl Iterator<Item = Cell> {
         let first_write = |&Match(variant, corner): &Match| {
-            self.cell(corner + self.index.variants[variant as usize].1.writes[0].0)
+            self.cell(corner + self.index.variants[variant as usize].1.first_change())
         };
         self.index.matches.get(rule).into_iter().flatten().map(first_write)
     }
 
-    /// Whether the index is what a search of the whole world gives.
+    /// Whether the index is what a search of the whole board gives.
     pub fn index_is_whole(&self) -> bool {
-        let mut rescanned = self.rescanned(self.self_match).index;
+        self.index_fits(&self.answers())
+    }
+
+    /// Whether the index is what a search of the whole board gives, with every question asked of its world anew.
+    pub fn index_is_whole_in(&self, world: &World) -> bool {
+        self.index_fits(&super::running::answers_for(&self.rules, world))
+    }
+
+    fn index_fits(&self, answers: &[u32]) -> bool {
+        let mut rescanned = self.rescanned(answers, self.self_match).index;
         rescanned.reorder(self.index.matches.clone());
         rescanned.matches == self.index.matches
     }
@@ -218,7 +228,80 @@ impl Board {
     /// The number of the type in a cell of the world.
     #[inline]
     pub fn at(&self, cell: Cell) -> usize {
-        self.cells[self.place(cell) as usize].into()
+        self.cells.types[self.place(cell) as usize].into()
+    }
+
+    /// What the type in a cell of the world does.
+    #[inline]
+    pub fn nature_at(&self, cell: Cell) -> &Nature {
+        &self.rules.types[self.at(cell)].nature
+    }
+
+    /// The numbers of the types in one row of the world.
+    pub fn row(&self, y: i32) -> &[u8] {
+        &self.cells.types[self.places_of_row(y)]
+    }
+
+    fn places_of_row(&self, y: i32) -> std::ops::Range<usize> {
+        let first = self.place(Cell::new(0, y)) as usize;
+        first..first + self.space.width as usize
+    }
+
+    pub(super) fn asks_anything(&self) -> bool {
+        !self.cells.answers.is_empty()
+    }
+
+    /// The words that held in each cell when it was last asked, in row order.
+    fn answers(&self) -> Vec<u32> {
+        let rows = (0..self.space.height).filter_map(|y| self.cells.answers.get(self.places_of_row(y)));
+        rows.flatten().copied().collect()
+    }
+
+    /// Takes in the words that hold in each cell now, and mends the index where they have changed.
+    pub(super) fn learn_all(&mut self, answers: &[u32]) {
+        const RUN: usize = 16;
+        for (row, y) in answers.chunks(self.space.width as usize).zip(0..) {
+            for (run, first) in row.chunks(RUN).zip((0..).step_by(RUN)) {
+                let known = &self.cells.answers[self.place(Cell::new(first, y)) as usize..];
+                if run.iter().zip(known).fold(false, |differ, (now, known)| differ | (now != known)) {
+                    run.iter().zip(first..).for_each(|(&now, x)| _ = self.learn(Cell::new(x, y), now));
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn learn(&mut self, cell: Cell, now: u32) -> usize {
+        let Some(&old) = self.cells.answers.get(self.place(cell) as usize).filter(|&&old| old != now) else {
+            return 0;
+        };
+        self.images(cell).for_each(|image| self.cells.answers[image as usize] = now);
+        let may_start_at = self.may_start_at();
+        self.images(cell)
+            .map(|image| self.index.mend_answers(image, [old, now], &self.cells, may_start_at))
+            .sum()
+    }
+
+    /// The places that hold a cell of the world: its own, and on a torus its copies in the margin.
+    #[inline]
+    fn images(&self, cell: Cell) -> impl Iterator<Item = u32> + use<> {
+        let (size, stride) = (self.space.size(), self.stride);
+        let end = size + if self.space.edges == Edges::Torus { MARGIN } else { 0 };
+        (cell.y..end.y).step_by(size.y as usize).flat_map(move |y| {
+            (cell.x..end.x)
+                .step_by(size.x as usize)
+                .map(move |x| (y + MARGIN) as u32 * stride + (x + MARGIN) as u32)
+        })
+    }
+
+    /// On a torus a match starts within the world, so that it is counted once.
+    #[inline]
+    fn may_start_at(&self) -> impl Fn(u32) -> bool + Copy + use<> {
+        let (space, stride) = (self.space, self.stride);
+        move |corner| {
+            space.edges == Edges::Walls
+                || space.contains(Cell::new((corner % stride) as i32, (corner / stride) as i32) - MARGIN)
+        }
     }
 
     /// A copy of every cell's type, as an index into [`RuleSet::types`].
@@ -244,7 +327,7 @@ impl Board {
     }
 
     /// Each match fires as a Poisson process. Their sum is one too, so the next event is drawn from all of them.
-    pub(super) fn fire_for_a_tick(&mut self, most_effort: u64) {
+    pub(super) fn fire_for_a_tick(&mut self, most_effort: u64, apply: &mut ApplyEffects) {
         let (mut time, mut effort) = (0.0, 0);
         loop {
             let weights =
@@ -269,11 +352,11 @@ impl Board {
                 })
                 .count();
             let list = &self.index.matches[rule];
-            effort += self.fire(list[below(bits << 32, list.len() as u64) as usize]) as u64;
+            effort += self.fire(list[below(bits << 32, list.len() as u64) as usize], apply) as u64;
         }
     }
 
-    fn fire(&mut self, Match(variant, corner): Match) -> usize {
+    fn fire(&mut self, Match(variant, corner): Match, apply: &mut ApplyEffects) -> usize {
         let Self { index, cells, writes, stream, .. } = self;
         for &(offset, source) in &index.variants[variant as usize].1.writes {
             let kind = match source {
@@ -281,75 +364,43 @@ impl Board {
                 Source::OneOf(types) => {
                     set_bits(types).nth(stream.below(types.count_ones() as usize)).unwrap_or(0) as u8
                 }
-                Source::Cell(offset) => cells[(corner + offset) as usize],
+                Source::Cell(offset) => cells.types[(corner + offset) as usize],
             };
             writes.push((corner + offset, kind));
         }
         self.rewrites += 1;
-        self.rates.len() + self.writes.len() + 8 + self.settle()
+        let mut effort = self.rates.len() + self.writes.len() + 8 + self.settle();
+        for number in 0..self.index.variants[variant as usize].1.effects.len() {
+            let (offset, effects) = self.index.variants[variant as usize].1.effects[number];
+            if let Some(cell) = self.space.wrap(self.cell(corner + offset)) {
+                let mut answers = self.cells.answers.get(self.place(cell) as usize).copied().unwrap_or(0);
+                effort += apply(cell, effects, &mut answers) + self.learn(cell, answers);
+            }
+        }
+        effort
     }
 
     /// Makes all the waiting writes, and then mends the index around them. It says what effort that took.
     fn settle(&mut self) -> usize {
-        let (space, stride, torus) = (self.space, self.stride, self.space.edges == Edges::Torus);
         while let Some((place, kind)) = self.writes.pop() {
-            let old = self.cells[place as usize];
+            let old = self.cells.types[place as usize];
             if old == kind || old == OUTSIDE || kind == OUTSIDE {
                 continue;
             }
-            if !torus {
-                self.cells[place as usize] = kind;
+            if self.space.edges == Edges::Walls {
+                self.cells.types[place as usize] = kind;
                 self.changes.push((place, [old, kind]));
                 continue;
             }
-            let (cell, end) = (self.cell(place) % space.size(), space.size() + MARGIN);
-            for y in (cell.y..end.y).step_by(space.height as usize) {
-                for x in (cell.x..end.x).step_by(space.width as usize) {
-                    let image = self.place(Cell::new(x, y));
-                    self.cells[image as usize] = kind;
-                    self.changes.push((image, [old, kind]));
-                }
-            }
+            self.images(self.cell(place) % self.space.size()).for_each(|image| {
+                self.cells.types[image as usize] = kind;
+                self.changes.push((image, [old, kind]));
+            });
         }
-        let may_start_at = |corner: u32| {
-            !torus || space.contains(Cell::new((corner % stride) as i32, (corner / stride) as i32) - MARGIN)
-        };
+        let may_start_at = self.may_start_at();
         self.changes
             .drain(..)
             .map(|(place, types)| self.index.mend(place, types, &self.cells, may_start_at))
             .sum()
-    }
-}
-
-/// The order of the matches is state, because events are drawn by their place in it.
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    rules: String,
-    cells: Grid<u8>,
-    matches: Vec<Vec<Match>>,
-    stream: Stream,
-    rewrites: u64,
-}
-
-impl Serialize for Board {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (rules, matches, stream) =
-            (self.rules.to_toml(), self.index.matches.clone(), self.stream.clone());
-        Saved { rules, cells: self.grid(), matches, stream, rewrites: self.rewrites }.serialize(serializer)
-    }
-}
-
-impl TryFrom<Saved> for Board {
-    type Error = String;
-
-    fn try_from(saved: Saved) -> Result<Self, String> {
-        let rules = RuleSet::read(&saved.rules).map_err(|error| error.to_string())?;
-        Self::check_size(&rules, saved.cells.space())?;
-        ensure(
-            saved.cells.count(|kind| usize::from(kind) >= rules.types.len()) == 0,
-            "a cell's type is out of range",
-        )?;
-        let board = Self::new(rules, &saved.cells, saved.stream);
-        Ok(Self { rewrites: saved.rewrites, saved_order: Some(saved.matches), ..board })
     }
 }
