@@ -1,6 +1,7 @@
 //! The table of `--lives`: a row for every body since tick 0, the dead in the order that they died and then the living.
 
 use std::io;
+use std::sync::Arc;
 
 use bevy::prelude::{Resource, World};
 
@@ -8,7 +9,8 @@ use super::console::{progress, say, while_building};
 use super::failure::Failure;
 use super::logs::Log;
 use super::outputs::OutFile;
-use crate::body::{BirthsAndDeaths, Census, Death, Heredity, Life, Mind, Removed};
+use crate::body::{BirthsAndDeaths, Census, Death, Fate, Genome, Heredity, Life, Mind, Removed};
+use crate::brain::Surprise;
 use crate::engine::files::CsvFile;
 use crate::engine::{Crew, Id, Law, LawError, Registrar, Simulation};
 use crate::history::{Recorder, Timeline, start};
@@ -49,14 +51,9 @@ impl Lives {
         if world.resource::<Census>().deaths > 0 && !lives.carry_on(file, world).map_err(failure)? {
             let (name, tick) = (file.path().display(), world.tick());
             let lack = format!("{name} does not hold this world's lives up to tick {tick}");
-            if !timeline.replays() {
-                return Err(Failure::BadInput(format!(
-                    "{lack}, and the world began under older laws, so it cannot be played again"
-                )));
-            }
             say(format!("{lack}, so they are played again first."));
             lives = create().map_err(failure)?;
-            lives.replay(file, timeline, world)?;
+            replay(timeline, world, |body, world| lives.0.row(body.row(world)).map_err(failure))?;
         }
         keep_removals(world);
         Ok(lives)
@@ -80,71 +77,96 @@ impl Lives {
         }
         world.each::<&Life>(|life| body_ticks = body_ticks.saturating_add(world.tick() - life.born));
         let has_the_living =
-            living(world).all(|wanted| matches!(rows.next(), Some(Ok(row)) if row == wanted));
+            living(world).all(|wanted| matches!(rows.next(), Some(Ok(row)) if row == wanted.row(world)));
         Ok(has_the_living && rows.next().is_none() && body_ticks == census.body_ticks)
-    }
-
-    /// Plays the scene and the acts that led to a world, and writes down who died on the way.
-    fn replay(&mut self, file: OutFile, timeline: &Timeline, world: &mut Simulation) -> Result<(), Failure> {
-        let (scene, crew) = (&timeline.scene, world.resource::<Crew>().clone());
-        // An act may change a setting of the chronicle.
-        let chronicled = world.get::<Recorder>().is_some();
-        let mut again =
-            while_building(&scene.progress, || start(scene, chronicled, crew)).map_err(Failure::bad_input)?;
-        keep_removals(&mut again);
-        let mut replay = timeline.leading_to(world);
-        replay.approach(&mut again, 0).map_err(Failure::bad_input)?;
-        for _ in progress(world.tick(), "ticks played again").wrap_iter(0..world.tick()) {
-            replay.step(&mut again).map_err(Failure::bad_input)?;
-            self.note(&mut again).map_err(|error| file.failure(error))?;
-        }
-        if again.digest() != world.digest() {
-            return Err(Failure::BadInput(
-                "its scene and acts lead to another world, so its earlier lives are not known".into(),
-            ));
-        }
-        self.write(Vec::new(), &mut again).map_err(|error| file.failure(error))
-    }
-
-    /// Writes those who died in a tick among those whom acts have removed before it or after it.
-    fn write(&mut self, mut deaths: Vec<Death>, world: &mut Simulation) -> io::Result<()> {
-        deaths.append(&mut world.world_mut().resource_mut::<Removals>().0);
-        deaths.sort_by_key(|death| death.tick);
-        deaths.iter().try_for_each(|Death { id, tick, fate, life, genome, surprise, .. }| {
-            self.0.row(life_row(
-                *id,
-                life,
-                genome,
-                *surprise,
-                Some((*tick, *fate)),
-                world.resource(),
-                world.get(),
-            ))
-        })
     }
 }
 
 impl Log for Lives {
     fn note(&mut self, world: &mut Simulation) -> io::Result<()> {
-        self.write(world.resource::<BirthsAndDeaths>().deaths.clone(), world)
+        deaths_of_the_tick(world).iter().try_for_each(|death| self.0.row(Lived::from(death).row(world)))
     }
 
     fn finish(mut self: Box<Self>, world: &Simulation) -> io::Result<()> {
-        living(world).try_for_each(|row| self.0.row(row))?;
+        living(world).try_for_each(|body| self.0.row(body.row(world)))?;
         self.0.finish()
     }
 }
 
-fn keep_removals(world: &mut Simulation) {
+/// One body's life, whether or not it has ended.
+pub(super) struct Lived<'a> {
+    pub id: Id,
+    pub genome: &'a Arc<Genome>,
+    life: &'a Life,
+    surprise: Surprise,
+    end: Option<(u64, Fate)>,
+}
+
+impl<'a> From<&'a Death> for Lived<'a> {
+    fn from(Death { id, tick, fate, life, genome, surprise, .. }: &'a Death) -> Self {
+        Self { id: *id, genome, life, surprise: *surprise, end: Some((*tick, *fate)) }
+    }
+}
+
+impl Lived<'_> {
+    pub fn row(&self, world: &Simulation) -> Vec<String> {
+        life_row(self.id, self.life, self.genome, self.surprise, self.end, world.resource(), world.get())
+    }
+}
+
+/// Plays the scene and the acts that led to a world, and visits each body that died on the way.
+pub(super) fn replay(
+    timeline: &Timeline,
+    world: &mut Simulation,
+    mut visit: impl FnMut(Lived, &Simulation) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    if !timeline.replays() {
+        let problem =
+            "the world began under older laws, so it cannot be played again to find its earlier lives";
+        return Err(Failure::bad_input(problem));
+    }
+    let (scene, crew) = (&timeline.scene, world.resource::<Crew>().clone());
+    // An act may change a setting of the chronicle.
+    let chronicled = world.get::<Recorder>().is_some();
+    let mut again =
+        while_building(&scene.progress, || start(scene, chronicled, crew)).map_err(Failure::bad_input)?;
+    keep_removals(&mut again);
+    let mut replay = timeline.leading_to(world);
+    replay.approach(&mut again, 0).map_err(Failure::bad_input)?;
+    for _ in progress(world.tick(), "ticks played again").wrap_iter(0..world.tick()) {
+        replay.step(&mut again).map_err(Failure::bad_input)?;
+        deaths_of_the_tick(&mut again).iter().try_for_each(|death| visit(death.into(), &again))?;
+    }
+    if again.digest() != world.digest() {
+        return Err(Failure::bad_input(
+            "its scene and acts lead to another world, so its earlier lives are not known",
+        ));
+    }
+    again.resource::<Removals>().0.iter().try_for_each(|death| visit(death.into(), &again))
+}
+
+/// Those who died in the last tick, among those whom acts have removed before it or after it.
+pub(super) fn deaths_of_the_tick(world: &mut Simulation) -> Vec<Death> {
+    let mut deaths = world.resource::<BirthsAndDeaths>().deaths.clone();
+    deaths.append(&mut world.world_mut().resource_mut::<Removals>().0);
+    deaths.sort_by_key(|death| death.tick);
+    deaths
+}
+
+pub(super) fn keep_removals(world: &mut Simulation) {
     world.add(RemovalsLaw {}).expect("it needs no other law");
 }
 
-/// Their rows, in order of id.
-fn living(world: &Simulation) -> impl Iterator<Item = Vec<String>> {
+/// In order of id.
+pub(super) fn living(world: &Simulation) -> impl Iterator<Item = Lived<'_>> {
     let mut living = Vec::new();
     world.each::<(&Id, &Life, &Heredity, &Mind)>(|body| living.push(body));
     living.sort_unstable_by_key(|&(id, ..)| id);
-    living.into_iter().map(|(&id, life, genome, mind)| {
-        life_row(id, life, genome, mind.surprise, None, world.resource(), world.get())
+    living.into_iter().map(|(&id, life, genome, mind)| Lived {
+        id,
+        genome,
+        life,
+        surprise: mind.surprise,
+        end: None,
     })
 }

@@ -1,19 +1,25 @@
 //! The command line. Results go to stdout, and progress and errors to stderr. Bad input exits with 2.
 
+mod agents;
 mod bench;
 mod console;
+mod duel;
 mod failure;
 mod founders;
+mod genome;
+mod infections;
 mod lesson;
 mod link;
 mod lives;
 mod logs;
+mod movie;
 mod options;
 mod outputs;
 mod play;
 mod report;
 mod run;
 mod scenes;
+mod sheets;
 mod species;
 mod sweep;
 mod why;
@@ -43,6 +49,8 @@ enum Command {
     Sweep(sweep::Sweep),
     Why(why::Why),
     Species(species::Species),
+    Genome(genome::GenomeOf),
+    Duel(duel::Duel),
     Founders(founders::Founders),
     Bench(bench::Bench),
 }
@@ -59,6 +67,8 @@ pub fn main() -> ExitCode {
         Some(Command::Sweep(sweep)) => sweep.execute(),
         Some(Command::Why(why)) => why.execute(),
         Some(Command::Species(species)) => species.execute(),
+        Some(Command::Genome(genome)) => genome.execute(),
+        Some(Command::Duel(duel)) => duel.execute(),
         Some(Command::Founders(founders)) => founders.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
     };

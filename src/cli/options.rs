@@ -1,6 +1,7 @@
 //! Options that several commands share.
 
 use std::ops::RangeBounds;
+use std::path::PathBuf;
 
 use clap::Args;
 use fearless_simd::Level;
@@ -31,6 +32,11 @@ pub(super) fn whole<T: TryFrom<i128>>(
             },
         )
     }
+}
+
+/// The files that were read to open `world`.
+pub(super) fn files_read(world: &str, opening: &Opening) -> Vec<PathBuf> {
+    if let Opening::Scene(scene) = opening { scene.files().to_vec() } else { vec![world.into()] }
 }
 
 #[derive(Args)]

@@ -49,6 +49,25 @@ impl Outputs {
         Err(Failure::BadInput(format!("{} {clash}", path.display())))
     }
 
+    /// Like `claim`, for the first of many files in one folder. `is_one` knows the names of them all.
+    pub fn claim_many<'a>(
+        &mut self,
+        first: &'a Path,
+        is_one: impl Fn(&Path) -> bool,
+    ) -> Result<OutFile<'a>, Failure> {
+        let folder = destination(first).unwrap_or_default();
+        let is_here = |other: &&PathBuf| {
+            other.file_name().is_some_and(|name| is_same_place(other, &folder.with_file_name(name)))
+        };
+        match self.inputs.iter().chain(&self.claimed).filter(is_here).find(|other| is_one(other)) {
+            Some(other) => Err(Failure::BadInput(format!(
+                "{} is named twice, and a frame would replace it",
+                other.display()
+            ))),
+            None => self.claim(first),
+        }
+    }
+
     /// Like `claim`, for an option that may not have been given.
     pub fn claim_any<'a>(&mut self, path: Option<&'a Path>) -> Result<Option<OutFile<'a>>, Failure> {
         path.map(|path| self.claim(path)).transpose()

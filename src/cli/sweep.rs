@@ -63,10 +63,10 @@ impl Sweep {
             }
         }
         if self.shard.is_none() {
-            folder.merge().map_err(Failure::failed)?;
+            let measures = folder.merge().map_err(Failure::failed)?;
             writeln!(
                 io::stdout(),
-                "{runs} runs, of which {} were there already, are merged in {}",
+                "{measures}{runs} runs, of which {} were there already, are merged in {}",
                 runs - missing,
                 out.display()
             )?;

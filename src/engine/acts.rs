@@ -164,7 +164,17 @@ impl Acts {
         else {
             return Err(ActError::Unknown { allowed: self.names().collect::<Vec<_>>().join(", ") });
         };
-        prepare(fields.into(), world).map_err(|problem| ActError::Refused { name, problem })
+        // An act from another crate may have a `to` of its own.
+        let is_a_line = fields.contains_key("x") && fields.get("to").is_some_and(Value::is_array);
+        let prepared = match is_a_line.then(|| fields.shift_remove("to")).flatten() {
+            None => prepare(fields.into(), world),
+            Some(to) => super::line::dabs(&fields, to, *world.resource()).and_then(|dabs| {
+                let all = dabs.into_iter().map(|dab| prepare(dab, world)).collect::<Result<Vec<_>, _>>()?;
+                Ok(Box::new(move |world: &mut World| all.into_iter().for_each(|apply| apply(world)))
+                    as PreparedAct)
+            }),
+        };
+        prepared.map_err(|problem| ActError::Refused { name, problem })
     }
 
     pub fn submit(&mut self, act: Value, world: &mut World) -> Result<(), ActError> {

@@ -46,6 +46,12 @@ impl<T: Copy> Grid<T> {
         Self { space, cells }
     }
 
+    /// A grid of these values, which must fill it in row order.
+    pub(crate) fn of_rows(space: Space, cells: Vec<T>) -> Self {
+        assert_eq!(space.area(), cells.len() as u64);
+        Self { space, cells }
+    }
+
     /// Its size and edges.
     #[inline]
     pub fn space(&self) -> Space {

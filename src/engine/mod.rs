@@ -19,6 +19,7 @@ mod influence;
 pub mod lanes;
 mod law;
 mod ledger;
+mod line;
 pub mod maths;
 mod neighbours;
 mod overlays;

@@ -99,10 +99,11 @@ impl ReadingSystems {
         self.0.push((key, system));
     }
 
-    pub fn read(&mut self, world: &mut World) -> Readings {
+    pub fn read(&mut self, world: &mut World, is_wanted: &dyn Fn(&str) -> bool) -> Readings {
         let ledger = world.resource::<Ledger>();
-        let mass = (!ledger.accounts().is_empty()).then(|| ("mass", ledger.counted().into()));
-        let readings = self.0.iter_mut();
+        let mass =
+            (!ledger.accounts().is_empty() && is_wanted("mass")).then(|| ("mass", ledger.counted().into()));
+        let readings = self.0.iter_mut().filter(|(key, _)| is_wanted(key));
         let rest = readings
             .map(|(key, system)| (*key, system.run((), world).expect("a reading uses its own law's state")));
         Readings(mass.into_iter().chain(rest).collect())

@@ -171,10 +171,15 @@ impl<W: BorrowMut<World>> Simulation<W> {
 
     /// The figures of every law that is on.
     pub fn readings(&mut self) -> Readings {
+        self.some_readings(&|_| true)
+    }
+
+    /// The figures whose keys are wanted. The others are not worked out.
+    pub(crate) fn some_readings(&mut self, is_wanted: &dyn Fn(&str) -> bool) -> Readings {
         Registry::scope(
             self.world_mut(),
             |registry| &mut registry.readings,
-            |readings, world| readings.read(world),
+            |readings, world| readings.read(world, is_wanted),
         )
     }
 

@@ -32,7 +32,7 @@ pub(super) fn check_size(map: &str, space: Space) -> Result<(), String> {
     }
 }
 
-pub(super) fn read(map: &str, space: Space) -> Result<(Grid<Ground>, Grid<f32>), String> {
+pub(super) fn read(map: &str, space: Space) -> Result<Grid<Ground>, String> {
     check_size(map, space)?;
     let width = space.width as usize;
     let mut cells = Vec::new();
@@ -54,13 +54,11 @@ pub(super) fn read(map: &str, space: Space) -> Result<(Grid<Ground>, Grid<f32>),
             return Err(format!("row {number} has {} cells, but row 1 has {width}", row.chars().count()));
         }
     }
-    let ground = Grid::from_fn(space, |cell| cells[cell.y as usize * width + cell.x as usize]);
-    let heights = steps_to_water(&ground);
-    Ok((ground, heights))
+    Ok(Grid::of_rows(space, cells))
 }
 
 /// Rock, and land with no way to water, stand one step above everything else.
-fn steps_to_water(ground: &Grid<Ground>) -> Grid<f32> {
+pub(super) fn steps_to_water(ground: &Grid<Ground>) -> Grid<f32> {
     let space = ground.space();
     let mut steps = Grid::from_fn(space, |cell| (ground.at(cell) == Some(Ground::Pond)).then_some(0));
     let mut frontier: VecDeque<_> = space.cells().filter_map(|cell| Some((cell, steps.at(cell)??))).collect();

@@ -7,25 +7,27 @@ mod habitats;
 mod landforms;
 mod map;
 mod moisture;
-
+mod raster;
 mod scent;
 mod shaping;
 mod sun;
+mod survey;
 mod taint;
 mod terrain;
 mod water;
 mod wind;
 
-pub use fire::{Burn, Conditions, Fire, FireLaw, FireModel, FuelLaw, Fuels, MessageLaw, Tinder};
+pub use fire::{Burn, Conditions, Fire, FireLaw, FireModel, FuelClasses, FuelLaw, Fuels, MessageLaw, Tinder};
 pub use food::{Fertility, Food, FoodLaw, Soil, drop_food};
 pub use grass::{Grass, GrassLaw};
 pub(crate) use habitats::HabitatMix;
 pub use habitats::{Habitat, Habitats, HabitatsLaw};
 pub use moisture::{Moisture, MoistureLaw};
-
+pub use raster::{Classes, Georeference, Raster, Source};
 pub use scent::{Scent, ScentLaw};
 pub use shaping::Reshaped;
 pub use sun::{Light, SunLaw};
+pub use survey::{CoverClasses, Location};
 pub use taint::{Taint, TaintLaw};
 pub use terrain::{Ground, Shape, Terrain, TerrainLaw, Tile};
 pub use water::Spring;

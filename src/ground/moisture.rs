@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Light, SunLaw};
+use super::{Light, Location, Raster, SunLaw};
 use crate::engine::maths::Bounded;
 use crate::engine::{Cell, Crew, Grid, Law, LawError, Phase, Registrar, Sheet};
 
@@ -14,6 +14,8 @@ crate::settings! {
         drying: f32 = 0.0004, 0.0..=1.0;
         /// The further moisture lost each tick in full light.
         sun_drying: f32 = 0.002, 0.0..=1.0;
+        /// An ESRI ASCII grid or a grey PNG of the moisture at the start. With none, the ground starts dry.
+        map: String = String::new();
     }
 }
 
@@ -23,11 +25,17 @@ pub struct Moisture(pub Sheet<f32>);
 
 impl Law for MoistureLaw {
     const NAME: &'static str = "moisture";
+    const FIXED: &'static [&'static str] = &["map"];
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<SunLaw>()?;
-        let dry_ground = Moisture(Grid::filled(law.dense_space()?, 0.0).into());
-        law.sheet(dry_ground).named("cells").systems(Phase::Sweep, dry);
+        let (space, place) =
+            (law.dense_space()?, law.world().get_resource::<Location>().and_then(|it| it.0.clone()));
+        let given = Raster::over(&self.map, space, place.as_ref());
+        let cells =
+            given.and_then(|map| map.map_or_else(|| Ok(Grid::filled(space, 0.0)), |map| map.shares(space)));
+        let moisture = Moisture(cells.map_err(|problem| law.refuse("map", problem))?.into());
+        law.sheet(moisture).named("cells").systems(Phase::Sweep, dry);
         law.overlay("moisture", "share of soaked", 0.0..=1.0, |moisture: &Moisture, cell| moisture.at(cell));
         Ok(())
     }
@@ -43,7 +51,7 @@ impl Moisture {
 }
 
 fn dry(mut moisture: ResMut<Moisture>, law: Res<MoistureLaw>, light: Res<Light>, crew: Res<Crew>) {
-    let MoistureLaw { drying, sun_drying } = *law;
+    let MoistureLaw { drying, sun_drying, .. } = *law;
     moisture.sweep_rows(
         &crew,
         |_| light.columns().iter(),

@@ -3,7 +3,9 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{landforms, map, shaping, water};
+use super::survey::Survey;
+use super::{CoverClasses, Location, landforms, map, shaping, water};
+use crate::engine::maths::Bounded;
 use crate::engine::{Cell, Grid, Law, LawError, Phase, Registrar, Retuned, Sheet, Space, Tool, ensure};
 
 crate::choice! {
@@ -21,8 +23,20 @@ crate::choice! {
 crate::settings! {
     /// Soil, mud, rock and water, with water running downhill.
     pub struct TerrainLaw {
-        /// The world as text, a row a line: . soil, : mud, # rock, ~ water. If empty, terrain is generated.
+        /// The world as text, a row a line: . soil, : mud, # rock, ~ water; or a file of that. With no maps, terrain is generated.
         map: String = String::new();
+        /// A file of heights, which gives the world its size: an ESRI ASCII grid or a grey PNG. Cells with no data are rock.
+        heights: String = String::new();
+        /// The width of a cell, in the units of those heights. At 0 a grid's own is used, and a PNG rises a tenth of its length.
+        cell_size: f64 = 0.0, 0.0..=1e9;
+        /// Cells of those heights that are at or below this are water.
+        water_level: f64 = -1e9, -1e9..=1e9;
+        /// A grid or a PNG of land cover, whose classes terrain.classes turns into kinds of ground.
+        cover: String = String::new();
+        /// The kind of each class.
+        classes: CoverClasses = CoverClasses::default();
+        /// The text of the .prj file beside those grids, which is written beside each grid that comes out.
+        projection: String = String::new();
         /// What to generate: hills with ponds, or flat ground with winding blobs or with a speckle.
         shape: Shape = Shape::Valley;
         /// The share of generated cells that is rock.
@@ -48,17 +62,40 @@ crate::settings! {
 
 impl Law for TerrainLaw {
     const NAME: &'static str = "terrain";
-    const FIXED: &'static [&'static str] = &["map", "shape", "rock", "mud", "ponds", "hills", "mud_footing"];
+    const FIXED: &'static [&'static str] = &[
+        "map",
+        "heights",
+        "cell_size",
+        "water_level",
+        "cover",
+        "classes.soil",
+        "classes.mud",
+        "classes.rock",
+        "classes.water",
+        "projection",
+        "shape",
+        "rock",
+        "mud",
+        "ponds",
+        "hills",
+        "mud_footing",
+    ];
 
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         let space = law.dense_space()?;
-        let (ground, heights) = if self.has_map() {
-            map::read(&self.map, space).map_err(|problem| law.refuse("map", problem))?
+        law.derived(Location::default());
+        let (ground, heights) = if !self.is_generated() {
+            let Survey { ground, heights, location, .. } = Survey::of(self, space)?;
+            law.derived(location);
+            (ground, heights)
         } else if self.rock + self.mud + self.ponds > 1.0001 {
             return Err(law.refuse("rock", "the shares of rock, mud and ponds add up to more than 1"));
         } else {
             landforms::generate(self, space, &mut law.stream())
         };
+        let highest =
+            heights.cells().iter().fold(1.0, |most: f32, height| height.abs().at_least(most)).ceil();
+        let highest = if self.heights.is_empty() { 8.0 } else { highest };
         let mut terrain = Terrain::new(&ground, heights, self.mud_footing);
         if self.flat {
             terrain.stir();
@@ -72,14 +109,20 @@ impl Law for TerrainLaw {
         law.on_resume(|world| world.resource::<Terrain>().check(world));
         shaping::allow(law);
         law.tool(Tool::stamp("spring", 0, "Open a spring, which floods downhill"));
-        law.overlay("height", "cells", -8.0..=8.0, |terrain: &Terrain, cell| terrain.heights().at(cell));
+        law.overlay("height", "cells", -highest..=highest, |terrain: &Terrain, cell| {
+            terrain.heights().at(cell)
+        });
         Ok(())
     }
 }
 
 impl TerrainLaw {
-    fn has_map(&self) -> bool {
+    pub(super) fn has_map(&self) -> bool {
         !self.map.trim().is_empty()
+    }
+
+    fn is_generated(&self) -> bool {
+        [&self.map, &self.heights, &self.cover].iter().all(|map| map.trim().is_empty())
     }
 
     pub(crate) fn check_map_size(&self, space: Space) -> Result<(), String> {
@@ -97,6 +140,13 @@ impl TerrainLaw {
         match setting {
             "shape" | "rock" | "mud" | "ponds" | "hills" if self.has_map() => {
                 Some("terrain.map draws the ground; set it to '' to have the ground generated")
+            }
+            "shape" | "rock" | "mud" | "ponds" | "hills" if !self.is_generated() => {
+                Some("the ground comes from terrain.heights or terrain.cover")
+            }
+            "cell_size" | "water_level" if self.heights.is_empty() => Some("there is no terrain.heights"),
+            _ if setting.starts_with("classes.") && self.cover.is_empty() => {
+                Some("there is no terrain.cover")
             }
             "hills" if self.shape != Shape::Valley => Some("only the terrain.shape \"valley\" has hills"),
             _ => None,

@@ -6,6 +6,7 @@ use super::resuming::{needs_chronicle, start};
 use super::{Branches, Link, OpenError, ResumeError, Save, Timeline};
 use crate::engine::files::{read_bytes, text_of};
 use crate::engine::{Crew, Simulation};
+use crate::ground::Raster;
 use crate::scene::{Scene, built_in_scene};
 
 /// Something that has been read, and that a world can be built from with [`open`](Self::open).
@@ -41,7 +42,7 @@ impl Opening {
         Self::of_file(world, &file.map_err(|error| OpenError::Io { name: world.into(), error })?)
     }
 
-    /// Reads the bytes of a save, a scene or a rule set. A scene read this way cannot name other files.
+    /// Reads the bytes of a save, a scene, a rule set or a map of heights. A scene read this way cannot name other files.
     pub fn of_file(name: &str, file: &[u8]) -> Result<Self, OpenError> {
         Self::of_file_with_laws(&Scene::default(), name, file)
     }
@@ -52,9 +53,15 @@ impl Opening {
                 .map(|save| Self::Save(save.into()))
                 .map_err(|error| OpenError::Format { name: name.into(), error });
         }
-        let text = text_of(file).map_err(|error| OpenError::NotText { name: name.into(), error })?;
         let mut scene = known.blank();
-        scene.read_alone(name, text)?;
+        if Raster::is_meant(file) {
+            scene.read_heights(name, file)?;
+        } else {
+            scene.read_alone(
+                name,
+                text_of(file).map_err(|error| OpenError::NotText { name: name.into(), error })?,
+            )?;
+        }
         Ok(Self::Scene(scene))
     }
 

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Estimate;
+use super::tasks::{JobError, Outcome, Task, Threads, Work, Workers};
+use super::why::Staging;
 use crate::body::{BodyLaw, Genome, Life, Lineage, scatter};
-use crate::engine::{Crew, Seed};
+use crate::engine::{Crew, Id, Seed};
 use crate::scene::Scene;
 
 #[derive(Serialize, Deserialize)]
@@ -17,7 +20,33 @@ pub(super) struct Contest {
     pub sides: [Arc<Genome>; 2],
 }
 
+/// The first genome's share of the living above a half, over fresh worlds of a scene. It calls `finished` after each.
+pub fn duel(
+    scene: &Scene,
+    sides: [Arc<Genome>; 2],
+    staging: Staging,
+    crew: &Crew,
+    finished: impl Fn() + Sync,
+) -> Result<Estimate, JobError> {
+    let tasks = Contest::rounds(scene, sides, staging).collect();
+    let edges = Threads::finish(crew, scene, async |threads| threads.run(tasks, finished).await)?;
+    Ok(Estimate::of(&Vec::from_iter(edges.iter().map(Outcome::number))))
+}
+
 impl Contest {
+    /// A contest for each seed. Every pair of genomes meets in the same worlds.
+    pub fn rounds(
+        scene: &Scene,
+        sides: [Arc<Genome>; 2],
+        staging: Staging,
+    ) -> impl Iterator<Item = Task> + use<> {
+        let (text, dice) = (Arc::<str>::from(scene.to_toml()), scene.seed.dice("contests"));
+        (0..staging.seeds).map(move |round| {
+            let (scene, seed) = (text.clone(), dice.stream(Id(round.into())).seed());
+            Task(Work::Contest(Self { scene, seed, ticks: staging.ticks, sides: sides.clone() }))
+        })
+    }
+
     /// The first side's share of the living at the end, above a half. It awaits `pause` before each tick.
     pub async fn run(&self, known: &Scene, mut pause: impl AsyncFnMut()) -> Result<f64, String> {
         let mut scene = known.blank();

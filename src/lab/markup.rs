@@ -64,6 +64,17 @@ pub fn table(rows: &[Vec<String>]) -> Markup {
     }
 }
 
+/// The same table as plain text, in columns.
+pub fn text_table(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let line = |row: &Vec<String>| {
+        let cells: Vec<_> =
+            row.iter().enumerate().map(|(column, cell)| format!("{cell:<0$}", width(column))).collect();
+        format!("  {}\n", cells.join("   ").trim_end())
+    };
+    rows.iter().filter(|_| rows.len() > 1).map(line).collect()
+}
+
 /// A page that needs no other file.
 pub fn page(title: &str, body: Markup) -> String {
     let page = html! {

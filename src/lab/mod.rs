@@ -19,6 +19,7 @@ mod teaching;
 pub mod why;
 
 pub(crate) use bench::BENCHMARKS;
+pub use contest::duel;
 pub use design::{Design, DesignError};
 pub use luck::{Difference, LuckTest};
 pub use pen::Pen;

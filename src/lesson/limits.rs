@@ -45,6 +45,7 @@ pub(super) fn check(world: &World, act: &Value) -> Result<(), String> {
         };
         return ensure(name == Choose::NAME, &problem);
     };
+    ensure(act.get("to").is_none(), "A challenge allows no lines.")?;
     let mut spent = progress.spent.get(name).cloned().unwrap_or_default();
     let left = allowed.saturating_sub(spent.total());
     spent.add(act, world);

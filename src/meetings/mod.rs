@@ -10,6 +10,7 @@ mod lightning;
 mod sickness;
 mod soaking;
 mod springs;
+mod tracing;
 mod windage;
 
 pub use burning::BurningLaw;
@@ -24,4 +25,5 @@ pub(crate) use sickness::is_sick;
 pub use sickness::{Health, SicknessLaw};
 pub use soaking::SoakingLaw;
 pub use springs::SpringsLaw;
+pub use tracing::{Case, Cases, Cause, TracingLaw};
 pub use windage::WindageLaw;

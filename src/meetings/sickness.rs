@@ -105,9 +105,9 @@ struct SicknessDice {
 }
 
 /// A walker's place, or a body's frame.
-type PlaceOrFrame = AnyOf<(&'static Place, &'static Frame)>;
+pub(super) type PlaceOrFrame = AnyOf<(&'static Place, &'static Frame)>;
 
-fn place_of((place, frame): (Option<&Place>, Option<&Frame>)) -> Place {
+pub(super) fn place_of((place, frame): (Option<&Place>, Option<&Frame>)) -> Place {
     place.copied().or(frame.map(Frame::head)).expect("a creature is somewhere")
 }
 

@@ -118,6 +118,10 @@ impl<'a> Land<'a> {
             if self.food.is_none() && look.flame + look.ember + look.ash > 0.0 {
                 look.food = 0.0;
             }
+            let is_land = |terrain: &Terrain| terrain.tile(cell).is_land();
+            if self.food.is_none() && is(Burn::Bare) > 0.0 && self.terrain.is_some_and(is_land) {
+                (look.food, look.lushness) = (0.0, 0.0);
+            }
         }
         if let Some(terrain) = self.terrain {
             let (tile, heights) = (terrain.tile(cell), terrain.heights());

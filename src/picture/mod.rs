@@ -7,6 +7,7 @@ mod axis;
 #[cfg(feature = "view")]
 mod bracken;
 pub(crate) mod bytes;
+mod clip;
 mod coat;
 mod colouring;
 mod figures;
@@ -24,6 +25,7 @@ mod viewpoint;
 pub(crate) use axis::round_step;
 #[cfg(feature = "view")]
 pub(crate) use bracken::{BRACKEN_SIDE, bracken};
+pub use clip::Clip;
 pub use coat::{Coat, Pattern};
 pub(crate) use colouring::family_of;
 pub use colouring::{ColourGroup, Colouring};
@@ -31,7 +33,7 @@ pub use figures::{Figures, Pose, Symbol, Target};
 pub use framing::{Framing, Style};
 pub use ground::GroundPicture;
 use land::{Land, Look};
-pub use raster::{png, snapshot, thumbnail};
+pub use raster::{Still, png, snapshot, thumbnail};
 pub(crate) use shading::Layer;
 pub use stroke::{Finish, Stroke};
 pub use tiles::{Tiles, TilesOf};

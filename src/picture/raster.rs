@@ -1,4 +1,4 @@
-//! A plain picture of the whole world, drawn with no GPU.
+//! A plain picture of a world, drawn with no GPU.
 
 use bevy::prelude::*;
 use image::{Rgb, RgbImage};
@@ -9,26 +9,43 @@ use crate::engine::{Simulation, Space};
 
 /// The whole world, up to 1,920 pixels on its longer side.
 pub fn snapshot(world: &Simulation) -> RgbImage {
-    whole_world(world, 1920.0)
+    Still::of_whole_world(world.world(), Vec2::splat(1920.0), false).draw()
 }
 
 /// The whole world, 72 pixels on its longer side.
 pub fn thumbnail(world: &Simulation) -> RgbImage {
-    whole_world(world, 72.0)
+    Still::of_whole_world(world.world(), Vec2::splat(72.0), false).draw()
 }
 
-fn whole_world(world: &Simulation, longer_side: f32) -> RgbImage {
-    let space = *world.resource::<Space>();
-    let cells = space.size().as_vec2();
-    let zoom = (longer_side / cells.max_element()).at_most(80.0);
-    let size = (cells * zoom).round().max(Vec2::ONE);
-    let framing = Framing::from(Viewpoint { zoom, ..Viewpoint::whole(space, size) });
+/// All that a picture needs of a world. Taking it is quick, and it can be drawn later or on another thread.
+pub struct Still {
+    ground: GroundPicture,
+    figures: Figures,
+}
 
-    // A texel for each cell, or for each pixel if those are fewer.
-    let ground = GroundPicture::with_stride(world.world(), &framing, (1.0 / zoom).round() as i32);
-    let mut image = draw_ground(&ground, &framing.view);
-    Figures::of(world.world(), &framing, None).strokes.iter().for_each(|stroke| paint(&mut image, stroke));
-    image
+impl Still {
+    /// A part of a world.
+    pub fn of(world: &World, framing: &Framing) -> Self {
+        // A texel for each cell, or for each pixel if those are fewer.
+        let ground = GroundPicture::with_stride(world, framing, (1.0 / framing.view.zoom).round() as i32);
+        Self { ground, figures: Figures::of(world, framing, None) }
+    }
+
+    /// The whole world, as large as fits in some pixels, and at most 80 to a cell. Video needs sides that are `even`.
+    pub fn of_whole_world(world: &World, room: Vec2, even: bool) -> Self {
+        let space = *world.resource::<Space>();
+        let (cells, unit) = (space.size().as_vec2(), if even { 2.0 } else { 1.0 });
+        let zoom = (room / cells).min_element().at_most(80.0);
+        let size = ((cells * zoom).round() / unit).floor().max(Vec2::ONE) * unit;
+        Self::of(world, &Viewpoint { zoom, ..Viewpoint::whole(space, size) }.into())
+    }
+
+    /// Its pixels.
+    pub fn draw(&self) -> RgbImage {
+        let mut image = draw_ground(&self.ground, &self.figures.view);
+        self.figures.strokes.iter().for_each(|stroke| paint(&mut image, stroke));
+        image
+    }
 }
 
 /// A picture as the bytes of a PNG file.
@@ -41,9 +58,14 @@ pub fn png(picture: &RgbImage) -> Vec<u8> {
 fn draw_ground(ground: &GroundPicture, view: &Viewpoint) -> RgbImage {
     let corner = ground.corner_from(ground.first, view);
     let tiles = ground.tiles.as_ref().map(|tiles| (tiles, ground.corner_from(tiles.origin, view)));
+    let extent = view.world_rect().inflate(1.0);
     let is_covered = ground.layers() > Layer::COUNT;
     RgbImage::from_fn(view.size.x as u32, view.size.y as u32, |x, y| {
-        let cells = (UVec2::new(x, y).as_vec2() + 0.5) / view.zoom;
+        let point = UVec2::new(x, y).as_vec2() + 0.5;
+        if !extent.contains(point) {
+            return pixel(palette::BACKDROP);
+        }
+        let cells = point / view.zoom;
         let grass = match tiles.map(|(tiles, corner)| (tiles, tiles.at(corner + cells))) {
             Some((tiles, kind)) if tiles.of == TilesOf::Board => return Rgb(tiles.colours[usize::from(kind)]),
             Some((_, cover)) => f32::from(cover) / 255.0,

@@ -24,6 +24,7 @@ mod body_details;
 mod comparing;
 pub mod details;
 mod effects;
+mod filming;
 mod job;
 #[cfg(not(target_arch = "wasm32"))]
 mod job_thread;
@@ -80,6 +81,7 @@ pub struct WorldRunner {
     pacer: Pacer,
     play: Play,
     publisher: Publisher,
+    film: Option<filming::Film>,
     /// Goes up at each tick, act and jump, and with each new world.
     revision: u64,
 }
@@ -121,8 +123,8 @@ impl WorldRunner {
     /// Takes over the timeline and the world that `opening` gave.
     pub fn new(opening: &Opening, timeline: Timeline, world: Simulation) -> Self {
         let (known, publisher) = (timeline.scene.blank(), Publisher::new(&timeline, &world));
-        let (autosaves, pacer, play, revision) = Default::default();
-        let mut runner = Self { timeline, world, known, autosaves, pacer, play, publisher, revision };
+        let (autosaves, pacer, play, film, revision) = Default::default();
+        let mut runner = Self { timeline, world, known, autosaves, pacer, play, publisher, film, revision };
         runner.begin(opening);
         runner.autosaves.is_to_offer = !matches!(opening, Opening::Save(_));
         runner
@@ -160,6 +162,7 @@ impl WorldRunner {
             Request::OpenLink(link) => self.open_link(&link),
             Request::OpenPath(path, wanted) => self.open_path(&path, wanted),
             Request::Export(export) => self.export(export),
+            Request::Film(is_wanted) => self.set_filming(is_wanted),
             Request::Share { page } => self.share(&page),
             Request::Chronicle => self.send_the_chronicle(),
             Request::Autosave => self.autosave(),

@@ -8,6 +8,7 @@ use super::{Reply, Wanted, WorldRunner};
 use crate::body::Genome;
 use crate::engine::files::{read_text, text_of};
 use crate::engine::{Crew, Seed, Simulation};
+use crate::ground::Raster;
 use crate::history::{OpenError, Opening, Save, Timeline};
 use crate::rewrite::{Board, RuleSet};
 use crate::scene::{Scene, SceneError};
@@ -103,7 +104,10 @@ impl WorldRunner {
 
     /// Deals with a file that is a genome, a rule set that was asked for, or no TOML at all. It says whether it did.
     fn open_text(&mut self, name: &str, file: &[u8], wanted: Wanted) -> bool {
-        let Some(text) = text_of(file).ok().filter(|_| !Save::is_meant(file)) else { return false };
+        let Some(text) = text_of(file).ok().filter(|_| !Save::is_meant(file) && !Raster::is_meant(file))
+        else {
+            return false;
+        };
         let is_json = text.trim_start().starts_with('{');
         let opened = match syntax_problem(text).filter(|_| !is_json) {
             Some(problem) => Err(problem),

@@ -30,6 +30,7 @@ impl WorldRunner {
             }
         }
         self.arrive();
+        self.film(elapsed);
         self.record(elapsed);
         self.publisher.pass_time(elapsed, &mut self.autosaves);
     }

@@ -34,7 +34,7 @@ pub(super) struct Publisher {
     pub world: Part<WorldInfo>,
     /// Set when something has changed that the revision does not show.
     pub is_stale: bool,
-    interest: Interest,
+    pub interest: Interest,
     is_wanted: bool,
     /// The revision in the last snapshot, if that showed the world at rest.
     shown_at_rest: Option<u64>,
@@ -183,6 +183,7 @@ impl WorldRunner {
             can_undo: self.timeline.can_undo(&self.world),
             can_redo: self.timeline.can_redo(),
             living: self.world.get().map(Census::living),
+            filmed: self.film.as_ref().map(|film| film.seconds()),
         }
     }
 

@@ -97,6 +97,9 @@ pub enum Request {
     OpenPath(PathBuf, Wanted),
     /// Asks for a file to give the player.
     Export(Export),
+    /// Starts recording the view and plays, or stops and answers with a GIF as a [`Reply::File`]. It stops by itself
+    /// after 20 seconds.
+    Film(bool),
     /// Pauses, and answers with [`Reply::Link`].
     Share {
         /// The address of the page that the link leads to.

@@ -72,11 +72,23 @@ impl Snapshot {
 }
 
 /// A part of a snapshot that later ones share for as long as it stays the same. It dereferences to its value.
-#[derive(Serialize, Deserialize)]
 pub struct Part<T>(
     /// `None` only on its way through a `Wire`, which fills it in again.
     pub(super) Option<Arc<T>>,
 );
+
+/// As a list of one value or none. An `Option` would not do, since CBOR writes `Some(None)` as it does `None`.
+impl<T: Serialize> Serialize for Part<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.as_slice().serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Part<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer).map(|mut values| Self(values.pop()))
+    }
+}
 
 impl<T> Part<T> {
     /// The value, to keep or to compare by address.
@@ -140,6 +152,8 @@ pub struct Status {
     pub can_redo: bool,
     /// How many bodies are alive, in a world that can have them.
     pub living: Option<u64>,
+    /// The length of the clip that is being recorded, in seconds.
+    pub filmed: Option<f32>,
 }
 
 /// What a world is and has.

@@ -2,10 +2,10 @@
 
 use super::Scene;
 use super::error::{KeyError, unknown};
+use super::maps::{RASTERS, class_in};
 use crate::body::{BUILT_IN_GENOMES, FounderList};
 use crate::engine::files::{built_in_text, refusal, whole_number};
 use crate::engine::{Seed, StampedAct};
-use crate::ground::map_size;
 use crate::rewrite::{all_built_in_rules, rules_in};
 use std::path::Path;
 use toml::{Table, Value};
@@ -29,19 +29,11 @@ impl Scene {
                     refuse("a list of [[acts]] tables, each with an `act` and a `tick` from 0 up")
                 })?;
             }
-            // A map gives the world its size, unless a size is given beside it.
-            "terrain.map" => {
-                self.assign_setting(key, value)?;
-                let size = value.as_str().and_then(map_size).map(<[usize; 2]>::from);
-                for (side, cells) in
-                    ["world.width", "world.height"].into_iter().zip(size.into_iter().flatten())
-                {
-                    if !self.given.contains(side) {
-                        self.assign_setting(side, &(cells as i64).into())
-                            .map_err(|error| error.within(key))?;
-                    }
-                }
+            "terrain.map" if let Some(map) = value.as_str() => self.assign_text_map(map, folder)?,
+            _ if let Some(map) = value.as_str().filter(|_| RASTERS.contains(&key)) => {
+                self.assign_raster(key, map, folder)?
             }
+            _ if let Some((table, class)) = class_in(key) => self.assign_class(table, class, value)?,
             // A file's text is taken into the scene, so that saves, links and chronicles need no other file.
             "bodies.genome" | "bodies.guest" if let Some(file) = file(&BUILT_IN_GENOMES) => {
                 let list = FounderList::open_in(file, folder).map_err(|error| format!("{key}: {error}"))?;
@@ -64,7 +56,7 @@ impl Scene {
     }
 
     /// Naming a law's table, or any key in it, switches the law on, unless its `on` is given beside that.
-    fn assign_setting(&mut self, key: &str, value: &Value) -> Result<(), KeyError> {
+    pub(super) fn assign_setting(&mut self, key: &str, value: &Value) -> Result<(), KeyError> {
         let refuse = |allowed: &str| refusal(key, value, allowed);
         let (table, rest) = key.split_once('.').unwrap_or((key, ""));
         let slot = self.laws.iter_mut().find(|slot| slot.name == table);

@@ -5,6 +5,7 @@ mod catalogue;
 mod conflicts;
 mod error;
 mod limits;
+mod maps;
 mod memory;
 mod print;
 mod read;

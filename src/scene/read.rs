@@ -8,7 +8,8 @@ use toml::{Table, Value};
 
 use super::error::unknown;
 use super::{BUILT_IN_SCENES, Scene, SceneError, SceneErrorKind, built_in_scene};
-use crate::engine::files::{read_text, toml_problem};
+use crate::engine::files::{MOST_BYTES, read_bytes, text_of, toml_problem};
+use crate::ground::Raster;
 use crate::lesson::{BUILT_IN_LESSONS, Lesson};
 use crate::rewrite::RuleSet;
 
@@ -41,7 +42,7 @@ impl Scene {
         scene.read_alone(name, text).map(|()| scene)
     }
 
-    /// Lays a built-in scene, a scene file or a rule set's file over this one.
+    /// Lays a built-in scene, a scene file, a rule set or a map of heights over this one.
     pub fn load(&mut self, world: &str) -> Result<(), SceneError> {
         self.load_from(world, Some(Path::new("")), "scene", 0)
     }
@@ -102,16 +103,21 @@ impl Scene {
             SceneError::new(origin, unknown("scene", world, &names)).with_kind(SceneErrorKind::UnknownName)
         };
         let path = folder.ok_or_else(not_built_in)?.join(world);
-        let text = read_text(&path).map_err(|error| {
+        let unreadable = |error| {
             let (names, path) = (names.join(", "), path.display());
             SceneError::new(
                 origin,
                 format!("`{path}` is not a built-in scene ({names}), and cannot be read as a file: {error}"),
             )
             .with_kind(SceneErrorKind::Io)
-        })?;
+        };
+        let (file, name) = (read_bytes(&path, MOST_BYTES).map_err(unreadable)?, path.display().to_string());
         self.files.push(path.clone());
-        self.read_from(&path.display().to_string(), &text, path.parent(), depth)
+        if Raster::is_meant(&file) {
+            self.read_heights(&name, &file)?;
+            return self.take_projection("terrain.heights", &path).map_err(|error| error.at(&name));
+        }
+        self.read_from(&name, text_of(&file).map_err(unreadable)?, path.parent(), depth)
     }
 
     fn read_from(

@@ -39,7 +39,11 @@ fn a_mistake_is_named_with_its_file_line_key_and_what_is_allowed() {
         ("[[acts]]\nact = 'fire'", &["my.toml:1", "a `tick` from 0 up"]),
         (
             "[terrain]\n[[acts]]\ntick = 3\nact = 'fire'",
-            &["my.toml:2", "act 1 of [[acts]]", "one of: mud, reseed, rock, set, soil, spring"],
+            &[
+                "my.toml:2",
+                "act 1 of [[acts]]",
+                "one of: fill, mud, paint, reseed, rock, rules, set, soil, spring",
+            ],
         ),
         ("[herd\n", &["my.toml", "line 1"]),
         ("\n[rain]", &["my.toml:2", "rain: needs [moisture]"]),

@@ -183,10 +183,10 @@ fn forget_and_pay(mut bodies: Query<(&Heredity, &mut Palate, &mut Exposure)>, la
 /// Likings mutate rarely. If they did so often, learning would pay just by hiding the damage.
 fn mutate_children(mut children: Children, law: Res<FlavoursLaw>, bodies: Res<BodyLaw>) {
     children.mutate(|appetite, stream| {
-        if stream.chance(law.rate_mutation) {
+        if stream.chance(bodies.mutation.scaled(law.rate_mutation)) {
             appetite.taste_rate = bodies.genes.step(Gene::TasteRate, appetite.taste_rate, stream.chance(0.5));
         }
-        if stream.chance(law.liking_mutation) {
+        if stream.chance(bodies.mutation.scaled(law.liking_mutation)) {
             let taste = Taste::ALL[stream.below(Taste::ALL.len())];
             appetite.likings[taste] =
                 bodies.genes.step(Gene::liking(taste), appetite.likings[taste], stream.chance(0.5));

@@ -119,8 +119,9 @@ fn renew_scents(
 }
 
 fn switch_diets(mut children: Children, law: Res<HuntingLaw>) {
+    let chance = children.law.mutation.scaled(law.switch);
     children.mutate(|appetite, stream| {
-        if stream.chance(law.switch) {
+        if stream.chance(chance) {
             appetite.set_diet(1.0 - appetite.diet);
         }
     });

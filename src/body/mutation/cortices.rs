@@ -14,7 +14,7 @@ pub(super) fn mutate(patch: &mut PatchGenes, law: &MutationLaw, stream: &mut Str
         (law.split_cortex, split),
     ];
     for (chance, change) in changes {
-        if stream.chance(chance) {
+        if stream.chance(law.scaled(chance)) {
             change(patch, stream.below(patch.cortices.len()), law, stream);
         }
     }

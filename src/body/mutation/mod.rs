@@ -14,6 +14,8 @@ crate::settings! {
     pub struct MutationLaw {
         /// Whether births mutate at all.
         on: bool = true;
+        /// What every chance of a mutation is multiplied by, those of diet and taste too. At 2 they are twice as common.
+        rate: f32 = 1.0, 0.0..=1000.0;
         /// Each gene steps up or down its ladder.
         gene: f32 = 0.10, 0.0..=1.0;
         /// Each node other than the head moves.
@@ -79,6 +81,13 @@ crate::settings! {
     }
 }
 
+impl MutationLaw {
+    /// A chance of some mutation, times [`rate`](Self::rate).
+    pub fn scaled(&self, chance: f32) -> f32 {
+        (chance * self.rate).clamp(0.0, 1.0)
+    }
+}
+
 /// A child's genome.
 pub fn mutate(parent: &Genome, law: &MutationLaw, ladders: &Ladders, stream: &mut Stream) -> Genome {
     let mut child = parent.clone();
@@ -86,7 +95,7 @@ pub fn mutate(parent: &Genome, law: &MutationLaw, ladders: &Ladders, stream: &mu
         return child;
     }
     for gene in Gene::ALL.into_iter().filter(|gene| !gene.is_of_appetite()) {
-        if stream.chance(law.gene) {
+        if stream.chance(law.scaled(law.gene)) {
             gene.set(&mut child, ladders.step(gene, gene.of(parent), stream.chance(0.5)));
         }
     }

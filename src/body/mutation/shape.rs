@@ -14,10 +14,10 @@ use crate::engine::maths::capped;
 
 pub fn mutate_shape(genome: &mut Genome, law: &MutationLaw, stream: &mut Stream) {
     for (index, node) in genome.nodes.iter_mut().enumerate() {
-        if index > 0 && stream.chance(law.move_node) {
+        if index > 0 && stream.chance(law.scaled(law.move_node)) {
             node.at = within_reach(node.at + stream.normals() * law.move_size);
         }
-        if stream.chance(law.grip) {
+        if stream.chance(law.scaled(law.grip)) {
             node.grip = node
                 .grip
                 .map(|grip| (grip * libm::expf(law.grip_size * stream.normal())).clamp(law.least_grip, 1.0));
@@ -31,7 +31,7 @@ pub fn mutate_shape(genome: &mut Genome, law: &MutationLaw, stream: &mut Stream)
         (law.add_spring, add_spring),
     ];
     for (chance, change) in changes {
-        if stream.chance(chance) {
+        if stream.chance(law.scaled(chance)) {
             // A change that does not fit this body is not made.
             change(genome, law, stream);
         }

@@ -11,13 +11,13 @@ use crate::engine::Stream;
 /// Moves each weight inside the masks with the law's chance.
 pub(super) fn nudge(patch: &mut PatchGenes, law: &MutationLaw, stream: &mut Stream) {
     // Counting down to the next weight that moves takes one draw in place of fifty.
-    let mut until_next = stream.misses(law.weight);
+    let mut until_next = stream.misses(law.scaled(law.weight));
     let mut visit = |weights: &mut [f32], mask: u32, size: f32| {
         while until_next < weights.len() {
             if mask & (1 << until_next) != 0 {
                 weights[until_next] = (weights[until_next] + stream.normal() * size).clamp(-1e4, 1e4);
             }
-            until_next = (until_next + 1).saturating_add(stream.misses(law.weight));
+            until_next = (until_next + 1).saturating_add(stream.misses(law.scaled(law.weight)));
         }
         until_next -= weights.len();
     };

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::LoadError;
 
 /// The largest text file that is read: room for a map of 8,192 cells a side.
-const MOST_BYTES: u64 = 80 << 20;
+pub const MOST_BYTES: u64 = 80 << 20;
 
 /// A file's bytes, or an error if there are more than `most`.
 pub fn read_bytes(path: &Path, most: u64) -> io::Result<Vec<u8>> {

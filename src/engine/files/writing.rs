@@ -1,7 +1,7 @@
 //! Writing files so that each is whole or absent.
 
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 /// Writes under a temporary name and then renames, so that a failure leaves the old file whole. A symbolic link
@@ -44,13 +44,37 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
-/// A table that is written a row at a time. Until it is finished it has no name, so a kill leaves nothing behind.
-pub struct CsvFile(csv::Writer<File>, PathBuf);
+/// A file that is written bit by bit. Until it is finished it has no name, so a kill leaves nothing behind.
+pub struct GrowingFile(BufWriter<File>, PathBuf);
+
+impl GrowingFile {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        Ok(Self(BufWriter::new(tempfile::tempfile_in(folder_of(&destination(path)?))?), path.into()))
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        let mut contents = self.0.into_inner()?;
+        contents.rewind()?;
+        replace(&self.1, |file| io::copy(&mut contents, file).map(drop))
+    }
+}
+
+impl Write for GrowingFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// A table that is written a row at a time, and is whole or absent.
+pub struct CsvFile(csv::Writer<GrowingFile>);
 
 impl CsvFile {
     pub fn create(path: &Path) -> io::Result<Self> {
-        let rows = tempfile::tempfile_in(folder_of(&destination(path)?))?;
-        Ok(Self(csv::Writer::from_writer(rows), path.into()))
+        GrowingFile::create(path).map(csv::Writer::from_writer).map(Self)
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
@@ -58,9 +82,7 @@ impl CsvFile {
     }
 
     pub fn finish(self) -> io::Result<()> {
-        let mut rows = self.0.into_inner().map_err(csv::IntoInnerError::into_error)?;
-        rows.rewind()?;
-        replace(&self.1, |file| io::copy(&mut rows, file).map(drop))
+        self.0.into_inner().map_err(csv::IntoInnerError::into_error)?.finish()
     }
 }
 

@@ -81,12 +81,17 @@ pub struct Fuels {
 }
 
 impl MessageLaw {
-    fn kinds(&self) -> [&FuelLaw; 3] {
+    pub(super) fn kinds(&self) -> [&FuelLaw; 3] {
         [&self.grass, &self.twigs, &self.wood]
     }
 
     /// Grass is thin where wood is thick, and damp in places of its own.
-    pub(super) fn fuel(&self, states: &Grid<Burn>, stream: &mut Stream) -> Grid<Fuels> {
+    pub(super) fn fuel(
+        &self,
+        states: &Grid<Burn>,
+        stream: &mut Stream,
+        finish: impl Fn(Fuels, Cell) -> Fuels,
+    ) -> Grid<Fuels> {
         let [woods, damp] = [0, 1].map(|_| Noise::new(states.space(), self.patches, stream));
         Grid::from_fn(states.space(), |cell| {
             let [wooded, damp] =
@@ -94,19 +99,24 @@ impl MessageLaw {
             let thickness = [1.0 - 0.4 * wooded, 1.0 + wooded, (1.0 + 2.0 * wooded).at_least(0.0)];
             let load = [0, 1, 2].map(|kind| (f32::from(self.kinds()[kind].load) * thickness[kind]) as u16);
             let moisture = self.kinds().map(|kind| (255.0 * kind.moisture * (1.0 + damp)).round() as u8);
-            Fuels {
+            let fuels = Fuels {
                 state: states.at(cell).unwrap_or(Burn::Bare),
                 burning: [false; 3],
                 load,
                 moisture,
                 full: load,
                 outbox: [0; 9],
-            }
+            };
+            finish(fuels, cell)
         })
     }
 }
 
 impl Fuels {
+    pub(super) fn with(self, load: [u16; 3], moisture: [u8; 3]) -> Self {
+        Self { load, full: load, moisture, ..self }
+    }
+
     pub(super) fn made(self, state: Burn) -> Self {
         // A spark takes to the finest fuel that there is.
         let finest = (GRASS..=WOOD).find(|&kind| self.load[kind] > 0).unwrap_or(GRASS);

@@ -1,11 +1,14 @@
 //! Fire is a condition of the ground: a dry cell looks round, and catches.
 
 mod catching;
+mod fuel_map;
 mod messages;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use fuel_map::FuelClasses;
+use fuel_map::{FuelMap, Readiness};
 pub use messages::{FuelLaw, Fuels, MessageLaw};
 
 use super::{Reshaped, Terrain, TerrainLaw, Tile, Wind};
@@ -35,6 +38,14 @@ crate::settings! {
         catch: f64 = 0.55, 0.0..=1.0;
         /// How far the wind leans the fire. At 0 the air is still.
         lean: f64 = 1.0, 0.0..=10.0;
+        /// The share of the land that has fuel, drawn cell by cell. The rest is bare, and cannot burn.
+        density: f32 = 1.0, 0.0..=1.0;
+        /// An ESRI ASCII grid or a grey PNG of the fuel: classes for fire.classes, or shares of a full load from 0 to 1.
+        fuel: String = String::new();
+        /// The kind of each class.
+        classes: FuelClasses = FuelClasses::default();
+        /// A grid or a PNG of the share of the fuel that is water, from 0 to 1. Damp fuel catches less, and at 1 never.
+        moisture: String = String::new();
         /// The fire of messages.
         messages: MessageLaw = MessageLaw::default();
     }
@@ -44,6 +55,13 @@ impl Law for FireLaw {
     const NAME: &'static str = "fire";
     const FIXED: &'static [&'static str] = &[
         "model",
+        "density",
+        "fuel",
+        "classes.bare",
+        "classes.grass",
+        "classes.scrub",
+        "classes.forest",
+        "moisture",
         "messages.patchiness",
         "messages.patches",
         "messages.grass.load",
@@ -57,10 +75,23 @@ impl Law for FireLaw {
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<TerrainLaw>()?;
         let (space, seed, stream) = (law.space(), law.seed(), law.stream());
+        let (map, mut sowing) = (FuelMap::of(self, law)?, seed.stream("fuel density"));
         let terrain = law.world().resource::<Terrain>();
-        let states = Grid::from_fn(space, |cell| Burn::unburnt(terrain.tile(cell)));
-        let fuels = (self.model == FireModel::Messages)
-            .then(|| Sheet::at_rest(self.messages.fuel(&states, &mut seed.stream("fuels"))));
+        let states = Grid::from_fn(space, |cell| {
+            let has_fuel = sowing.chance(self.density) && map.has_fuel(cell);
+            if has_fuel || terrain.tile(cell).is_water() {
+                Burn::unburnt(terrain.tile(cell))
+            } else {
+                Burn::Bare
+            }
+        });
+        let fuels = (self.model == FireModel::Messages).then(|| {
+            let mapped = |fuels, cell| map.lay_over(fuels, cell, self);
+            Sheet::at_rest(self.messages.fuel(&states, &mut seed.stream("fuels"), mapped))
+        });
+        if let Some(readiness) = map.readiness(&states).filter(|_| fuels.is_none()) {
+            law.derived(readiness).systems(Phase::Touch, scale_tinder.run_if(Tinder::is_wanted));
+        }
         law.state(Fire { states: Sheet::at_rest(states), fuels, scratch: default() }).named("cells");
         law.state(FireChance { stream, dice: seed.dice("messages") })
             .named("chance")
@@ -80,6 +111,7 @@ impl FireLaw {
     /// Why one of these settings does nothing, given the others.
     pub(crate) fn why_unused(&self, setting: &str) -> Option<&'static str> {
         match self.model {
+            _ if setting.starts_with("classes.") && self.fuel.is_empty() => Some("there is no fire.fuel"),
             FireModel::Catching => setting.starts_with("messages.").then_some("fire.model is \"catching\""),
             FireModel::Messages => (setting == "catch").then_some("fire.model is \"messages\""),
         }
@@ -91,7 +123,7 @@ impl FireLaw {
 #[serde(into = "u8", try_from = "u8")]
 #[repr(u8)]
 pub enum Burn {
-    /// Rock, which cannot burn.
+    /// Rock, or land with no fuel, which cannot burn.
     Bare,
     /// Under water, and so unable to catch.
     Wet,
@@ -215,6 +247,10 @@ impl Fire {
             *fuels = fuels.made(state);
         }
     }
+}
+
+fn scale_tinder(mut tinder: ResMut<Tinder>, readiness: Res<Readiness>, crew: Res<Crew>) {
+    tinder.scale(&crew, |y| readiness.row(y).iter().copied());
 }
 
 fn reshape(world: &mut World, Reshaped(cells): &Reshaped) {

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::{Experiment, Factor};
+use super::{Experiment, Factor, Measure};
 use crate::engine::{Crew, ensure};
 
 impl Experiment {
-    /// Each of `fixed`, which are the keys of `[set]`, and each varied setting must bear on some run.
-    pub(super) fn check_settings(&self, fixed: &[&String]) -> Result<(), String> {
-        self.factors.iter().try_for_each(|factor| self.check_levels_differ(factor))?;
+    /// Each key of `[set]` and each varied setting must bear on some run.
+    pub(super) fn check_settings(&self) -> Result<(), String> {
+        let fixed: &Vec<_> = &self.fixed.iter().map(|(key, _)| key).collect();
+        self.factors
+            .iter()
+            .filter(|factor| !factor.is_sampled())
+            .try_for_each(|factor| self.check_levels_differ(factor))?;
         for key in fixed {
             let overrides = |factor: &&Factor| {
                 let gives = |(own, value): &(String, toml::Value)| own == *key && !value.is_table();
@@ -58,7 +62,8 @@ impl Experiment {
 
     /// Each reading that it names must be one of some combination's.
     pub(super) fn check_readings(&self) -> Result<(), String> {
-        let named = self.record.iter().map(String::as_str);
+        let named =
+            self.record.iter().map(String::as_str).chain(self.measures.iter().flat_map(Measure::readings));
         let mut unseen: BTreeSet<_> =
             named.chain(self.stop.iter().flat_map(|stop| stop.when.names())).collect();
         let (mut known, mut tried) = (BTreeSet::new(), BTreeSet::<Vec<_>>::new());

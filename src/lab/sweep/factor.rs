@@ -1,4 +1,4 @@
-//! What an experiment varies: each key of `[vary]`, and each table of `[cases]`.
+//! What an experiment varies: each key of `[vary]` and `[sample]`, and each table of `[cases]`.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use crate::scene::dotted_settings;
 /// Something that varies, and is a column of the results.
 #[derive(Debug)]
 pub(super) struct Factor {
-    /// `vary` or `cases`.
+    /// `vary`, `cases` or `sample`.
     table: &'static str,
     pub name: String,
     pub levels: Vec<Level>,
@@ -35,12 +35,15 @@ pub(super) fn settings(table: &Table) -> Result<Vec<(String, Value)>, String> {
 }
 
 impl Factor {
+    pub const SAMPLE: &str = "sample";
+
     /// No two of them give the same setting, since a column would then hold a value that its run did not have.
-    pub fn read_all(vary: &Table, cases: &Table) -> Result<Vec<Self>, String> {
+    pub fn read_all(vary: &Table, cases: &Table, sampled: Vec<Self>) -> Result<Vec<Self>, String> {
         let varied =
             dotted_settings(vary, is_range).into_iter().map(|(name, given)| Self::varied(name, &given));
         let factors: Vec<_> = varied
             .chain(cases.iter().map(|(name, cases)| Self::of_cases(name, cases)))
+            .chain(sampled.into_iter().map(Ok))
             .collect::<Result<_, _>>()?;
         let mut taken = BTreeSet::new();
         for factor in &factors {
@@ -54,12 +57,17 @@ impl Factor {
     }
 
     fn varied(name: String, given: &Value) -> Result<Self, String> {
+        let values = values(given, &name)?;
+        Self::of_values("vary", name, values)
+    }
+
+    pub fn of_values(table: &'static str, name: String, values: Vec<Value>) -> Result<Self, String> {
         let level = |label: Value| {
             settings(&Table::from_iter([(name.clone(), label.clone())]))
                 .map(|settings| Level { label, settings })
         };
-        let levels = values(given, &name)?.into_iter().map(level).collect::<Result<_, _>>()?;
-        Ok(Self { table: "vary", name, levels })
+        let levels = values.into_iter().map(level).collect::<Result<_, _>>()?;
+        Ok(Self { table, name, levels })
     }
 
     fn of_cases(name: &str, cases: &Value) -> Result<Self, String> {
@@ -85,6 +93,17 @@ impl Factor {
             column = format!("{}.{column}", self.table);
         }
         column
+    }
+
+    pub fn is_sampled(&self) -> bool {
+        self.table == Self::SAMPLE
+    }
+
+    /// A level as a number, if it is one and so is the first.
+    pub fn number(&self, level: usize) -> Option<f64> {
+        let number =
+            |Level { label, .. }: &Level| label.as_float().or(label.as_integer().map(|whole| whole as f64));
+        number(&self.levels[0]).and(number(&self.levels[level]))
     }
 
     pub fn label(&self, level: usize) -> String {

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::factor::settings;
 use super::values::{Count, seeds};
-use super::{Experiment, ExperimentError, Factor, Fork, MOST_RUNS, Stop, add_new};
+use super::{Experiment, ExperimentError, Factor, Fork, MOST_RUNS, Measure, Stop, add_new, sample};
 use crate::engine::ensure;
 use crate::engine::files::{read_text, toml_problem};
 use crate::history::Opening;
@@ -26,7 +26,12 @@ struct File {
     every: Option<Count>,
     #[serde(default)]
     record: Vec<String>,
+    #[serde(default)]
+    measure: Vec<Measure>,
     stop: Option<Stop>,
+    samples: Option<Count>,
+    #[serde(default)]
+    sample: Table,
     #[serde(default)]
     set: Table,
     #[serde(default)]
@@ -58,7 +63,7 @@ impl Experiment {
                 }
                 (scene, None)
             }
-            stored => Fork::open(&stored, fixed.clone()).map(|(scene, fork)| (scene, Some(fork)))?,
+            stored => Fork::open(&stored).map(|(scene, fork)| (scene, Some(fork)))?,
         };
 
         let Count(ticks) = file.ticks;
@@ -69,12 +74,19 @@ impl Experiment {
         )?;
         let mut record = Vec::new();
         add_new(&mut record, file.record.iter().map(|key| key.trim().to_lowercase()));
+        let mut measures = Vec::<Measure>::new();
+        for measure in file.measure {
+            measures.extend(measures.iter().all(|other| other.name != measure.name).then_some(measure));
+        }
+        let sampled = sample::factors(&file.sample, file.samples.map(|Count(points)| points), &scene)?;
         let experiment = Self {
             name: name.into(),
             scene,
             fork,
             folder: folder.into(),
-            factors: Factor::read_all(&file.vary, &file.cases)?,
+            fixed,
+            factors: Factor::read_all(&file.vary, &file.cases, sampled)?,
+            measures,
             seeds: seeds(&file.seeds)?,
             ticks,
             every,
@@ -82,17 +94,14 @@ impl Experiment {
             stop: file.stop,
             about: file.about,
         };
-        let runs = experiment
-            .factors
-            .iter()
-            .try_fold(experiment.seeds.len(), |runs, factor| runs.checked_mul(factor.levels.len()));
+        let runs = experiment.sizes_from(0).try_fold(experiment.seeds.len(), usize::checked_mul);
         ensure(
             runs.is_some_and(|runs| runs <= MOST_RUNS),
             &format!("it has over the limit of {MOST_RUNS} runs"),
         )?;
         match experiment.fork {
             Some(_) => experiment.first_runs().try_for_each(|run| experiment.start(run).map(drop))?,
-            None => experiment.check_settings(&fixed.iter().map(|(key, _)| key).collect::<Vec<_>>())?,
+            None => experiment.check_settings()?,
         }
         experiment.check_readings().map(|()| experiment)
     }

@@ -1,7 +1,6 @@
 //! Experiments whose runs go on from a save or a link. Each seed gives fresh draws, and each setting is an act.
 
 use serde_json::json;
-use toml::Value;
 
 use super::Experiment;
 use crate::engine::{Crew, StampedAct};
@@ -12,13 +11,11 @@ use crate::scene::{Scene, SceneError};
 /// The world that every run starts from.
 pub(super) struct Fork {
     pub save: Save,
-    /// What `[set]` gives.
-    pub fixed: Vec<(String, Value)>,
 }
 
 impl Fork {
     /// A link is replayed here, once for all the runs.
-    pub fn open(opening: &Opening, fixed: Vec<(String, Value)>) -> Result<(Scene, Self), String> {
+    pub fn open(opening: &Opening) -> Result<(Scene, Self), String> {
         let (mut timeline, mut world) = opening.open(false, Crew::default()).map_err(|it| it.to_string())?;
         if let Opening::Link(link) = opening {
             timeline.budget = 0;
@@ -26,7 +23,7 @@ impl Fork {
             link.check(&mut world).map_err(|error| error.to_string())?;
         }
         let save = Save::of(&timeline.scene, &mut world, timeline.replays());
-        Ok((timeline.scene, Self { save, fixed }))
+        Ok((timeline.scene, Self { save }))
     }
 }
 
@@ -34,7 +31,7 @@ impl Experiment {
     /// What a run does from the fork on, in order.
     fn acts_since(&self, fork: &Fork, run: usize) -> Result<Vec<StampedAct>, SceneError> {
         let (tick, mut acts) = (fork.save.about.tick, Vec::new());
-        for (key, value) in fork.fixed.iter().chain(self.varied_in(run)) {
+        for (key, value) in self.fixed.iter().chain(self.varied_in(run)) {
             if key == "acts" {
                 let mut listed = Scene::default();
                 listed.put(key, value.clone(), &self.name, None)?;

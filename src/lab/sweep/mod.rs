@@ -1,15 +1,17 @@
 //! Experiments: one scene under every combination of some settings, over many seeds.
 
-mod chart;
 mod checks;
 mod error;
 mod factor;
 mod file;
 mod folder;
 mod fork;
+mod measure;
 mod merge;
 mod report;
+mod sample;
 mod stop;
+mod summary;
 mod values;
 
 use std::path::PathBuf;
@@ -24,6 +26,7 @@ use crate::engine::{Crew, LAWS_VERSION, Ledger, Seed};
 use crate::scene::{Scene, SceneError, free_memory};
 use factor::Factor;
 use fork::Fork;
+use measure::{Measure, Tally};
 use stop::{Stop, StopCheck};
 
 const MOST_RUNS: usize = 1_000_000;
@@ -40,6 +43,9 @@ pub struct Experiment {
     fork: Option<Fork>,
     /// Where the files that it names are.
     folder: PathBuf,
+    /// What `[set]` gives.
+    fixed: Vec<(String, toml::Value)>,
+    /// Those that are sampled come last.
     factors: Vec<Factor>,
     seeds: Vec<u64>,
     /// How long each run lasts, unless it is stopped early.
@@ -47,8 +53,12 @@ pub struct Experiment {
     every: u64,
     /// The readings to keep; all of them if it is empty.
     record: Vec<String>,
+    measures: Vec<Measure>,
     stop: Option<Stop>,
 }
+
+/// A tick, and for each reading a value, if there was something to measure.
+type Row = (u64, Vec<Option<f64>>);
 
 /// What one run came to.
 #[derive(Default, Serialize, Deserialize)]
@@ -57,14 +67,36 @@ pub struct Outcome {
     pub error: Option<String>,
     digest: String,
     keys: Vec<String>,
-    /// A tick, and for each key a value, if there was something to measure.
-    rows: Vec<(u64, Vec<Option<f64>>)>,
+    rows: Vec<Row>,
+    /// A value for each of the experiment's measures.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    measured: Vec<Option<f64>>,
 }
 
 impl Experiment {
     /// How many combinations of settings it has.
     pub fn combinations(&self) -> usize {
-        self.factors.iter().map(|factor| factor.levels.len()).product()
+        self.sizes_from(0).product()
+    }
+
+    /// How many points `[sample]` has, or 1 if there is none.
+    fn points(&self) -> usize {
+        self.factors.last().filter(|factor| factor.is_sampled()).map_or(1, |factor| factor.levels.len())
+    }
+
+    /// The numbers of levels that multiply, from one factor on. The sampled factors change together, and count once.
+    fn sizes_from(&self, factor: usize) -> impl Iterator<Item = usize> {
+        let crossed = self.factors[factor..].iter().filter(|factor| !factor.is_sampled());
+        crossed.map(|factor| factor.levels.len()).chain([self.points()])
+    }
+
+    /// How many combinations lie between one level of a factor and the next. The last factor changes fastest.
+    fn stride(&self, factor: usize) -> usize {
+        if self.factors[factor].is_sampled() { 1 } else { self.sizes_from(factor + 1).product() }
+    }
+
+    fn level(&self, factor: usize, combination: usize) -> usize {
+        combination / self.stride(factor) % self.factors[factor].levels.len()
     }
 
     /// How many runs it has. They are numbered from 1, with the seeds of one combination together.
@@ -80,21 +112,9 @@ impl Experiment {
         self.seeds[(run - 1) % self.seeds.len()]
     }
 
-    /// Each factor's level in a combination. The last factor changes fastest.
-    fn levels(&self, combination: usize) -> Vec<usize> {
-        let mut rest = combination;
-        let mut levels: Vec<_> = self
-            .factors
-            .iter()
-            .rev()
-            .map(|factor| {
-                let level = rest % factor.levels.len();
-                rest /= factor.levels.len();
-                level
-            })
-            .collect();
-        levels.reverse();
-        levels
+    /// Each factor's level in a combination.
+    fn levels(&self, combination: usize) -> impl Iterator<Item = usize> {
+        (0..self.factors.len()).map(move |factor| self.level(factor, combination))
     }
 
     fn describe(&self, combination: usize) -> String {
@@ -150,6 +170,7 @@ impl Experiment {
             )
             .as_bytes(),
         );
+        self.measures.iter().for_each(|measure| _ = hasher.update(measure.name.as_bytes()));
         self.fork.iter().for_each(|fork| _ = hasher.update(fork.save.about.digest.as_bytes()));
         for run in self.first_runs() {
             let mut scene = self.scene(run)?;
@@ -217,8 +238,14 @@ impl Experiment {
         let start = run.world.tick();
         let mut stop_check =
             self.stop.as_ref().map(|stop| StopCheck::new(stop, &scene.acts, start + self.ticks));
+        let mut tallies: Vec<_> = self.measures.iter().map(Tally::new).collect();
+        let measured: Vec<_> = self.measures.iter().flat_map(Measure::readings).collect();
         while !is_cancelled() {
             let (tick, world) = (run.world.tick() - start, &mut run.world);
+            if !tallies.is_empty() {
+                let readings = world.some_readings(&|key| measured.contains(&key));
+                tallies.iter_mut().for_each(|tally| tally.add(tick, &readings));
+            }
             let is_last = tick == self.ticks || stop_check.as_mut().is_some_and(|it| it.should_stop(world));
             if is_last || tick.is_multiple_of(self.every) {
                 let readings = world.readings();
@@ -230,6 +257,7 @@ impl Experiment {
                 outcome.rows.push((tick, values));
             }
             if is_last {
+                outcome.measured = tallies.iter().map(Tally::value).collect();
                 outcome.digest = world.digest().to_string();
                 break;
             }

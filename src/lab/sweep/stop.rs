@@ -7,11 +7,19 @@ use serde::Deserialize;
 use super::values::Count;
 use crate::engine::{Condition, Simulation, StampedAct};
 
-#[derive(Debug, Deserialize)]
-#[serde(try_from = "StopText")]
+#[derive(Deserialize)]
+#[serde(try_from = "toml::Value")]
 pub(super) struct Stop {
     pub when: Condition,
+    pub text: String,
     every: u64,
+}
+
+/// An experiment's identity includes this, and does not depend on how its condition is spelt.
+impl std::fmt::Debug for Stop {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Stop").field("when", &self.when).field("every", &self.every).finish()
+    }
 }
 
 #[derive(Deserialize)]
@@ -21,14 +29,20 @@ struct StopText {
     every: Option<Count>,
 }
 
-impl TryFrom<StopText> for Stop {
-    type Error = &'static str;
+impl TryFrom<toml::Value> for Stop {
+    type Error = String;
 
-    fn try_from(text: StopText) -> Result<Self, Self::Error> {
+    fn try_from(given: toml::Value) -> Result<Self, String> {
+        let text = match given {
+            toml::Value::String(when) => StopText { when, every: None },
+            table => {
+                table.try_into().map_err(|error: toml::de::Error| format!("stop: {}", error.message()))?
+            }
+        };
         let every = Some(text.every.map_or(10, |Count(every)| every)).filter(|&every| every > 0);
-        text.when.parse().ok().zip(every).map(|(when, every)| Self { when, every }).ok_or(
+        text.when.parse().ok().zip(every).map(|(when, every)| Self { when, every, text: text.when }).ok_or_else(||
             "stop.when is a reading, one of < <= == >= >, and a number, such as \"bodies == 0\", or several of those \
-             joined by `and` or `or`; stop.every is at least 1",
+             joined by `and` or `or`; stop.every is at least 1".into()
         )
     }
 }
@@ -50,12 +64,12 @@ impl<'a> StopCheck<'a> {
 
     /// Ask at every tick.
     pub fn should_stop(&mut self, world: &mut Simulation) -> bool {
-        let (Stop { when, every }, tick) = (self.stop, world.tick());
+        let (Stop { when, every, .. }, tick) = (self.stop, world.tick());
         let is_due = tick.is_multiple_of(*every);
         if !is_due && !self.acts_show.contains(&tick) {
             return false;
         }
-        let readings = world.readings();
+        let readings = world.some_readings(&|key| when.names().any(|name| name == key));
         let is_met = when.holds(&|key| readings.get(key));
         self.has_been_unmet |= !is_met;
         is_due && is_met && (self.has_been_unmet || self.acts_show.last() <= Some(&tick))

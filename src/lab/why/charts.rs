@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use maud::{Markup, html};
 
 use super::Rise;
+use super::report::Finding;
 use crate::body::Genome;
 use crate::engine::maths::Bounded;
 use crate::history::Sample;
@@ -84,8 +85,15 @@ fn stack(label: &str, keys: Vec<(Vec3, String)>, columns: &[Column], span: (&str
     svg(WIDTH, bottom + 24.0, label, shapes)
 }
 
-/// Each contest's edge, with its 95% interval.
-pub(super) fn edges(edges: &[(String, Estimate)]) -> Markup {
+/// The class and the meaning of each [`Finding`].
+const KEY: [(&str, &str); 3] = [
+    ("gain", "a clear gain"),
+    ("loss", "a clear loss"),
+    ("unclear", "could be chance, given the number of tests. Each bar is a 95% interval."),
+];
+
+/// Each contest's edge, with its 95% interval, in the colour of what the verdict makes of it.
+pub(super) fn edges(edges: &[(String, Estimate, Finding)]) -> Markup {
     if edges.is_empty() {
         return Markup::default();
     }
@@ -98,15 +106,20 @@ pub(super) fn edges(edges: &[(String, Estimate)]) -> Markup {
             (rule([x, 0.0, x, bottom], if points == 0 { "mark" } else { "grid" }))
             (text(x, bottom + 16.0, "middle", format!("{points:+}")))
         }
-        @for (index, (name, edge)) in edges.iter().enumerate() {
+        @for (index, (name, edge, finding)) in edges.iter().enumerate() {
             @let (y, margin) = (row * (index as f64 + 0.5), edge.margin(0.95));
-            @let class = if edge.mean.abs() > margin { "clear" } else { "unclear" };
+            @let class = KEY[*finding as usize].0;
             (text(left - 14.0, y + 4.0, "end", name))
             (rule([x(edge.mean - margin), y, x(edge.mean + margin), y], class))
             (circle([x(edge.mean), y], 4, Some(class), None))
         }
+        @for (index, (class, meaning)) in KEY.into_iter().enumerate() {
+            @let (x, y) = (24.0 + 200.0 * index as f64, bottom + 38.0);
+            (circle([x, y], 4, Some(class), None))
+            (text(x + 12.0, y + 4.0, "start", meaning))
+        }
     };
-    svg(WIDTH, bottom + 22.0, "The edge in each contest, in points", shapes)
+    svg(WIDTH, bottom + 50.0, "The edge in each contest, in points", shapes)
 }
 
 /// Genomes' adult shapes in a row, each with its colour and caption.

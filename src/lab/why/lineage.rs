@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::report::Finding;
 use super::{Rise, Staging, Trait, scene_of};
 use crate::body::{Genome, Lineage};
-use crate::engine::{Crew, Id};
+use crate::engine::Crew;
 use crate::history::{Chronicle, Specimen};
 use crate::lab::Estimate;
 use crate::lab::contest::Contest;
-use crate::lab::tasks::{JobError, Outcome, Task, Threads, Work, Workers};
+use crate::lab::tasks::{JobError, Outcome, Threads, Workers};
 use crate::scene::Scene;
 
 const MOST_FOUNDERS: usize = 4;
@@ -148,20 +149,16 @@ impl<'a> Inquiry<'a> {
         workers: &impl Workers,
         progress: &(impl Fn(u64, u64) + Sync),
     ) -> Result<u64, JobError> {
-        let (winner, Staging { seeds, ticks }) = (self.winner().clone(), self.staging);
-        let (scene, dice) = (Arc::<str>::from(self.scene.to_toml()), self.scene.seed.dice("contests"));
+        let (winner, seeds) = (self.winner().clone(), self.staging.seeds);
         let waiting: Vec<_> = self
             .opponents
             .iter_mut()
             .filter(|other| other.edges.is_empty() && other.genome != winner)
             .collect();
-        let contest = |other: &Opponent, round: u32| {
-            let (seed, sides) =
-                (dice.stream(Id(round.into())).seed(), [winner.clone(), other.genome.clone()]);
-            Task(Work::Contest(Contest { scene: scene.clone(), seed, ticks, sides }))
+        let rounds = |other: &&mut Opponent| {
+            Contest::rounds(&self.scene, [winner.clone(), other.genome.clone()], self.staging)
         };
-        let tasks: Vec<_> =
-            waiting.iter().flat_map(|other| (0..seeds).map(|round| contest(other, round))).collect();
+        let tasks: Vec<_> = waiting.iter().flat_map(rounds).collect();
         let (total, finished) = (done + tasks.len() as u64, AtomicU64::new(done));
         progress(done, total);
         let edges =
@@ -197,10 +194,26 @@ impl<'a> Inquiry<'a> {
             .filter(|other| kind(&other.role))
             .filter_map(|other| Some((other, other.edge()?)))
             .collect();
-        let confidence = 1.0 - 0.05 / tried.len() as f64;
-        tried.retain(|(_, edge)| edge.mean > edge.margin(confidence));
+        let count = tried.len();
+        tried.retain(|&(_, edge)| Finding::of(edge, count) == Finding::Gain);
         tried.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
         tried
+    }
+
+    /// How the verdict takes the contest with an opponent.
+    pub(super) fn finding(&self, opponent: &Opponent) -> Option<Finding> {
+        let kind = |role: &Role| match role {
+            Role::Rival(_) => 0,
+            Role::OwnFounder | Role::OtherFounders(_) => 1,
+            Role::PutBack(..) => 2,
+        };
+        let is_alike =
+            |other: &&Opponent| kind(&other.role) == kind(&opponent.role) && other.edge().is_some();
+        let finding = Finding::of(opponent.edge()?, self.opponents.iter().filter(is_alike).count());
+        // Rivals are judged together, so a win over one of them counts only if the verdict is an advantage.
+        let is_outweighed =
+            kind(&opponent.role) == 0 && finding == Finding::Gain && self.verdict() != Verdict::Advantage;
+        Some(if is_outweighed { Finding::Unclear } else { finding })
     }
 
     /// The traits without which the winner does worse.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use maud::Markup;
 
-use super::report::{Section, percent, points, row};
+use super::report::{Finding, Section, percent, points, row};
 use super::{Inquiry, Opponent, Report, Role, Trait, Verdict, charts, world_of};
 use crate::engine::LAWS_VERSION;
 use crate::history::{Event, Happening};
@@ -13,8 +13,11 @@ use crate::picture::palette;
 impl Inquiry<'_> {
     /// What has been found so far.
     pub fn report(&self) -> Report {
-        let edges: Vec<_> =
-            self.opponents.iter().filter_map(|other| Some((self.name_of(other), other.edge()?))).collect();
+        let contest = |other| Some((self.name_of(other), Opponent::edge(other)?, self.finding(other)?));
+        let mut edges: Vec<_> = self.opponents.iter().filter_map(contest).collect();
+        let rivals =
+            self.edge_over_rivals().map(|edge| ("its rivals together".into(), edge, Finding::of(edge, 1)));
+        edges.splice(..0, rivals);
         Report {
             title: format!("Why lineage {} rose", self.rise.lineage),
             world: world_of(self.chronicle, &self.scene),

@@ -26,6 +26,25 @@ pub(super) struct Section {
     pub table: Vec<Vec<String>>,
 }
 
+/// What a test shows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Finding {
+    Gain,
+    Loss,
+    Unclear,
+}
+
+impl Finding {
+    /// At 95% confidence, with Bonferroni's correction for this many `tests` of its kind.
+    pub fn of(edge: Estimate, tests: usize) -> Self {
+        match edge.mean.abs() > edge.margin(1.0 - 0.05 / tests as f64) {
+            true if edge.mean > 0.0 => Self::Gain,
+            true => Self::Loss,
+            false => Self::Unclear,
+        }
+    }
+}
+
 pub(super) fn percent(share: f64) -> String {
     format!("{:.*}%", usize::from(share < 0.095), 100.0 * share)
 }
@@ -65,16 +84,7 @@ impl fmt::Display for Report {
         writeln!(f, "{}\n{}", self.headline, wrapped(&format!("Verdict: {verdict}. {grounds}")))?;
         for (Section { title, words, table }, _) in &self.sections {
             writeln!(f, "\n{}\n{}", title.to_uppercase(), wrapped(words))?;
-            let width =
-                |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-            for row in table.iter().filter(|_| table.len() > 1) {
-                let cells: Vec<_> = row
-                    .iter()
-                    .enumerate()
-                    .map(|(column, cell)| format!("{cell:<0$}", width(column)))
-                    .collect();
-                writeln!(f, "  {}", cells.join("   ").trim_end())?;
-            }
+            write!(f, "{}", markup::text_table(table))?;
         }
         Ok(())
     }

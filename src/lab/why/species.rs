@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use maud::Markup;
 
-use super::report::{Section, percent, points, row};
+use super::report::{Finding, Section, percent, points, row};
 use super::{Report, Staging, Trait, charts, scene_of, world_of};
 use crate::body::{Founder, Genome};
 use crate::engine::Id;
@@ -156,8 +156,7 @@ impl<'a> SpeciesInquiry<'a> {
     }
 
     fn verdict(&self, Findings { when_rare, traits }: &Findings) -> (&'static str, String) {
-        let confidence = 1.0 - 0.05 / traits.len().max(1) as f64;
-        let paying = traits.iter().filter(|(_, edge)| edge.mean > edge.margin(confidence));
+        let paying = traits.iter().filter(|&&(_, edge)| Finding::of(edge, traits.len()) == Finding::Gain);
         let paying: Vec<_> = paying
             .map(|&(it, edge)| format!("its {} ({}), worth {}", it.name(), self.change(it), points(edge)))
             .collect();
@@ -170,10 +169,10 @@ impl<'a> SpeciesInquiry<'a> {
         let Some(growth) = *when_rare else {
             return ("alone", format!("No other species is alive to test it among. {cause}"));
         };
-        let word = match growth.mean.abs() > growth.margin(0.95) {
-            true if growth.mean > 0.0 => "it grows back when rare",
-            true => "it dwindles when rare",
-            false => "it neither clearly grows nor dwindles when rare",
+        let word = match Finding::of(growth, 1) {
+            Finding::Gain => "it grows back when rare",
+            Finding::Loss => "it dwindles when rare",
+            Finding::Unclear => "it neither clearly grows nor dwindles when rare",
         };
         let start = percent(RARE);
         (word, format!("From {start} of the living, its share changes by {}. {cause}", points(growth)))
@@ -200,12 +199,16 @@ impl<'a> SpeciesInquiry<'a> {
 
     fn tests(&self, Findings { when_rare, traits }: &Findings) -> (Section, Markup) {
         let donor = self.relative.map_or("", |(relative, _)| &relative.name);
-        let rare = when_rare.map(|growth| ("when it is rare".to_owned(), growth));
-        let swaps = traits
-            .iter()
-            .map(|&(it, edge)| (format!("against itself with the {} of {donor}", it.name()), edge));
+        let rare = when_rare.map(|growth| ("when it is rare".to_owned(), growth, Finding::of(growth, 1)));
+        let swaps = traits.iter().map(|&(it, edge)| {
+            (
+                format!("against itself with the {} of {donor}", it.name()),
+                edge,
+                Finding::of(edge, traits.len()),
+            )
+        });
         let results: Vec<_> = rare.into_iter().chain(swaps).collect();
-        let rows = results.iter().map(|(test, change)| row([test, &points(*change)]));
+        let rows = results.iter().map(|(test, change, _)| row([test, &points(*change)]));
         let words = format!(
             "Each test founds {} fresh worlds with the most typical body of every living species, and runs them for {} \
              ticks with mutation off. It gives the change in this species' share, with its 95% interval: its share of all \

@@ -20,16 +20,16 @@ pub static LANDSCAPE_WORDS: [Word; 19] = [
         .asks("is neither rock nor water", |world, survey| tiles(world, survey, Tile::is_land)),
     word("water", "terrain", [96, 170, 226])
         .asks("is pond or is flooded", |world, survey| tiles(world, survey, Tile::is_water)),
-    word("soil", "terrain", [190, 160, 110])
+    word("soil", "terrain", [216, 190, 140])
         .asks("is plain ground", |world, survey| tiles(world, survey, |tile| tile.ground == Ground::Soil))
         .makes("lays plain ground", |world, cell| lay(world, cell, Ground::Soil, "soil")),
-    word("mud", "terrain", [150, 112, 78])
+    word("mud", "terrain", [196, 146, 104])
         .asks("is mud", |world, survey| tiles(world, survey, |tile| tile.ground == Ground::Mud))
         .makes("lays mud", |world, cell| lay(world, cell, Ground::Mud, "mud")),
     word("rock", "terrain", [165, 165, 165])
         .asks("is rock", |world, survey| tiles(world, survey, Tile::is_rock))
         .makes("raises rock", |world, cell| lay(world, cell, Ground::Rock, "rock")),
-    word("pond", "terrain", [66, 130, 206])
+    word("pond", "terrain", [120, 164, 244])
         .asks("is pond", |world, survey| tiles(world, survey, |tile| tile.ground == Ground::Pond))
         .makes("digs a pond", |world, cell| lay(world, cell, Ground::Pond, "water")),
     word("spring", "terrain", [140, 214, 236]).makes("opens a spring", open_spring),
@@ -58,7 +58,7 @@ pub static LANDSCAPE_WORDS: [Word; 19] = [
         })
         .makes("lights dry ground", |world, cell| within(|| world.resource_mut::<Fire>().light(cell)))
         .undoes("puts a fire out", put_out),
-    word("ash", "fire", [140, 134, 130]).asks("is burnt to ash", |world, survey| {
+    word("ash", "fire", [176, 168, 162]).asks("is burnt to ash", |world, survey| {
         survey.of_sheet(world.resource::<Fire>().states(), |state| state == Burn::Ash)
     }),
     word("fouled", "taint", [186, 130, 206])

@@ -20,6 +20,8 @@ pub(in crate::view) struct Editor {
     /// The type that the brush paints the world with.
     pub brush: usize,
     pub(super) ink: Ink,
+    /// The last ink that was not a word.
+    last_plain_ink: Ink,
     /// The rule whose matches are marked in the world.
     pub shown: Option<usize>,
     open: Option<usize>,
@@ -35,7 +37,17 @@ pub(in crate::view) struct Editor {
 impl Default for Editor {
     fn default() -> Self {
         let (shown, open, draft, sent, cut, problem) = Default::default();
-        Self { brush: 1, ink: Ink::Type(1), shown, open, draft, sent, cut, problem }
+        Self {
+            brush: 1,
+            ink: Ink::Type(1),
+            last_plain_ink: Ink::Type(1),
+            shown,
+            open,
+            draft,
+            sent,
+            cut,
+            problem,
+        }
     }
 }
 
@@ -44,6 +56,11 @@ impl Editor {
     pub fn rules<'a>(&'a self, snapshot: &'a Snapshot) -> Option<&'a RuleSet> {
         let on_their_way = self.sent.as_ref().filter(|(_, sent)| snapshot.requests_done < sent.0);
         on_their_way.map(|(rules, _)| rules).or(snapshot.details.rules.as_ref())
+    }
+
+    /// The ink whose details are shown. A word has its own place, and leaves these as they were so that nothing moves.
+    fn shown_ink(&self) -> Ink {
+        if let Ink::Word(_) = self.ink { self.last_plain_ink } else { self.ink }
     }
 
     /// Says whether it was a change of the editor's that the world refused, and if so shows the problem.
@@ -68,7 +85,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         ui.colored_label(theme::BAD, &editor.problem);
     }
     inks(ui, &mut draft, editor, snapshot.world.has_terrain);
-    if snapshot.world.has_terrain && matches!(editor.ink, Ink::Type(_)) {
+    if snapshot.world.has_terrain && matches!(editor.shown_ink(), Ink::Type(_)) {
         painting_tools(ui, stage);
     }
     let editor = &mut stage.panels.editor;
@@ -146,9 +163,10 @@ fn painting_tools(ui: &mut Ui, stage: &mut Stage) {
 fn inks(ui: &mut Ui, draft: &mut Draft, editor: &mut Editor, is_on_terrain: bool) {
     let Draft { set, types_from, .. } = draft;
     editor.brush = editor.brush.min(set.types.len() - 1);
-    if !matches!(editor.ink, Ink::Word(_)) && !Ink::all(set).any(|ink| ink == editor.ink.put_down()) {
+    if !Ink::all(set).any(|ink| ink == editor.shown_ink().put_down()) {
         editor.ink = Ink::Type(editor.brush);
     }
+    editor.last_plain_ink = editor.shown_ink();
     section(ui, "Types and groups", "to paint the world and the rules with");
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -175,7 +193,7 @@ fn inks(ui: &mut Ui, draft: &mut Draft, editor: &mut Editor, is_on_terrain: bool
     let name = |ui: &mut Ui, name: &mut String| {
         fields::text(ui, "Name", name, 40, 120.0).1.into_iter().for_each(|typed| *name = typed.trim().into())
     };
-    ui.horizontal_wrapped(|ui| match editor.ink {
+    ui.horizontal_wrapped(|ui| match editor.shown_ink() {
         Ink::Type(kind) => {
             editor.brush = kind;
             name(ui, &mut set.types[kind].name);
@@ -213,7 +231,7 @@ fn inks(ui: &mut Ui, draft: &mut Draft, editor: &mut Editor, is_on_terrain: bool
         Ink::Copy(_) => _ = ui.label(faint("Click a cell before, and then the cell after that copies it.")),
         Ink::Word(_) => {}
     });
-    match editor.ink {
+    match editor.shown_ink() {
         Ink::Type(0) if is_on_terrain => _ = ui.label(faint("The first type is ground with nothing on it.")),
         Ink::Type(kind) if is_on_terrain => rule_words::nature(ui, &mut set.types[kind].nature),
         _ => {}

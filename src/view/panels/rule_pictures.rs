@@ -161,7 +161,14 @@ pub(super) fn show(ui: &mut Ui, set: &RuleSet, rule: &mut Rule, ink: &mut Ink, i
             }
         }
         for is_after in [false, true] {
-            rule_words::paint(painter, square(is_after, x, y), rule.terms_at([x, y], is_after));
+            let (before, after) = rule.cells[index];
+            let name = match (is_after, before, after) {
+                (false, Before::Anything, _) | (true, _, After::Keep | After::Copy(..)) => None,
+                (false, ..) => Some(set.word_before(before)),
+                (true, ..) => Some(set.word_after(after)),
+            };
+            let name = name.filter(|_| is_on_terrain);
+            rule_words::paint(painter, square(is_after, x, y), name, rule.terms_at([x, y], is_after));
         }
     }
 }

@@ -79,8 +79,20 @@ pub(super) fn label(term: &Term) -> String {
     if term.is_negated { format!("no {}", term.word) } else { term.word.clone() }
 }
 
-/// A cell's terms as labels up from its foot, or as bars where it is too small for words.
-pub(super) fn paint<'a>(painter: &Painter, cell: Rect, terms: impl Iterator<Item = &'a Term>) {
+/// A cell's name at its head, and its terms as labels up from its foot. Where it is too small for words, they are bars.
+pub(super) fn paint<'a>(
+    painter: &Painter,
+    cell: Rect,
+    name: Option<String>,
+    terms: impl Iterator<Item = &'a Term>,
+) {
+    if let Some(name) = name.filter(|_| cell.width() >= 34.0) {
+        let words =
+            painter.layout_no_wrap(theme::clipped(&name, 8), FontId::proportional(10.0), theme::BRIGHT);
+        let plate = Rect::from_min_size(cell.min, words.size() + vec2(4.0, 0.0));
+        painter.rect_filled(plate, 2, Color32::from_black_alpha(150));
+        painter.galley(cell.min + vec2(2.0, 0.0), words, theme::BRIGHT);
+    }
     let terms: Vec<_> = terms.collect();
     let height = (0.8 * cell.height() / terms.len() as f32).min(13.0);
     for (row, term) in terms.iter().rev().enumerate() {

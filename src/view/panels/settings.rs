@@ -105,7 +105,8 @@ fn control(ui: &mut Ui, setting: &Setting, turning: &mut Option<(String, f64)>) 
             ComboBox::from_id_salt(&setting.key).selected_text(now).show_ui(ui, choose).inner.flatten()
         }
         other => {
-            ui.label(faint(other.to_string()));
+            let is_empty = other.as_str() == Some("") || other.as_array().is_some_and(Vec::is_empty);
+            ui.label(faint(if is_empty { "none".into() } else { other.to_string() }));
             None
         }
     }

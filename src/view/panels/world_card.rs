@@ -10,7 +10,7 @@ use super::{
 use crate::body::Taste;
 use crate::engine::Reading;
 use crate::picture::Symbol;
-use crate::runner::{Choice, Snapshot};
+use crate::runner::{Choice, Request, Snapshot};
 use crate::view::Stage;
 
 pub(super) fn heading(ui: &mut Ui, stage: &mut Stage) {
@@ -23,6 +23,7 @@ pub(super) fn heading(ui: &mut Ui, stage: &mut Stage) {
         .shrink_left()
         .show(ui, title, |ui| ui.label(RichText::new(day(&snapshot)).color(theme::BRIGHT)));
     clock(ui, stage);
+    filming(ui, stage);
     ui.add_space(3.0);
     // At one width, so that no tab moves when another opens.
     ui.scope(|ui| {
@@ -54,6 +55,7 @@ pub(super) fn contents(ui: &mut Ui, stage: &mut Stage) {
 pub(super) fn menu(ui: &mut Ui, stage: &mut Stage) {
     tabs(ui, stage);
     clock(ui, stage);
+    filming(ui, stage);
     overview(ui, stage);
 }
 
@@ -62,6 +64,7 @@ pub(super) fn summary(ui: &mut Ui, stage: &mut Stage) {
     if stage.tool.is_some() {
         return bar::in_hand(ui, stage);
     }
+    filming(ui, stage);
     let snapshot = stage.snapshot();
     let when = if snapshot.details.overview.day_and_season.is_some() {
         day(&snapshot)
@@ -97,6 +100,15 @@ fn clock(ui: &mut Ui, stage: &Stage) {
         "paused".into()
     };
     sides(ui, label(format!("Tick {}", count(stage.snapshot().status.tick))), label(pace));
+}
+
+/// While a clip is being recorded, the button that ends it.
+fn filming(ui: &mut Ui, stage: &mut Stage) {
+    let Some(seconds) = stage.snapshot().status.filmed else { return };
+    ui.horizontal(|ui| {
+        ui.button("Save the clip").clicked().then(|| stage.send(Request::Film(false)));
+        ui.colored_label(theme::BAD, format!("recording, {seconds:.0} s"));
+    });
 }
 
 fn population(snapshot: &Snapshot) -> String {

@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         let (_, typed) = fields::text(ui, "Seed", &stage.panels.seed, 30, 110.0);
         typed.into_iter().for_each(|seed| stage.panels.seed = seed);
         file_button(ui, stage, "Open a file", Wanted::Anything)
-            .on_hover_text("A save, a scene, a rule set, a lesson or a genome. It can also be dropped here.");
+            .on_hover_text("A save, a scene, a rule set, a lesson, a genome, or a map of heights. It can also be dropped here.");
     });
     for &(name, text) in BUILT_IN_SCENES {
         ui.horizontal(|ui| {
@@ -69,6 +69,11 @@ fn files(ui: &mut Ui, stage: &mut Stage) {
     }
     if ui.button("Picture").on_hover_text("The view as a PNG, without the panels").clicked() {
         stage.errands.push(Errand::Photograph);
+    }
+    let hint = "Up to 20 seconds of the view as a GIF, without the panels";
+    if stage.snapshot().status.filmed.is_none() && ui.button("Record a clip").on_hover_text(hint).clicked() {
+        stage.send(Request::Film(true));
+        stage.panels.tab = None;
     }
 }
 
