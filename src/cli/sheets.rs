@@ -4,13 +4,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use bevy::prelude::{Mut, Resource, World};
 use npyz::WriterBuilder;
 
 use super::console::say;
 use super::failure::Failure;
 use super::logs::Log;
 use crate::engine::files::{GrowingFile, write_whole};
-use crate::engine::{Cell, Grid, Overlays, Simulation, Space};
+use crate::engine::{ActDone, Cell, Clock, Grid, LawError, Overlays, Phase, Registrar, Simulation, Space};
 use crate::ground::{Burn, Fire, Grass, Habitats, Location, Raster, Source, Terrain, TerrainLaw};
 use crate::rewrite::Board;
 
@@ -54,7 +55,7 @@ type Reader<'w> = Box<dyn Fn(Cell) -> Option<f32> + 'w>;
 
 /// Each sheet that a world holds, by name. Those of kinds give each kind a number.
 fn sheets(world: &Simulation) -> Vec<(&str, Reader<'_>)> {
-    fn of<'w, R: bevy::prelude::Resource>(
+    fn of<'w, R: Resource>(
         world: &'w Simulation,
         name: &'static str,
         read: fn(&R, Cell) -> Option<f32>,
@@ -76,10 +77,30 @@ fn sheets(world: &Simulation) -> Vec<(&str, Reader<'_>)> {
     maps.chain(others.into_iter().flatten()).collect()
 }
 
+/// The first tick at which each cell has been alight in this run.
+#[derive(Resource)]
+struct Arrivals(Grid<f64>);
+
+fn note_arrivals(world: &mut World) {
+    if world.resource::<Fire>().may_be_burning() {
+        world.resource_scope(|world, mut arrivals: Mut<Arrivals>| {
+            let tick = world.resource::<Clock>().tick as f64;
+            for cell in world.resource::<Fire>().states().find(Burn::is_alight) {
+                arrivals.0.at_mut(cell).into_iter().filter(|it| it.is_nan()).for_each(|it| *it = tick);
+            }
+        });
+    }
+}
+
+fn watch_the_fire(law: &mut Registrar) -> Result<(), LawError> {
+    let arrivals = Arrivals(Grid::filled(law.space(), f64::NAN));
+    law.derived(arrivals).upon(|world, ActDone| note_arrivals(world)).systems(Phase::Record, note_arrivals);
+    note_arrivals(law.world());
+    Ok(())
+}
+
 pub(super) struct Sheet {
     option: SheetOption,
-    /// For `burnt_at`, the first tick on which each cell has been seen alight.
-    arrivals: Option<Grid<f64>>,
 }
 
 impl Sheet {
@@ -96,13 +117,13 @@ impl Sheet {
         if space.area() > Space::MOST_DENSE_CELLS {
             return Err(Failure::BadInput("--sheet writes worlds of up to 8192 x 8192 cells".into()));
         }
-        let arrivals = (option.name == BURNT_AT).then(|| Grid::filled(space, f64::NAN));
-        let mut sheet = Self { option: option.clone(), arrivals };
-        sheet.note(world)?;
-        Ok(sheet)
+        if option.name == BURNT_AT && world.get::<Arrivals>().is_none() {
+            world.add_unlisted(BURNT_AT, watch_the_fire).map_err(Failure::failed)?;
+        }
+        Ok(Self { option: option.clone() })
     }
 
-    fn raster(&mut self, world: &Simulation) -> Raster {
+    fn raster(&self, world: &Simulation) -> Raster {
         let terrain = world.get::<TerrainLaw>().zip(world.get()).filter(|_| self.option.name == "height");
         let place = Source::Ascii(world.get::<Location>().and_then(|it| it.0.clone()).unwrap_or_default());
         if let Some(heights) = terrain.and_then(|(law, terrain)| law.heights_as_given(terrain)) {
@@ -112,34 +133,23 @@ impl Sheet {
                 Raster { source: place, ..heights }
             };
         }
-        let values = self.arrivals.take().unwrap_or_else(|| {
-            let found =
-                sheets(world).into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.option.name));
-            Grid::from_fn(*world.resource(), |cell| {
-                found.as_ref().and_then(|it| it.1(cell)).map_or(f64::NAN, f64::from)
-            })
-        });
+        let values = world
+            .get::<Arrivals>()
+            .filter(|_| self.option.name == BURNT_AT)
+            .map(|it| it.0.clone())
+            .unwrap_or_else(|| {
+                let found =
+                    sheets(world).into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.option.name));
+                Grid::from_fn(*world.resource(), |cell| {
+                    found.as_ref().and_then(|it| it.1(cell)).map_or(f64::NAN, f64::from)
+                })
+            });
         Raster { values, source: place }
     }
 }
 
 impl Log for Sheet {
-    fn note(&mut self, world: &mut Simulation) -> io::Result<()> {
-        if let Some((arrivals, fire)) =
-            self.arrivals.as_mut().zip(world.get::<Fire>().filter(|it| it.may_be_burning()))
-        {
-            for cell in fire.states().find(Burn::is_alight) {
-                arrivals
-                    .at_mut(cell)
-                    .into_iter()
-                    .filter(|it| it.is_nan())
-                    .for_each(|it| *it = world.tick() as f64);
-            }
-        }
-        Ok(())
-    }
-
-    fn finish(mut self: Box<Self>, world: &Simulation) -> io::Result<()> {
+    fn finish(self: Box<Self>, world: &Simulation) -> io::Result<()> {
         let (raster, mut file) = (self.raster(world), GrowingFile::create(&self.option.path)?);
         match self.option.format {
             Format::Ascii => raster.write_ascii(&mut file)?,

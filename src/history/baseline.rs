@@ -1,4 +1,4 @@
-//! What links leave out: the defaults, scenes and founder of release 0.1.0, and each `valley` that came after it.
+//! What links leave out: the defaults, scenes and founder of release 0.1.0, and each `valley` and default that came after it.
 //!
 //! The files in `assets/baseline` never change, so a link means the same whatever the defaults have since become.
 
@@ -13,8 +13,11 @@ fn parse(toml: &str) -> Result<Value, FormatError> {
     toml::from_str(toml).map_err(|error| FormatError::Damaged(error.to_string()))
 }
 
-static DEFAULTS: LazyLock<Value> =
-    LazyLock::new(|| frozen(include_str!("../../assets/baseline/defaults.toml")));
+static DEFAULTS: LazyLock<Value> = LazyLock::new(|| {
+    let mut defaults = frozen(include_str!("../../assets/baseline/defaults.toml"));
+    add_defaults(&mut defaults, &frozen(include_str!("../../assets/baseline/defaults-2.toml")));
+    defaults
+});
 static SCENES: LazyLock<Value> = LazyLock::new(|| {
     frozen(concat!(
         include_str!("../../assets/baseline/scenes.toml"),

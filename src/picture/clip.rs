@@ -4,23 +4,20 @@ use std::io::{self, Write};
 
 use color_quant::NeuQuant;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
-use image::RgbImage;
+use image::{Pixel, Rgb, RgbImage};
 
-/// The colours are chosen again after this many frames. In between, the picture does not flicker.
-const FRAMES_A_PALETTE: u32 = 25;
+/// The most pixels that a frame's colours are chosen from.
+const SAMPLE: usize = 8000;
 /// The index of a pixel that stays as it was in the last frame.
 const UNCHANGED: u8 = 255;
 /// A pixel is drawn again once its red, green and blue have moved by more than this in all.
 const TOLERANCE: u32 = 12;
 
-/// A GIF that is written as its frames come.
+/// A GIF that is written as its frames come. Each holds only the pixels that have changed, in colours of its own.
 pub struct Clip<W: Write> {
     encoder: Encoder<W>,
     /// Each pixel's colour when it was last drawn.
     drawn: RgbImage,
-    palette: Option<NeuQuant>,
-    /// The palette's nearest to each colour of 6 bits a channel, or `UNCHANGED` until that has been looked up.
-    nearest: Vec<u8>,
     frames: u32,
 }
 
@@ -33,30 +30,34 @@ impl<W: Write> Clip<W> {
         let mut encoder =
             Encoder::new(out, first.width() as u16, first.height() as u16, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
-        let mut clip = Self { encoder, drawn: first.clone(), palette: None, nearest: Vec::new(), frames: 0 };
+        let mut clip = Self { encoder, drawn: first.clone(), frames: 0 };
         clip.add(first).map(|()| clip)
     }
 
     /// Adds a frame of the same size as the first.
     pub fn add(&mut self, picture: &RgbImage) -> io::Result<()> {
-        self.palette.take_if(|_| self.frames.is_multiple_of(FRAMES_A_PALETTE));
-        let palette = self.palette.get_or_insert_with(|| {
-            self.nearest = vec![UNCHANGED; 1 << 18];
-            let step = (picture.pixels().len() / 30_000) | 1;
-            let sample: Vec<_> =
-                picture.pixels().step_by(step).flat_map(|it| [it[0], it[1], it[2], 255]).collect();
-            NeuQuant::new(1, UNCHANGED.into(), &sample)
-        });
+        let has_changed = |now: &Rgb<u8>, drawn: &Rgb<u8>| {
+            self.frames == 0
+                || (0..3).map(|it| u32::from(now[it].abs_diff(drawn[it]))).sum::<u32>() > TOLERANCE
+        };
+        let changed =
+            picture.pixels().zip(self.drawn.pixels()).filter(|(now, drawn)| has_changed(now, drawn));
+        let changed: Vec<_> = changed.map(|(now, _)| now.to_rgba().0).collect();
+        // A few pixels are shown over and over, since choosing the colours takes that many tries.
+        let sample = changed.iter().step_by((changed.len() / SAMPLE) | 1).cycle().take(2 * SAMPLE);
+        let sample: Vec<_> = sample.chain([&[0, 0, 0, 255]]).flatten().copied().collect();
+        let palette = NeuQuant::new(1, UNCHANGED.into(), &sample);
+
+        // The palette's nearest to each colour of 6 bits a channel, once that has been looked up.
+        let mut nearest = vec![UNCHANGED; 1 << 18];
         let indices = picture.pixels().zip(self.drawn.pixels_mut()).map(|(now, drawn)| {
-            let moved: u32 = (0..3).map(|channel| u32::from(now[channel].abs_diff(drawn[channel]))).sum();
-            if moved <= TOLERANCE && self.frames > 0 {
+            if !has_changed(now, drawn) {
                 return UNCHANGED;
             }
             *drawn = *now;
-            let nearest =
-                &mut self.nearest[now.0.iter().fold(0, |key, it| (key << 6) | usize::from(it >> 2))];
+            let nearest = &mut nearest[now.0.iter().fold(0, |key, it| (key << 6) | usize::from(it >> 2))];
             if *nearest == UNCHANGED {
-                *nearest = palette.index_of(&[now[0], now[1], now[2], 255]) as u8;
+                *nearest = palette.index_of(&now.to_rgba().0) as u8;
             }
             *nearest
         });

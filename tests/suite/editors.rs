@@ -178,6 +178,23 @@ fn the_valley_takes_a_rule_that_is_drawn_with_words_and_undo_takes_it_all_back()
 }
 
 #[test]
+fn a_clip_has_a_frame_for_each_moment_of_play_and_none_for_a_pause() {
+    let mut ui = harness(stage("hollow", &[]));
+    press_all(&mut ui, &["Worlds", "Record a clip"]);
+    for is_paused in [false, true] {
+        ui.state_mut().pause(is_paused);
+        (0..5).for_each(|_| ui.state_mut().play(Duration::from_millis(80)));
+    }
+    ui.run_steps(2);
+    press(&mut ui, "Save the clip");
+    let Some(Errand::Export { name, bytes }) = ui.state_mut().errands.pop() else {
+        panic!("nothing was exported")
+    };
+    let clip = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();
+    assert_eq!((name.ends_with(".gif"), clip.width(), clip.into_iter().count()), (true, 720, 6));
+}
+
+#[test]
 fn a_rule_that_is_drawn_while_the_world_is_busy_comes_out_the_same() {
     let [prompt, late] = [false, true].map(|is_busy| {
         let mut ui = harness(stage("sandbox", &[]));

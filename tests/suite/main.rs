@@ -2,6 +2,7 @@
 
 mod accounts;
 mod allocation;
+mod answers;
 #[cfg(feature = "view")]
 mod autosaves;
 mod bodies;
@@ -30,6 +31,7 @@ mod landscape;
 mod lessons;
 mod limits;
 mod links;
+mod maps;
 mod meetings;
 #[cfg(unix)]
 mod outputs;

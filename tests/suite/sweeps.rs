@@ -190,7 +190,7 @@ fn memory_does_not_grow_with_the_runs() {
         ));
         let experiment = Experiment::open(&folder.path().join("it.toml")).unwrap();
         let out = Folder::claim(&folder.path().join("out"), &experiment).unwrap();
-        peak_bytes_in(|| out.fill(Shard::WHOLE, &Crew::new(1), || {}).and_then(|()| out.merge()).unwrap())
+        peak_bytes_in(|| _ = out.fill(Shard::WHOLE, &Crew::new(1), || {}).and_then(|()| out.merge()).unwrap())
     });
     assert!(many < few + few / 10, "{few} and {many} bytes");
 }

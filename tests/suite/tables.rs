@@ -179,7 +179,7 @@ fn newick_has_the_living_as_its_tips_and_no_ancestor_named_by_a_number() {
 fn the_report_draws_every_level_or_says_how_many() {
     let report = |levels: u32| {
         let text = format!(
-            "scene = 'hollow'\nticks = 1\nseeds = 1\nrecord = ['sick']\nvary.herd.count = {{ from = 1, to = {levels} }}"
+            "scene = 'hollow'\nticks = 1\nseeds = 1\nrecord = ['fouled']\nvary.herd.count = {{ from = 1, to = {levels} }}"
         );
         read(&swept(&text), "out/report.html")
     };

@@ -39,11 +39,15 @@ pub(super) fn factors(ranges: &Table, points: Option<u64>, scene: &Scene) -> Res
             (if is_whole { [from.ceil(), to.floor() + 1.0] } else { [from, to] }, Seed(0).stream(&name));
         let mut values: Vec<_> = (0..points)
             .map(|part| {
-                let share = (part as f64 + stream.fine_unit()) / points as f64;
-                let value =
-                    if log { least * libm::pow(most / least, share) } else { least + (most - least) * share };
-                // As many digits as every setting can hold.
-                let short: f64 = (value as f32).to_string().parse().expect("a number parses as it prints");
+                let at = |parts: f64| match parts / points as f64 {
+                    share if log => least * libm::pow(most / least, share),
+                    share => least + (most - least) * share,
+                };
+                // It is rounded to a hundredth of its part or less, and keeps clear of the part's ends.
+                let (part, within) = (part as f64, 0.01 + 0.98 * stream.fine_unit());
+                let (value, width) = (at(part + within), at(part + 1.0) - at(part));
+                let decimals = (2.0 - libm::log10(width).floor()).clamp(0.0, 20.0) as usize;
+                let short: f64 = format!("{value:.decimals$}").parse().expect("a number parses as it prints");
                 if is_whole {
                     Value::Integer(value.min(to).floor() as i64)
                 } else {

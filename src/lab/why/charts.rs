@@ -89,7 +89,7 @@ fn stack(label: &str, keys: Vec<(Vec3, String)>, columns: &[Column], span: (&str
 const KEY: [(&str, &str); 3] = [
     ("gain", "a clear gain"),
     ("loss", "a clear loss"),
-    ("unclear", "could be chance, given the number of tests. Each bar is a 95% interval."),
+    ("unclear", "could be chance, given the number of tests (bars are 95% intervals)"),
 ];
 
 /// Each contest's edge, with its 95% interval, in the colour of what the verdict makes of it.
@@ -114,7 +114,7 @@ pub(super) fn edges(edges: &[(String, Estimate, Finding)]) -> Markup {
             (circle([x(edge.mean), y], 4, Some(class), None))
         }
         @for (index, (class, meaning)) in KEY.into_iter().enumerate() {
-            @let (x, y) = (24.0 + 200.0 * index as f64, bottom + 38.0);
+            @let (x, y) = (24.0 + 150.0 * index as f64, bottom + 38.0);
             (circle([x, y], 4, Some(class), None))
             (text(x + 12.0, y + 4.0, "start", meaning))
         }

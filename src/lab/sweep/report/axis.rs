@@ -33,7 +33,7 @@ impl Axis {
     pub fn of_setting(title: &str, values: &[f64]) -> Self {
         let ends @ [least, most] = ends(values.iter().copied());
         let bunched = values.iter().filter(|&&value| value < least + 0.25 * (most - least)).count();
-        if !(least > 0.0 && most >= 15.0 * least && 2 * bunched > values.len()) {
+        if !(least > 0.0 && most >= 15.0 * least && 2 * bunched >= values.len()) {
             return Self::linear(title, ends);
         }
         let steps: &[f64] = if most > 300.0 * least { &[1.0] } else { &[1.0, 2.0, 5.0] };
