@@ -70,8 +70,7 @@ pub(super) struct AllBodies<'w, 's> {
 
 impl Bodies for AllBodies<'_, '_> {
     fn each(&mut self, work: impl Fn(&mut [Frame], &mut [NodeForces]) + Sync) {
-        /// Fewer bodies than this are done sooner than another thread wakes.
-        const BATCH: usize = 1024;
+        const BATCH: usize = 96;
         for (mut frames, mut forces) in
             self.bodies.contiguous_iter_mut().expect("bodies are stored in tables")
         {

@@ -49,7 +49,7 @@ pub(super) fn sense(
     law: Res<BodyLaw>,
     crew: Res<Crew>,
 ) {
-    const BATCH: usize = 128;
+    const BATCH: usize = 64;
     let (crowd, law) = (&*crowd, &*law);
     let around = Surroundings { terrain: &terrain, food: &food, scent: &scent, light: &light };
     for table in bodies.contiguous_iter_mut().expect("bodies are stored in tables") {

@@ -1,16 +1,67 @@
 //! The threads and the SIMD level that a world runs on. Neither changes a single bit of any result.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
+use bevy::tasks::futures_lite::future::yield_now;
 use bevy::tasks::{TaskPool, TaskPoolBuilder};
 use fearless_simd::{Level, dispatch};
+
+use super::Space;
+
+/// How long a thread looks out for more to do before it sleeps. Waking it takes as long as many of a tick's jobs do.
+const VIGIL: Duration = Duration::from_micros(300);
+
+/// The cells of a sheet that one thread fills at a time.
+const CELLS_A_JOB: usize = 1 << 16;
+
+/// What the helpers that are staying awake share.
+#[derive(Default)]
+struct Vigil {
+    awake: AtomicUsize,
+    /// Goes up whenever there is new work.
+    rounds: AtomicUsize,
+}
+
+impl Vigil {
+    /// Keeps this many of a pool's threads looking for tasks, until there has been no new work for a while.
+    fn keep(self: &Arc<Self>, pool: &TaskPool, threads: usize) {
+        self.rounds.fetch_add(1, Relaxed);
+        for _ in self.awake.load(Relaxed)..threads {
+            self.awake.fetch_add(1, Relaxed);
+            let vigil = self.clone();
+            let watch = async move {
+                let mut latest = (vigil.rounds.load(Relaxed), Instant::now());
+                while latest.1.elapsed() < VIGIL {
+                    wait_for(Duration::from_micros(20), || vigil.rounds.load(Relaxed) != latest.0);
+                    let round = vigil.rounds.load(Relaxed);
+                    yield_now().await;
+                    latest = if round == latest.0 { latest } else { (round, Instant::now()) };
+                }
+                vigil.awake.fetch_sub(1, Relaxed);
+            };
+            pool.spawn(watch).detach();
+        }
+    }
+}
+
+/// Waits without sleeping. If another thread needs this core, it gets it.
+fn wait_for(longest: Duration, is_over: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_over() && start.elapsed() < longest {
+        std::thread::yield_now();
+    }
+}
 
 /// The threads and the SIMD level that a world runs on. Neither changes any result. Clones share the threads.
 #[derive(Resource, Clone)]
 pub struct Crew {
     /// The threads besides the caller's, which always works too.
     helpers: Option<Arc<TaskPool>>,
+    vigil: Arc<Vigil>,
     /// The SIMD instructions that kernels use. [`simd_levels`] lists the choices.
     pub level: Level,
 }
@@ -26,7 +77,7 @@ impl Crew {
     pub fn new(threads: usize) -> Self {
         let helpers =
             (threads > 1).then(|| Arc::new(TaskPoolBuilder::new().num_threads(threads - 1).build()));
-        Self { helpers, level: Level::new() }
+        Self { helpers, vigil: default(), level: Level::new() }
     }
 
     /// A crew with a thread for each core.
@@ -48,12 +99,33 @@ impl Crew {
         let jobs = Mutex::new(jobs);
         let next = || jobs.lock().expect("taking a job does not panic").next();
         let take_jobs = || std::iter::from_fn(next).for_each(&work);
-        pool.scope(|scope| {
+        let working = AtomicUsize::new(helpers);
+        pool.scope_with_executor(false, None, |scope| {
             for _ in 0..helpers {
-                scope.spawn(async { take_jobs() });
+                scope.spawn(async {
+                    take_jobs();
+                    working.fetch_sub(1, Relaxed);
+                });
             }
+            self.vigil.keep(pool, helpers);
             take_jobs();
+            wait_for(VIGIL, || working.load(Relaxed) == 0);
         });
+    }
+
+    /// Does a job for each of several sheets over a space, with the crew that is to fill that sheet. Small sheets get a
+    /// thread each, and large ones get all the threads in turn.
+    pub(crate) fn each_sheet<J>(
+        &self,
+        space: Space,
+        jobs: impl ExactSizeIterator<Item = J> + Send,
+        work: impl Fn(J, &Self) + Sync,
+    ) {
+        if space.area() > CELLS_A_JOB as u64 {
+            return jobs.for_each(|job| work(job, self));
+        }
+        let alone = Self { helpers: None, ..self.clone() };
+        self.each(jobs, |job| work(job, &alone));
     }
 
     /// Runs plain loops compiled for this crew's SIMD level. Mark the closure `#[inline(always)]`.
@@ -70,7 +142,6 @@ impl Crew {
         columns: std::ops::Range<usize>,
         rule: impl Fn(i32) -> I + Sync,
     ) {
-        const CELLS_A_JOB: usize = 1 << 16;
         let band = CELLS_A_JOB.div_ceil(stride);
         self.each(rows.chunks_mut(band * stride).enumerate(), |(job, rows)| {
             self.vectorised(

@@ -74,7 +74,7 @@ pub enum LinkError {
     #[error("this world began under older laws, so a link cannot replay it; share it as a save")]
     OlderLaws,
     /// The link would be over one of the format's limits.
-    #[error("this world's history is too long for a link; share it as a save")]
+    #[error("this world's history or maps are too long for a link; share it as a save")]
     TooLong,
     /// The scene cannot be written in a link's form.
     #[error(transparent)]

@@ -7,7 +7,7 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use image::{Pixel, Rgb, RgbImage};
 
 /// The most pixels that a frame's colours are chosen from.
-const SAMPLE: usize = 8000;
+const SAMPLE: usize = 6000;
 /// The index of a pixel that stays as it was in the last frame.
 const UNCHANGED: u8 = 255;
 /// A pixel is drawn again once its red, green and blue have moved by more than this in all.
@@ -44,7 +44,7 @@ impl<W: Write> Clip<W> {
             picture.pixels().zip(self.drawn.pixels()).filter(|(now, drawn)| has_changed(now, drawn));
         let changed: Vec<_> = changed.map(|(now, _)| now.to_rgba().0).collect();
         // A few pixels are shown over and over, since choosing the colours takes that many tries.
-        let sample = changed.iter().step_by((changed.len() / SAMPLE) | 1).cycle().take(2 * SAMPLE);
+        let sample = changed.iter().step_by(changed.len().div_ceil(SAMPLE) | 1).cycle().take(SAMPLE);
         let sample: Vec<_> = sample.chain([&[0, 0, 0, 255]]).flatten().copied().collect();
         let palette = NeuQuant::new(1, UNCHANGED.into(), &sample);
 

@@ -93,10 +93,10 @@ pub(super) fn paint(image: &mut RgbImage, stroke: &Stroke) {
     let reach = radii[0].at_least(radii[1]) + 1.0;
     let least = (from.min(to) - reach).as_uvec2();
     let most = (from.max(to) + reach + 1.0).as_uvec2().min(image.dimensions().into());
+    let per_length = (to - from) / from.distance_squared(to).at_least(1e-6);
     for (x, y) in (least.y..most.y).flat_map(|y| (least.x..most.x).map(move |x| (x, y))) {
         let point = UVec2::new(x, y).as_vec2() + 0.5;
-        let along =
-            ((point - from).dot(to - from) / from.distance_squared(to).at_least(1e-6)).clamp(0.0, 1.0);
+        let along = (point - from).dot(per_length).clamp(0.0, 1.0);
         let radius = radii[0].lerp(radii[1], along);
         let inside = radius - point.distance(from.lerp(to, along));
         let cover = match finish {
@@ -104,6 +104,9 @@ pub(super) fn paint(image: &mut RgbImage, stroke: &Stroke) {
             Finish::RING => 1.0 - inside.abs(),
             _ => inside + 0.5,
         };
+        if cover <= 0.0 {
+            continue;
+        }
         let under = palette::of_bytes(image.get_pixel(x, y).0);
         image.put_pixel(x, y, pixel(under.lerp(colour.xyz(), colour.w * cover.clamp(0.0, 1.0))));
     }

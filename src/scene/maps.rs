@@ -68,7 +68,7 @@ impl Scene {
                 let hint = "a grid of numbers belongs in terrain.heights or terrain.cover";
                 return Err(format!("terrain.map: {name} is not drawn with . : # and ~; {hint}").into());
             }
-            map = map.lines().flat_map(|row| [row, "\n"]).collect();
+            map = map.lines().flat_map(|row| row.split('\r')).flat_map(|row| [row, "\n"]).collect();
             self.files.push(path);
         }
         let size = map_size(&map).map(|(width, height)| [width as i64, height as i64]);

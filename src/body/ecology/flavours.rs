@@ -150,17 +150,17 @@ fn renew_scents(
     crew: Res<Crew>,
 ) {
     let (food, flavours): (&Grid<u8>, _) = (&food, &flavours.cells);
-    for (scent, flavour) in scents.0.iter_mut().zip(0..) {
+    crew.each_sheet(food.space(), scents.0.iter_mut().zip(0..4), |(scent, flavour), crew| {
         scent.spread(
             law.passes,
-            &crew,
+            crew,
             #[inline(always)]
             |y| {
                 let cells = food.row(y).iter().zip(flavours.row(y));
                 cells.map(move |(&units, &own)| f32::from(units * u8::from(own == flavour)))
             },
         );
-    }
+    });
 }
 
 fn give_palates(mut commands: Commands, newcomers: Query<(Entity, &Heredity), Without<Palate>>) {

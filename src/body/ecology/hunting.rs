@@ -108,14 +108,14 @@ fn renew_scents(
         }
     }
     let sources = [(&**carrion, law.carrion_scent), (&nodes[0], law.body_scent), (&nodes[1], law.body_scent)];
-    for (scent, (source, strength)) in scents.iter_mut().zip(sources) {
+    crew.each_sheet(carrion.space(), scents.iter_mut().zip(sources), |(scent, (source, strength)), crew| {
         scent.spread(
             law.passes,
-            &crew,
+            crew,
             #[inline(always)]
             |y| source.row(y).iter().map(move |&units| f32::from(units) * strength),
         );
-    }
+    });
 }
 
 fn switch_diets(mut children: Children, law: Res<HuntingLaw>) {

@@ -88,7 +88,7 @@ pub(super) fn smell(
     law: Res<BodyLaw>,
     crew: Res<Crew>,
 ) {
-    const BATCH: usize = 128;
+    const BATCH: usize = 64;
     let mut bodies: Vec<_> = bodies.iter_mut().collect();
     crew.each(bodies.chunks_mut(BATCH), |bodies| {
         for (frame, genome, palate, build, sensed) in bodies {
