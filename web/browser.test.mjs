@@ -176,6 +176,30 @@ test("a dropped file that is not ours gets a message, the world runs on, and its
   assert.ok(size === "1280x720" && Number(green) > 0.2, `${size} ${green}`);
 });
 
+test("a dropped map becomes a valley that takes rules as the native one does, and a clip of it can be saved", async (t) => {
+  const map = new URL("../examples/studies/hills.asc", import.meta.url).pathname;
+  const page = await ready(t, "?scene=sandbox&paused", { viewport: { width: 900, height: 640 } });
+  await page.evaluate((text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "hills.asc"));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  }, readFileSync(map, "utf8"));
+  await find(page, "hills");
+  await press(page, "Pause", "Rules");
+  await find(page, /^Give this world a new law/);
+  const { tick } = await readings(page);
+  await press(page, "lava");
+  await find(page, "Ink surge");
+  await page.evaluate(() => patchvale.step(200));
+  const native = nativeReadings(map, "--ticks", `${tick + 200}`, "--set", `acts=[{tick=${tick}, act="rules", rules="lava"}]`);
+  assert.equal((await readings(page)).digest, native.digest);
+
+  await press(page, "Worlds", "Record a clip");
+  await until(page, async (then) => (await patchvale.readings()).tick > then + 10, tick + 200);
+  const listing = execFileSync("identify", ["-format", "%m %W\n", await download(page, "Save the clip")], { encoding: "utf8" });
+  assert.match(listing, /^(GIF 720\n){3,}$/);
+});
+
 test("the program is at most 5 MB with Brotli", () => {
   const { length } = brotliCompressSync(readFileSync(join(DIST, "patchvale_bg.wasm")));
   assert.ok(length <= 5e6, `${length} bytes`);

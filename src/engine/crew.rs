@@ -100,7 +100,7 @@ impl Crew {
         let next = || jobs.lock().expect("taking a job does not panic").next();
         let take_jobs = || std::iter::from_fn(next).for_each(&work);
         let working = AtomicUsize::new(helpers);
-        pool.scope_with_executor(false, None, |scope| {
+        pool.scope(|scope| {
             for _ in 0..helpers {
                 scope.spawn(async {
                     take_jobs();

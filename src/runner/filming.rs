@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::{Reply, WorldRunner};
@@ -18,6 +19,8 @@ pub(super) struct Film {
     size: Vec2,
     /// The revision of the world in its last frame, and the time since that was due.
     last: (u64, Duration),
+    /// From one frame to the next. On a slow machine it is longer, so that drawing takes half of the time at most.
+    gap: Duration,
 }
 
 impl Film {
@@ -33,7 +36,7 @@ impl WorldRunner {
                 let screen = self.publisher.interest.view.size;
                 let size = (screen * SIDE / screen.max_element()).round().max(Vec2::ONE);
                 let clip = Clip::begin(Vec::new(), &self.still(size).draw()).expect("it writes to memory");
-                self.film = Some(Film { clip, size, last: (self.revision, Duration::ZERO) });
+                self.film = Some(Film { clip, size, last: (self.revision, Duration::ZERO), gap: FRAME });
                 self.pause(false);
             }
             Some(film) if !is_wanted => {
@@ -48,16 +51,17 @@ impl WorldRunner {
 
     /// Adds a frame if one is due. A world that stands still gives none.
     pub(super) fn film(&mut self, elapsed: Duration) {
-        let Some(Film { last: (revision, waited), size, .. }) = &mut self.film else { return };
-        *waited = (*waited + elapsed).min(2 * FRAME);
-        if *waited < FRAME || *revision == self.revision {
+        let Some(Film { last: (revision, waited), size, gap, .. }) = &mut self.film else { return };
+        *waited = (*waited + elapsed).min(*gap + FRAME);
+        if *waited < *gap || *revision == self.revision {
             return;
         }
-        (*revision, *waited) = (self.revision, *waited - FRAME);
-        let size = *size;
+        (*revision, *waited) = (self.revision, *waited - *gap);
+        let (size, start) = (*size, Instant::now());
         let picture = self.still(size).draw();
-        let Some(Film { clip, .. }) = &mut self.film else { return };
+        let Some(Film { clip, gap, .. }) = &mut self.film else { return };
         clip.add(&picture).expect("it writes to memory");
+        *gap = FRAME.max(2 * start.elapsed());
         (clip.frames() >= MOST_FRAMES).then(|| self.set_filming(false));
     }
 

@@ -141,7 +141,8 @@ fn a_truncated_altered_foreign_newer_or_oversized_save_is_refused_with_the_cause
     }
     refused(&[&file[..], b"more"].concat(), "longer than it says");
     refused(&gzip(b"a letter"), "not a save file");
-    refused(b"\x89PNG\r\n", "not a save");
+    refused(b"\xff\xd8\xff\xe0", "not a save");
+    refused(b"\x89PNG\r\n", "damaged PNG");
     refused(&gzip(b"patchvale-save 3 10 10\n"), "version 3 of the save format");
     refused(&gzip(b"patchvale-save 1 10 99999999999999\n"), "over the limit");
     refused(

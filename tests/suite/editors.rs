@@ -183,7 +183,7 @@ fn a_clip_has_a_frame_for_each_moment_of_play_and_none_for_a_pause() {
     press_all(&mut ui, &["Worlds", "Record a clip"]);
     for is_paused in [false, true] {
         ui.state_mut().pause(is_paused);
-        (0..5).for_each(|_| ui.state_mut().play(Duration::from_millis(80)));
+        (0..5).for_each(|_| ui.state_mut().play(Duration::from_secs(60)));
     }
     ui.run_steps(2);
     press(&mut ui, "Save the clip");
