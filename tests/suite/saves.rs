@@ -30,11 +30,10 @@ fn saving_loading_and_running_on_gives_the_unbroken_run() {
             let (_, mut loaded) = reopened(&Save::of(&scene, &mut world, true)).unwrap();
             assert_eq!(loaded.acts(), world.acts());
             for _ in 0..3 {
-                let (act, ticks) = (random_act(&world, &mut stream), stream.below(60) as u64);
-                for world in [&mut world, &mut loaded] {
-                    world.run(ticks);
-                    world.act(act.clone()).unwrap();
-                }
+                let ticks = stream.below(60) as u64;
+                [&mut world, &mut loaded].into_iter().for_each(|world| world.run(ticks));
+                let act = random_act(&world, &mut stream);
+                [&mut world, &mut loaded].into_iter().for_each(|world| world.act(act.clone()).unwrap());
             }
             assert_eq!(loaded.report(), world.report(), "{}", scene.name);
             assert!(
