@@ -13,17 +13,17 @@ crate::settings! {
     pub struct PhysicsLaw {
         /// The shortest resting length of a spring, in cells.
         shortest: f32 = 0.35, 0.05..=10.0;
-        /// The share by which a muscle at full activation changes its length.
+        /// The share by which a muscle can lengthen or shorten. More gives longer strides.
         stroke: f32 = 0.35, 0.01..=0.95;
-        /// The share of the way to its command that a muscle's activation goes each tick.
+        /// The share of the way to its command that a muscle moves each tick. Less is more sluggish.
         response: f32 = 0.5, 0.0..=1.0;
-        /// Substeps in a tick.
+        /// How many times bodies are moved in each tick. More makes springs stiffer, and takes longer.
         substeps: u32 = 3, 1..=32;
-        /// Passes over the springs in a substep.
+        /// How many times the springs pull in each substep. More makes them stiffer, and takes longer.
         passes: u32 = 2, 1..=32;
         /// Nodes of different bodies push apart when they are nearer than this, in cells.
         contact: f32 = 0.6, 0.0..=4.0;
-        /// The share of the overlap by which each is pushed.
+        /// How hard touching nodes push apart, as a share of their overlap each tick. At 0 they pass through.
         firmness: f32 = 0.4, 0.0..=1.0;
     }
 }

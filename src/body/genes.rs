@@ -10,23 +10,23 @@ use crate::engine::lanes::LANES;
 crate::settings! {
     /// The values that each gene can take.
     pub struct Ladders {
-        /// The clock's radians a tick.
+        /// The values, in radians a tick, that mutation steps through for the speed of a body's gait.
         clock_rate: Vec<f32> = vec![0.12, 0.18, 0.25, 0.35, 0.5], Gene::ClockRate.limits();
-        /// The energy at which a grown body splits.
+        /// The values, in units of energy, that mutation steps through for when a grown body splits in two.
         split_at: Vec<u32> = vec![24, 32, 44, 60, 80], Gene::SplitAt.limits();
-        /// The size of the noise on each muscle.
+        /// The values that mutation steps through for the standard deviation of noise on muscle commands (-1 to 1).
         motor_noise: Vec<f32> = vec![0.0, 0.03, 0.08, 0.15], Gene::MotorNoise.limits();
-        /// The ticks that a planner imagines.
+        /// The values, in ticks, that mutation steps through for how far a body plans ahead. At 0 it does not.
         horizon: Vec<u32> = vec![0, 1, 2, 4], Gene::Horizon.limits();
-        /// How far a plan may move a command.
+        /// The values that mutation steps through for how far a plan may change a muscle command (-1 to 1).
         plan_radius: Vec<f32> = vec![0.25, 0.5, 1.0], Gene::PlanRadius.limits();
-        /// The record cells, in multiples of 16.
+        /// The values, in multiples of 16, that mutation steps through for the rows in a brain's table of records.
         record_cells: Vec<u32> = vec![0, 128, 256, 512, 1024], Gene::RecordCells.limits();
-        /// The rate at which records are written.
+        /// The values that mutation steps through for the share of an error that one write to the records corrects.
         record_rate: Vec<f32> = vec![0.2, 0.5, 1.0], Gene::RecordRate.limits();
-        /// The rate at which slow weights learn.
+        /// The values that mutation steps through for the learning rate of a brain's weights. At 0 they stay fixed.
         slow_rate: Vec<f32> = vec![0.0, 0.3, 1.0, 3.0], Gene::SlowRate.limits();
-        /// The weight of each drive.
+        /// The values that mutation steps through for how much a plan cares about food, energy, pain and speed.
         drives: Vec<f32> = vec![0.0, 0.25, 0.5, 1.0], Gene::FoodDrive.limits();
     }
 }

@@ -6,53 +6,53 @@ use crate::brain::{BrainLaw, Temperament};
 crate::settings! {
     /// Bodies that evolve and learn.
     pub struct BodyLaw {
-        /// The founders' genome: a built-in one by name, a genome file, or a list of genomes.
+        /// The genome of the first bodies: a built-in name, a genome file, or a list of genomes.
         genome: String = "patchvale".into();
-        /// How many founders there are. Each starts a lineage.
+        /// How many bodies the world starts with. Each starts a lineage, unless a list of genomes names one.
         founders: u32 = 220, 0..=100_000;
-        /// A horizon for the founders to plan with. At 0 they keep their genome's.
+        /// The ticks that founders plan ahead. At 0 they keep their genome's own number.
         horizon: u32 = 0, 0..=8;
-        /// A second genome, for some of the founders to have.
+        /// A second genome, which bodies.guests of the founders have instead.
         guest: String = "published".into();
-        /// How many of them have it. Theirs are the first lineages.
+        /// How many of the founders have the genome bodies.guest. They get the first lineage numbers.
         guests: u32 = 0, 0..=100_000;
-        /// The units of mass that each founder is given.
+        /// The units of mass that a founder or a released body gets: one for each node, and the rest as energy.
         endowment: u32 = 20, 11..=1000;
-        /// The most bodies alive at once.
+        /// Bodies stop splitting while this many are alive.
         max: u32 = 500, 0..=100_000;
-        /// The nodes that a body is born with.
+        /// The nodes that a body is born with. It grows the rest of its genome's nodes later.
         newborn_nodes: u8 = 3, 2..=10;
-        /// A body grows a node each tick while its energy is above this.
+        /// A young body turns a unit of energy into a node each tick while it has more units than this.
         growth_reserve: u32 = 6, 1..=1000;
         /// How far behind its parent's tail a child appears, in cells.
         birth_gap: f32 = 1.2, 0.0..=100.0;
-        /// How far it may face from straight away, in radians.
+        /// How far a child may turn from facing straight away from its parent, in radians.
         birth_turn: f32 = 0.5, 0.0..=3.2;
-        /// The spread by which birth scales resting lengths and grips. At 0 there is no birth noise.
+        /// How much spring lengths and grips vary at random at birth: 0.08 is about 8%. This is not inherited.
         birth_noise: f32 = 0.08, 0.0..=1.0;
-        /// A body tries to bite when its mouth is opened past this.
+        /// A body tries to bite the one ahead when its brain's mouth command is above this.
         bite_threshold: f32 = 0.5, 0.0..=1.0;
-        /// The chance that a bite lands.
+        /// The chance that such a bite lands, and takes one unit of energy.
         bite_chance: f32 = 0.5, 0.0..=1.0;
-        /// Ticks of pain after a bite.
+        /// Ticks that a body feels pain for after a bite or a burn.
         pain: u8 = 3, 0..=255;
-        /// Whether bodies can bite.
+        /// Whether any body can bite another for one unit of energy. The hunting law has its own bite.
         biting: bool = true;
-        /// Whether a bite takes a node from a body with no energy.
+        /// Whether such a bite takes a node from a body that has no energy left.
         injury: bool = true;
         /// Whether bodies grow. If not, they are born whole.
         growth: bool = true;
-        /// Whether the dark hides scent and sends sleepers to sleep.
+        /// Whether night hides the scent of plants, and sends bodies with the sleep gene to sleep.
         night: bool = true;
-        /// Whether the sleep gene works. If it does, half the founders have it.
+        /// Whether the sleep gene works. If so, half the founders of a single genome get it.
         sleep: bool = true;
-        /// Whether models keep records.
+        /// Whether brains keep records: notes of their wrong predictions, which correct the next ones.
         records: bool = true;
-        /// Whether slow weights learn in a life.
+        /// Whether a brain's weights change during its life. What is learnt is never inherited.
         slow_learning: bool = true;
-        /// Whether bodies with a horizon plan.
+        /// Whether bodies whose horizon gene is above 0 imagine the next ticks before they move.
         planning: bool = true;
-        /// Whether muscles get their gene's noise.
+        /// Whether muscle commands get random noise, as much as each body's gene says.
         motor_noise: bool = true;
         /// Springs, muscles and contact.
         physics: PhysicsLaw = PhysicsLaw::default();

@@ -6,27 +6,27 @@ use crate::brain::Effort;
 crate::settings! {
     /// What each thing adds to the chance of dropping a unit.
     pub struct Prices {
-        /// For being alive.
+        /// A body's basic chance each tick of losing a unit of energy. The other prices add to it.
         alive: f32 = 0.035, 0.0..=1.0;
-        /// For each node.
+        /// Added to the chance each tick of losing a unit of energy, for each node.
         node: f32 = 0.006, 0.0..=1.0;
-        /// For each unit of muscle work.
+        /// Added to the chance each tick of losing a unit of energy, for each unit that muscles (-1 to 1) move.
         work: f32 = 0.02, 0.0..=1.0;
-        /// For trying to bite.
+        /// Added to the chance of losing a unit of energy, on each tick that a body tries to bite.
         bite: f32 = 0.1, 0.0..=1.0;
-        /// For each input that a cortex reads.
+        /// Added to the chance each tick of losing a unit of energy, for each input that a cortex reads.
         input: f32 = 0.0001, 0.0..=1.0;
-        /// For each channel.
+        /// Added to the chance each tick of losing a unit of energy, for each channel (neuron) of the brain.
         channel: f32 = 0.0003, 0.0..=1.0;
-        /// For each 256 record cells.
+        /// Added to the chance each tick of losing a unit of energy, for each 256 record cells.
         records: f32 = 0.01, 0.0..=1.0;
-        /// For writing records, if it has any.
+        /// Added to the chance each tick of losing a unit of energy, if the brain keeps any records.
         writing: f32 = 0.008, 0.0..=1.0;
-        /// For each slow weight that learns.
+        /// Added to the chance each tick of losing a unit of energy, for each weight that learns.
         weight: f32 = 0.000004, 0.0..=1.0;
-        /// For each forward pass of the planner, and each dream.
+        /// Added to the chance of losing a unit of energy, for each plan imagined or dream dreamt in that tick.
         pass: f32 = 0.001, 0.0..=1.0;
-        /// For each 256 moments that a sleeper keeps as cues.
+        /// Added to the chance each tick of losing a unit of energy, for each 256 ticks kept to dream about.
         cues: f32 = 0.01, 0.0..=1.0;
     }
 }

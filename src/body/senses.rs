@@ -12,23 +12,23 @@ use crate::ground::{Light, Terrain};
 crate::settings! {
     /// Distances are in cells from the head.
     pub struct SenseLaw {
-        /// How far ahead the two side samples of scent are taken.
+        /// How far ahead of the head scent is sampled to the left and the right, in cells.
         nostrils_ahead: f32 = 0.8, 0.0..=100.0;
-        /// How far to either side they are taken.
+        /// How far to the left and the right of the head scent is sampled, in cells.
         nostrils_aside: f32 = 1.2, 0.0..=100.0;
-        /// The gain on their difference.
+        /// Multiplies left scent less right scent. More notices fainter differences; the sense saturates at 1.
         side_gain: f32 = 4.0, 0.0..=1000.0;
-        /// Where the scent ahead is sampled.
+        /// How far ahead of the head the scent in front is sampled, in cells.
         scent_ahead: f32 = 1.8, 0.0..=100.0;
-        /// The gain on it.
+        /// Multiplies the scent in front. More notices fainter scent; the sense saturates at 1.
         ahead_gain: f32 = 1.5, 0.0..=1000.0;
-        /// The food under the head that reads as 1.
+        /// The units of food under the head at which that sense reaches its top value of 1.
         full_food: f32 = 4.0, 0.1..=250.0;
-        /// Where rock and other bodies are felt for.
+        /// How far ahead of the head a body feels for rock and other creatures, in cells.
         feeler: f32 = 1.0, 0.0..=100.0;
-        /// How near to that point another body's node must be.
+        /// How near to that point another creature must be to be sensed, or a body to be bitten, in cells.
         body_radius: f32 = 0.9, 0.0..=4.0;
-        /// The speed or turn that reads as tanh(1).
+        /// The speed in cells a tick, or turn in radians a tick, that is sensed as 0.76. Those senses saturate at 1.
         motion_scale: f32 = 0.15, 0.001..=10.0;
     }
 }

@@ -61,23 +61,23 @@ impl Temperament {
 crate::settings! {
     /// What all brains share.
     pub struct BrainLaw {
-        /// The largest norm of a slow step's gradient.
+        /// The largest gradient norm in one step of learning. Less makes learning slower and steadier.
         clip: f32 = 5.0, 0.0..=100.0;
-        /// The rate of the running norm that the record cells divide the reading by.
+        /// The share of the way, for each tick learnt from, that records adapt to the overall size of their inputs.
         norm_rate: f32 = 0.01, 0.0..=0.5;
-        /// The least rate of the running mean that they take from it.
+        /// The least share of the way, for each tick learnt from, that records adapt to the mean of their inputs.
         mean_rate: f32 = 0.00001, 0.0..=1.0;
-        /// The most gradient steps in a plan.
+        /// The most times that a body improves its plan in one tick. Each try costs bodies.prices.pass.
         plan_steps: u32 = 4, 0..=64;
-        /// The size that each of them starts at.
+        /// The size of the first try at improving a plan, as a multiple of the gradient.
         plan_step: f32 = 2.0, 0.0..=1000.0;
-        /// The tries that it gets, at half the size each time.
+        /// The most tries at each improvement of a plan. Each is half the size of the last.
         plan_tries: u32 = 4, 0..=32;
-        /// The share of the promised fall in cost that a try must deliver.
+        /// The share of its expected gain that a try must deliver to be kept. More rejects more tries.
         armijo: f32 = 0.0001, 0.0..=1.0;
-        /// The windows that a sleeper keeps as cues.
+        /// How many stretches of 8 ticks a sleeper keeps from its day, to dream about at night.
         cues: u32 = 32, 1..=256;
-        /// How many times its dreams are written back at dawn.
+        /// How many times each dream is written into a sleeper's records at dawn.
         dawn_writes: u32 = 2, 0..=16;
     }
 }

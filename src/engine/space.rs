@@ -30,7 +30,7 @@ crate::settings! {
         width: i32 = 160, 1..=131_072;
         /// Cells from north to south.
         height: i32 = 96, 1..=131_072;
-        /// Whether the edges join up or are walls.
+        /// With "torus", what leaves by one edge comes in at the opposite one. With "walls", nothing leaves.
         edges: Edges = Edges::Torus;
     }
 }

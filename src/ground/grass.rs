@@ -10,15 +10,15 @@ use crate::engine::{Space, Stream, ensure};
 crate::settings! {
     /// Grass, which covers all the land at first but for the clearings.
     pub struct GrassLaw {
-        /// How many bare discs there are at the start.
+        /// How many bare discs the grass starts with. The rest of the land starts grassy.
         clearings: u32 = 0, 0..=10_000;
-        /// The radius of the largest, in cells. Each halving of the radius is as common as the last.
+        /// The largest radius of a clearing, in cells. Radii run down to 1/256 of it, and most are small.
         largest_clearing: f32 = 20.0, 1.0..=131_072.0;
-        /// Ticks from one step of growth to the next.
+        /// Ticks between steps of growth. Each step spreads the grass by one tile, an eighth of a cell.
         every: u32 = 50, 1..=1_000_000;
-        /// The seeds that fall at each step, each on any tile of the world.
+        /// How many seeds fall on the whole world at each step. Each makes one tile of land grassy.
         seeds: f32 = 4.0, 0.0..=10_000.0;
-        /// The memory at which the grass stops changing, in MiB.
+        /// The most memory for the grass, in MiB. At this limit it stops growing and being grazed.
         memory: f32 = 100.0, 0.001..=1024.0;
     }
 }

@@ -12,49 +12,49 @@ crate::settings! {
     /// Where the habitats lie, who can feed in each, and what size costs. A body's span is the distance from its head
     /// to its farthest node.
     pub struct HabitatsLaw {
-        /// The share of the land that is shallows: the lowest and wettest.
+        /// The share of the land that is shallows: the lowest, where bodies with many nodes feed best.
         shallows: f32 = 0.2, 0.0..=1.0;
-        /// The share of the land that is grove: the highest.
+        /// The share of the land that is grove: the highest, where long bodies feed best.
         grove: f32 = 0.28, 0.0..=1.0;
-        /// The share of the land that is thicket. The rest is meadow.
+        /// The share of the land that is thicket, where small bodies feed and hide. The rest is meadow.
         thicket: f32 = 0.19, 0.0..=1.0;
         /// The width of a stretch of thicket or meadow, in cells.
         width: f32 = 160.0, 2.0..=4096.0;
-        /// The span up to which a body gets every mouthful of a meadow's low plants.
+        /// A body with a span (head to farthest node) up to this many cells feeds fully in a meadow.
         meadow_all: f32 = 2.4, 0.0..=64.0;
-        /// The span from which it gets none of them.
+        /// A body with a span of this many cells or more cannot feed in a meadow.
         meadow_none: f32 = 4.0, 0.0..=64.0;
-        /// The span up to which a body gets every mouthful in a thicket.
+        /// A body with a span up to this many cells feeds fully in a thicket.
         thicket_all: f32 = 1.3, 0.0..=64.0;
-        /// The span from which it gets none there.
+        /// A body with a span of this many cells or more cannot feed in a thicket.
         thicket_none: f32 = 2.3, 0.0..=64.0;
-        /// What the chance that a hunter's bite lands is multiplied by, if the prey is in a thicket.
+        /// Multiplies the chance that a hunter's bite lands on prey in a thicket. At 0 the prey is safe.
         cover: f32 = 0.2, 0.0..=1.0;
-        /// The same if it is in the shallows.
+        /// Multiplies the chance that a hunter's bite lands on prey in the shallows. At 0 the prey is safe.
         water_cover: f32 = 0.4, 0.0..=1.0;
-        /// The nodes up to which its bulk does not hinder a body that feeds in a meadow or a thicket.
+        /// A body with up to this many nodes feeds fully in a meadow or a thicket.
         bulk_all: u8 = 3, 0..=100;
-        /// The nodes from which it cannot feed in either.
+        /// A body with this many nodes or more cannot feed in a meadow or a thicket.
         bulk_none: u8 = 7, 0..=100;
-        /// The span up to which a body reaches no fruit in a grove.
+        /// A body with a span up to this many cells is too short to feed in a grove.
         grove_none: f32 = 0.5, 0.0..=64.0;
-        /// The span from which it reaches all of it.
+        /// A body with a span of this many cells or more feeds fully in a grove.
         grove_all: f32 = 5.5, 0.0..=64.0;
-        /// The nodes up to which a body is light enough to climb for all of that fruit. No body has more than 10.
+        /// A body with up to this many nodes is light enough to feed fully in a grove. None has more than 10.
         climbing_all: u8 = 10, 0..=100;
-        /// The nodes from which it is too heavy to get any.
+        /// A body with this many nodes or more is too heavy to feed in a grove.
         climbing_none: u8 = 11, 0..=100;
-        /// The span up to which a body floats freely in the shallows.
+        /// A body with a span up to this many cells feeds fully in the shallows.
         floating_all: f32 = 63.0, 0.0..=64.0;
-        /// The span from which it runs aground there, and filters nothing.
+        /// A body with a span of this many cells or more cannot feed in the shallows.
         floating_none: f32 = 64.0, 0.0..=64.0;
-        /// The chance each tick that a node in the shallows filters a unit of food from its cell, at best.
+        /// The chance each tick, at best, that each node in the shallows eats a unit of food from its cell.
         filtering: f32 = 0.17, 0.0..=1.0;
-        /// The nodes from which a body filters that well. With half as many, each has a quarter of the chance.
+        /// The nodes that a body needs to filter at its best. With half as many, each has a quarter of the chance.
         filter_nodes: u8 = 6, 1..=10;
-        /// What each cell of a body's springs adds to its price.
+        /// Added to a body's chance each tick of losing a unit of energy, for each cell of its springs' length.
         length_price: f32 = 0.002, 0.0..=1.0;
-        /// What the square of its span adds.
+        /// Added to a body's chance each tick of losing a unit of energy, times the square of its span in cells.
         span_price: f32 = 0.0015, 0.0..=1.0;
     }
 }

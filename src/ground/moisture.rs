@@ -10,11 +10,11 @@ use crate::engine::{Cell, Crew, Grid, Law, LawError, Phase, Registrar, Sheet};
 crate::settings! {
     /// How wet the ground is, from 0 to 1.
     pub struct MoistureLaw {
-        /// The moisture lost each tick in the dark.
+        /// The moisture that a cell loses each tick, day or night. Moisture runs from 0 (dry) to 1 (soaked).
         drying: f32 = 0.0004, 0.0..=1.0;
-        /// The further moisture lost each tick in full light.
+        /// The further moisture that a cell loses each tick in full light.
         sun_drying: f32 = 0.002, 0.0..=1.0;
-        /// An ESRI ASCII grid or a grey PNG of the moisture at the start. With none, the ground starts dry.
+        /// An ESRI ASCII grid or grey PNG of the moisture at the start, from 0 to 1. With none, the ground is dry.
         map: String = String::new();
     }
 }

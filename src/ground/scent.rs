@@ -9,7 +9,7 @@ use crate::engine::{Crew, Grid, Halo, Law, LawError, Phase, Registrar, Space};
 crate::settings! {
     /// The smell of food.
     pub struct ScentLaw {
-        /// Passes of a 5 x 5 box blur. Each carries the scent two cells further.
+        /// How far food can be smelt, in passes of a blur. Each carries the scent two cells further.
         passes: u32 = 4, 0..=32;
     }
 }

@@ -10,15 +10,15 @@ use crate::engine::{Cell, Clock, Law, LawError, Phase, Registrar};
 crate::settings! {
     /// Days and seasons.
     pub struct SunLaw {
-        /// Ticks for the light to cross the world.
+        /// The length of a day, in ticks: the time that the band of light takes to cross the world.
         day: u32 = 900, 1..=1_000_000_000;
-        /// Ticks for the contrast to rise and fall.
+        /// Ticks for the contrast between noon and midnight to go from its least to its most, and back.
         season: u32 = 9000, 1..=1_000_000_000;
-        /// The contrast between noon and midnight as a season starts.
+        /// Noon's light less midnight's as a season starts. At 0 the light is 0.5 all day; at 1 it runs from 0 to 1.
         least_contrast: f32 = 0.25, 0.0..=1.0;
-        /// The contrast in the middle of a season.
+        /// Noon's light less midnight's in the middle of a season. More gives darker nights and brighter days.
         most_contrast: f32 = 1.0, 0.0..=1.0;
-        /// It is night where the light is below this.
+        /// It is night where the light (0 to 1) is below this. More gives longer nights.
         night: f32 = 0.35, 0.0..=1.0;
     }
 }

@@ -14,13 +14,13 @@ const METRES_IN_A_DEGREE: f64 = 111_320.0;
 crate::settings! {
     /// The classes of a map of land cover that are each kind of ground.
     pub struct CoverClasses {
-        /// The classes of terrain.cover that are plain ground.
+        /// The class numbers in terrain.cover that become plain ground.
         soil: Classes = Classes::default();
-        /// Those that are mud.
+        /// The class numbers in terrain.cover that become mud.
         mud: Classes = Classes::default();
-        /// Those that are rock.
+        /// The class numbers in terrain.cover that become rock.
         rock: Classes = Classes::default();
-        /// Those that are water.
+        /// The class numbers in terrain.cover that become ponds.
         water: Classes = Classes::default();
     }
 }

@@ -8,9 +8,9 @@ use crate::engine::{Cell, Clock, Dice, Grid, Law, LawError, Phase, Registrar, Sh
 crate::settings! {
     /// Ground that can pass a sickness on.
     pub struct TaintLaw {
-        /// Ticks that a freshly fouled cell stays so.
+        /// Ticks that a cell stays infectious after a sick creature has stood on it.
         count: u8 = 12, 1..=255;
-        /// The chance each tick, for each fouled neighbour, that a clean cell is fouled for a tick.
+        /// The chance each tick, for each infectious neighbour, that a clean cell is infectious for one tick.
         drift: f32 = 0.04, 0.0..=1.0;
     }
 }

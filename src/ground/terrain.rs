@@ -23,39 +23,40 @@ crate::choice! {
 crate::settings! {
     /// Soil, mud, rock and water, with water running downhill.
     pub struct TerrainLaw {
-        /// The world as text, a row a line: . soil, : mud, # rock, ~ water; or a file of that. With no maps, terrain is generated.
+        /// The ground as text, or a file of it: . soil, : mud, # rock, ~ water. With no maps, ground is generated.
         map: String = String::new();
-        /// A file of heights, which gives the world its size: an ESRI ASCII grid or a grey PNG. Cells with no data are rock.
+        /// A file of heights (ESRI ASCII grid or grey PNG), which sets the world's size. Cells with no data are rock.
         heights: String = String::new();
-        /// The width of a cell, in the units of those heights. At 0 a grid's own is used, and a PNG rises a tenth of its length.
+        /// A cell's width in the units of the heights; less is steeper. At 0 a grid's own is used, and a PNG rises by a
+        /// tenth of its length.
         cell_size: f64 = 0.0, 0.0..=1e9;
-        /// Cells of those heights that are at or below this are water.
+        /// Cells at or below this height, in the units of terrain.heights, are water.
         water_level: f64 = -1e9, -1e9..=1e9;
-        /// A grid or a PNG of land cover, whose classes terrain.classes turns into kinds of ground.
+        /// A grid or PNG of numbered land classes, which terrain.classes turns into kinds of ground.
         cover: String = String::new();
         /// The kind of each class.
         classes: CoverClasses = CoverClasses::default();
-        /// The text of the .prj file beside those grids, which is written beside each grid that comes out.
+        /// The text of the maps' .prj file. It is written beside each exported grid, so that a GIS can place it.
         projection: String = String::new();
-        /// What to generate: hills with ponds, or flat ground with winding blobs or with a speckle.
+        /// The ground to generate: hills and ponds ("valley"), or flat with winding "blobs" or a "speckle".
         shape: Shape = Shape::Valley;
-        /// The share of generated cells that is rock.
+        /// The share of generated cells that is rock, which nothing can enter.
         rock: f32 = 0.07, 0.0..=1.0;
-        /// The share of generated cells that is mud.
+        /// The share of generated cells that is mud, which slows bodies.
         mud: f32 = 0.10, 0.0..=1.0;
-        /// The share of generated cells that is pond.
+        /// The share of generated cells that is pond, where nothing grows or burns.
         ponds: f32 = 0.08, 0.0..=1.0;
-        /// The width of a hill, in cells.
+        /// The width of a generated hill, in cells. Wider hills are also higher.
         hills: f32 = 40.0, 2.0..=4096.0;
-        /// The share of a step that a body keeps on mud or in water.
+        /// The share of each step that a body keeps on mud or in water. At 1 they do not slow it.
         mud_footing: f32 = 0.45, 0.01..=1.0;
-        /// Whether water spreads to any neighbour, and not only downhill.
+        /// Whether water floods level and higher neighbours too, and not only lower ones.
         flat: bool = false;
-        /// Ticks from one sweep of the water to the next.
+        /// Ticks between steps of a flood, which spreads one cell a step. More is slower.
         every: u32 = 1, 1..=10_000;
-        /// Ticks that a spring runs for. At 0 it runs for good.
+        /// Ticks that a spring runs for. At 0 it never stops.
         spring: u32 = 0, 0..=1_000_000_000;
-        /// Flood water that nothing feeds dries after 1 / drain sweeps, 255 at most. At 0 it stays.
+        /// How fast a flood dries once nothing feeds it: in 1 / drain steps, 255 at most. At 0 it stays.
         drain: f32 = 0.0, 0.0..=1.0;
     }
 }

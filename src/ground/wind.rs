@@ -11,19 +11,19 @@ use crate::engine::{Cell, Clock, Dice, Grid, Law, LawError, Phase, Place, Regist
 crate::settings! {
     /// A vector for each cell.
     pub struct WindLaw {
-        /// The prevailing wind toward the east.
+        /// The wind toward the east; below 0, west. It has no unit: fire.lean and windage scale its effects.
         east: f32 = 1.0, -10.0..=10.0;
-        /// The prevailing wind toward the south.
+        /// The wind toward the south; below 0, north. It is on the same scale as wind.east.
         south: f32 = 0.0, -10.0..=10.0;
-        /// The share of it that soil and mud let past. Water lets all of it past, and rock none.
+        /// The share of the wind that blows over soil and mud. Ponds get all of it, and rock none.
         over_land: f32 = 0.5, 0.0..=1.0;
-        /// The push away from each neighbour that is rock.
+        /// The wind added away from each neighbouring rock, on the scale of wind.east. It turns the wind aside.
         spill: f32 = 0.15, 0.0..=10.0;
-        /// How far the wind veers to either side, in turns.
+        /// How far the wind swings to either side, in full turns: 0.25 is a right angle.
         veer: f32 = 0.0, 0.0..=1.0;
-        /// The share by which it gusts and slackens.
+        /// The share by which the wind's strength rises and falls. At 0 it is steady.
         gust: f32 = 0.0, 0.0..=1.0;
-        /// Ticks from one change of the weather to the next.
+        /// Ticks between swings of the wind's direction. Gusts change four times as often.
         spell: u32 = 600, 4..=1_000_000;
     }
 }

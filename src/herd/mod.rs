@@ -18,35 +18,35 @@ use crate::ground::Terrain;
 crate::settings! {
     /// A herd of walkers. Each urge is a share of `steering`.
     pub struct HerdLaw {
-        /// How many walkers there are.
+        /// How many walkers the world starts with.
         count: u32 = 240, 0..=1_000_000;
         /// How many groups they start in. At 0 they start scattered.
         groups: u32 = 0, 0..=1_000_000;
-        /// How far a walker sees others, in cells.
+        /// How far a walker sees others to flock with, in cells.
         radius: f32 = 4.0, 0.1..=1000.0;
-        /// The room that it wants around it, in cells.
+        /// Walkers steer apart when they are nearer than this, in cells.
         room: f32 = 1.3, 0.01..=1000.0;
-        /// Its top speed, in cells a tick.
+        /// A walker's top speed, in cells a tick.
         speed: f32 = 0.07, 0.0..=1.0;
-        /// The force of an urge of 1. No urge pushes harder than its share of this.
+        /// The most that an urge of 1 changes a walker's velocity each tick, in cells a tick. More turns it faster.
         steering: f32 = 0.004, 0.0..=1.0;
-        /// The urge to keep its room.
+        /// The urge to move away from walkers that crowd it, as a multiple of herd.steering.
         separation: f32 = 2.0, 0.0..=100.0;
-        /// The urge to go as its neighbours go.
+        /// The urge to match its neighbours' speed and direction, as a multiple of herd.steering.
         alignment: f32 = 0.6, 0.0..=100.0;
-        /// The urge toward the middle of its neighbours.
+        /// The urge toward the middle of its neighbours, as a multiple of herd.steering. More packs a herd tighter.
         cohesion: f32 = 0.7, 0.0..=100.0;
-        /// The urge to follow its own whim.
+        /// The urge to go its own random way, as a multiple of herd.steering. More breaks herds up.
         wander: f32 = 0.6, 0.0..=100.0;
-        /// How fast the whim changes.
+        /// About the most that a walker's own way turns in a tick, in radians. At 0 it holds its course.
         fickleness: f32 = 0.2, 0.0..=10.0;
-        /// The urge to turn from rock, water and walls.
+        /// The urge to turn from rock, water and walls, as a multiple of herd.steering.
         avoidance: f32 = 3.0, 0.0..=100.0;
-        /// How far ahead it looks for them, in cells.
+        /// How far ahead a walker looks for rock, water and walls, in cells.
         foresight: f32 = 1.2, 0.0..=100.0;
-        /// The urge to flee what startled it.
+        /// The urge to flee from fire or a fright, as a multiple of herd.steering.
         startle: f32 = 6.0, 0.0..=100.0;
-        /// The force against its motion, for each cell a tick of speed.
+        /// About the share of its speed that a walker loses each tick.
         drag: f32 = 0.03, 0.0..=0.5;
     }
 }

@@ -10,9 +10,9 @@ use crate::herd::Walker;
 crate::settings! {
     /// What fire does to creatures.
     pub struct BurningLaw {
-        /// How far off a walker takes fright at fire, in cells.
+        /// Walkers flee from fire that is within this many cells.
         alarm: f32 = 5.0, 0.0..=32.0;
-        /// The chance each tick that a body with a node on a burning cell loses a unit.
+        /// The chance each tick that a body with a node on a burning cell loses a unit of energy.
         harm: f32 = 0.25, 0.0..=1.0;
     }
 }

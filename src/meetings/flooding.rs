@@ -8,11 +8,11 @@ use crate::ground::{Burn, Fire, Food, Moisture, Soil, Terrain, TerrainLaw, Tile}
 crate::settings! {
     /// What a flood does to the ground under it.
     pub struct FloodingLaw {
-        /// Whether flooded cells go out and cannot catch.
+        /// Whether a flood puts fire out, and keeps the cells under it from catching.
         stops_fire: bool = true;
-        /// Whether their food becomes soil.
+        /// Whether a flood turns the food under it into soil.
         rots_food: bool = true;
-        /// The moisture that they gain each tick.
+        /// The moisture that a flooded cell gains each tick, where 1 is soaked.
         wetness: f32 = 0.1, 0.0..=1.0;
     }
 }

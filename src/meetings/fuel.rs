@@ -9,11 +9,11 @@ use crate::ground::{Burn, Fire, FireLaw, Food, FoodLaw, Grass, Soil, Tinder};
 crate::settings! {
     /// Food and grass as fuel, counted in units of food.
     pub struct FuellingLaw {
-        /// The fuel at which a cell catches as readily as it can. With none, it cannot catch.
+        /// The fuel, in units of food, at which a cell catches most readily. With half, it has half the chance.
         full: f32 = 2.0, 0.1..=250.0;
-        /// The fuel at which ash is dry ground again.
+        /// The fuel, in units of food, that must regrow on ash before it can burn again.
         regrown: f32 = 3.0, 0.1..=250.0;
-        /// The fuel in a cell that is all grass.
+        /// The fuel in a cell that is all grass, in units of food. It adds to the cell's own food.
         grass: f32 = 1.5, 0.0..=250.0;
     }
 }

@@ -10,13 +10,13 @@ use crate::herd::{HerdLaw, Walker};
 crate::settings! {
     /// Walkers on grass.
     pub struct GrazingLaw {
-        /// The radius of a mouthful, in tiles.
+        /// The radius of the grass that a walker eats at once, in tiles. A cell is 8 tiles wide.
         mouthful: u32 = 2, 0..=64;
-        /// Ticks from one mouthful to the next.
+        /// Ticks between a walker's mouthfuls. Fewer strips the ground faster.
         every: u32 = 6, 1..=10_000;
-        /// How far off a walker weighs up the grass to each side, in cells.
+        /// How far to each side a walker looks for thicker grass, in cells.
         sight: i32 = 2, 1..=1000;
-        /// The urge toward the grassier side, as a share of the herd's steering.
+        /// A walker's urge toward thicker grass, as a multiple of herd.steering.
         urge: f32 = 0.8, 0.0..=100.0;
     }
 }

@@ -12,9 +12,9 @@ use crate::herd::Walker;
 crate::settings! {
     /// Walkers among bodies.
     pub struct JostlingLaw {
-        /// How near a walker must be to push a node, in cells.
+        /// A walker pushes a body's node that is within this many cells.
         reach: f32 = 0.7, 0.0..=4.0;
-        /// The share of the overlap by which the node is pushed.
+        /// How hard a walker pushes a node, as a share of their overlap each tick. At 0 it does not.
         firmness: f32 = 0.5, 0.0..=1.0;
     }
 }

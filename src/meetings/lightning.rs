@@ -10,9 +10,9 @@ use crate::rain::{RainLaw, Weather};
 crate::settings! {
     /// Lightning.
     pub struct LightningLaw {
-        /// The chance each tick that a storm at full strength strikes.
+        /// The chance each tick that a storm at full strength strikes. A strike may light dry ground.
         chance: f32 = 0.008, 0.0..=1.0;
-        /// How far from the storm's middle it can strike, in radii. Past 1 the ground is often dry.
+        /// How far from a storm's middle it can strike, in storm radii. Past 1 it hits ground with no rain on it.
         reach: f32 = 1.6, 0.0..=100.0;
     }
 }

@@ -14,17 +14,17 @@ crate::settings! {
     pub struct SicknessLaw {
         /// How many walkers are sick at the start.
         first_cases: u32 = 1, 0..=1_000_000;
-        /// The chance each tick that a well walker on fouled ground falls sick.
+        /// The chance each tick that a well walker falls sick on ground that the sick have fouled.
         catch: f32 = 0.2, 0.0..=1.0;
-        /// The same for a body with its head on fouled ground.
+        /// The chance each tick that a well body falls sick with its head on fouled ground.
         body_catch: f32 = 0.2, 0.0..=1.0;
-        /// Ticks that a creature stays sick.
+        /// Ticks that a creature stays sick, and fouls the ground under it.
         duration: u32 = 60, 1..=1_000_000_000;
-        /// Ticks that it is then immune for. At 0 it is immune for good.
+        /// Ticks that a creature is immune for once it has recovered. At 0 it is immune for life.
         immunity: u32 = 0, 0..=1_000_000_000;
-        /// The chance each tick that a well creature falls sick on clean ground.
+        /// The chance each tick that a well creature falls sick on clean ground, which starts new outbreaks.
         new_cases: f32 = 0.0, 0.0..=1.0;
-        /// What being sick adds to a body's price.
+        /// Added to a sick body's chance each tick of losing a unit of energy.
         price: f32 = 0.04, 0.0..=1.0;
     }
 }

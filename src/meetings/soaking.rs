@@ -9,11 +9,11 @@ use crate::ground::{Burn, Fertility, Fire, Moisture, MoistureLaw, Tinder};
 crate::settings! {
     /// What moisture does to fire and to food.
     pub struct SoakingLaw {
-        /// How fast the chance of catching falls with moisture. It is gone at 1 / damping.
+        /// How much wet ground resists fire: the chance of catching is multiplied by 1 - damping x moisture.
         damping: f32 = 2.0, 0.0..=1000.0;
-        /// The share by which soaked ground grows food faster.
+        /// How much faster soaked ground grows food, as a share: 0.6 is 60% faster.
         growth: f32 = 0.6, 0.0..=100.0;
-        /// The moisture above which a cell's fire goes out.
+        /// Fire goes out on a cell whose moisture (0 to 1) is above this.
         downpour: f32 = 0.6, 0.0..=1.0;
     }
 }

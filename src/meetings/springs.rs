@@ -10,7 +10,7 @@ use crate::rain::{RainLaw, Weather};
 crate::settings! {
     /// Springs under storms. The terrain says how long they run, and how fast their floods drain.
     pub struct SpringsLaw {
-        /// The chance each tick that a storm at full strength opens one.
+        /// The chance each tick that a storm at full strength opens a spring, which floods the land below it.
         chance: f32 = 0.001, 0.0..=1.0;
     }
 }

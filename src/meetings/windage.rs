@@ -10,9 +10,9 @@ use crate::rain::Raindrop;
 crate::settings! {
     /// The force of a wind of 1.
     pub struct WindageLaw {
-        /// The force of a wind of 1 on a walker.
+        /// The speed that a wind of 1 adds to a walker each tick, in cells a tick. It cannot pass herd.speed.
         walkers: f32 = 0.0004, 0.0..=1.0;
-        /// The force of a wind of 1 on a drop.
+        /// The sideways speed that a wind of 1 adds to a raindrop each tick, in cells a tick.
         drops: f32 = 0.04, 0.0..=1.0;
     }
 }

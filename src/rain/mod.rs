@@ -14,25 +14,25 @@ use crate::ground::MoistureLaw;
 crate::settings! {
     /// Storms and their drops.
     pub struct RainLaw {
-        /// The size of the pool: the most drops in the air at once.
+        /// The most drops in the air at once. More makes every storm heavier.
         drops: u32 = 6000, 0..=1_000_000;
-        /// The most storms at once. They share the pool equally.
+        /// The most storms at once. They share the drops equally.
         storms: u32 = 2, 0..=1000;
-        /// The mean ticks of clear sky between one storm and the next in its place.
+        /// The mean ticks from the end of a storm to the start of the one that replaces it.
         calm: u32 = 1200, 0..=1_000_000_000;
         /// The mean ticks that a storm lasts.
         duration: u32 = 1100, 2..=1_000_000_000;
-        /// A storm's mean radius, in cells.
+        /// A storm's mean radius, in cells. A wider storm spreads the same rain more thinly.
         radius: f32 = 17.0, 0.5..=10_000.0;
-        /// How fast storms drift, in cells a tick.
+        /// How fast storms drift, roughly eastward, in cells a tick.
         drift: f32 = 0.05, 0.0..=10.0;
-        /// The height that drops fall from, in cells.
+        /// The height that drops fall from, in cells. From higher up, the wind carries them further.
         height: f32 = 8.0, 0.1..=1000.0;
-        /// The pull on a drop, in cells a tick each tick.
+        /// The speed that a falling drop gains each tick, in cells a tick.
         gravity: f32 = 0.06, 0.001..=10.0;
-        /// The air's force on a drop for each cell a tick of speed. Terminal speed is gravity / drag.
+        /// The share of its speed that a drop loses each tick. It falls at gravity / drag at most.
         drag: f32 = 0.15, 0.001..=1.0;
-        /// The moisture that one drop leaves.
+        /// The moisture that one drop adds to its cell, where 1 is soaked.
         wetness: f32 = 0.05, 0.0..=1.0;
     }
 }

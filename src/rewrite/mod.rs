@@ -64,7 +64,7 @@ crate::settings! {
         rules: String = "sand".into();
         /// The most work in one tick, in millions of cells looked at. Past it, all the rules slow down alike.
         effort: f32 = 20.0, 0.001..=1e6;
-        /// Whether a rule that is longer than a torus may take one cell for two of its own. Old saves and links do.
+        /// Whether a rule longer than a wrapping world may match one cell twice. Old saves and links have it on.
         self_match: bool = false;
     }
 }

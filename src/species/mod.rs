@@ -21,13 +21,13 @@ use crate::ground::Habitats;
 crate::settings! {
     /// The sorting of bodies into species. It changes nothing that happens.
     pub struct SpeciesLaw {
-        /// How unlike its parent species a new one must be. At 1, a span 1.6 times as long is enough.
+        /// How unlike its parent species a new one must be; less names more. At 1, being 1.6 times as long is enough.
         gap: f32 = 1.0, 0.1..=100.0;
-        /// The members that a new branch and the one that it left both need, for it to become a species.
+        /// The members that a new kind of body and its parent species both need before it is named a species.
         size: u32 = 10, 1..=100_000;
-        /// The ticks for which they must have had them.
+        /// Ticks for which both must keep that many members before the new species is named.
         lasting: u32 = 1500, 0..=1_000_000_000;
-        /// Ticks from one survey of the species to the next.
+        /// Ticks between counts of the species. Counting changes nothing in the world.
         every: u32 = 100, 10..=1_000_000;
     }
 }

@@ -8,9 +8,9 @@ use crate::engine::{Clock, Law, LawError, Phase, Registrar};
 crate::settings! {
     /// The price of age.
     pub struct AgeingLaw {
-        /// The age at which a body starts to pay, in ticks.
+        /// The age, in ticks, from which a body loses energy faster.
         onset: u32 = 600, 0..=1_000_000_000;
-        /// What each 1,000 ticks past that add to its price.
+        /// Added to a body's chance each tick of losing a unit of energy, for each 1,000 ticks past ageing.onset.
         price: f32 = 0.05, 0.0..=100.0;
     }
 }

@@ -13,25 +13,25 @@ use crate::ground::{Food, Scent, ScentLaw};
 crate::settings! {
     /// Flavours, and the learning of them.
     pub struct FlavoursLaw {
-        /// Whether any flavour is bitter.
+        /// Whether one flavour in each region is bitter. If not, there is nothing to learn from food.
         bitter: bool = true;
         /// The width of a patch of one flavour, in cells.
         patch: f32 = 5.0, 1.0..=4096.0;
         /// The width of a region that has one bitter flavour, in cells.
         region: f32 = 36.0, 4.0..=131_072.0;
-        /// Ticks from one change of a region's bitter flavour to the next.
+        /// Ticks between changes of a region's bitter flavour. Fewer makes what was learnt go stale sooner.
         period: u32 = 800, 1..=1_000_000_000;
         /// The units of energy that a bitter mouthful costs.
         harm: u8 = 1, 0..=100;
         /// How many times faster a body learns from a bitter mouthful or a bite than from a sweet mouthful.
         aversion: f32 = 2.0, 0.0..=100.0;
-        /// The share of the way back to the inborn liking that a liking goes each tick.
+        /// The share of the way that a learnt liking fades back to the inborn one each tick.
         forgetting: f32 = 0.004, 0.0..=1.0;
-        /// What a taste rate above 0 adds to a body's price.
+        /// Added to the chance each tick of losing a unit of energy, for a body that can learn tastes.
         price: f32 = 0.004, 0.0..=1.0;
-        /// The chance at a birth that the taste rate steps up or down.
+        /// The chance at a birth that the gene for how fast tastes are learnt moves one step up or down.
         rate_mutation: f32 = 0.05, 0.0..=1.0;
-        /// The chance at a birth that one inborn liking steps up or down.
+        /// The chance at a birth that one inborn liking (-1 to 1) moves up or down by 0.5.
         liking_mutation: f32 = 0.02, 0.0..=1.0;
     }
 }

@@ -14,17 +14,17 @@ use crate::ground::Scent;
 crate::settings! {
     /// Diets, bites and carrion.
     pub struct HuntingLaw {
-        /// The chance each tick that a bite at a body ahead lands, times the hunter's nodes over the prey's.
+        /// The chance each tick that a bite at the body ahead lands, times the hunter's nodes / the prey's.
         chance: f32 = 0.5, 0.0..=1.0;
-        /// The units of energy that a bite takes.
+        /// The units of energy that a bite takes from the prey.
         bite: u8 = 6, 1..=100;
-        /// The chance that a unit of meat becomes energy, times the diet. The rest goes to the soil.
+        /// The chance that a unit of meat becomes energy, times the eater's diet gene. The rest becomes soil.
         nourishment: f32 = 0.65, 0.0..=1.0;
         /// Ticks that a bite holds the prey's muscles still.
         hold: u8 = 6, 0..=255;
         /// The units of meat at which a stomach is full, and its body stops eating.
         stomach: f32 = 24.0, 1.0..=10_000.0;
-        /// The units by which a stomach empties each tick.
+        /// The units of meat that leave a stomach each tick. This limits how fast a hunter can eat.
         digestion: f32 = 0.3, 0.0..=100.0;
         /// The chance each tick that a unit of carrion becomes soil.
         rot: f32 = 0.005, 0.0..=1.0;
@@ -32,11 +32,11 @@ crate::settings! {
         body_scent: f32 = 6.0, 0.0..=1000.0;
         /// How strongly a unit of carrion smells, in units of food.
         carrion_scent: f32 = 2.0, 0.0..=1000.0;
-        /// Passes of the blur that spreads those scents. Each carries them two cells further.
+        /// How far bodies and carrion can be smelt, in passes of a blur. Each adds two cells.
         passes: u32 = 3, 0..=32;
-        /// What each other hunter within its territory adds to a hunter's price.
+        /// Added to a hunter's chance each tick of losing a unit of energy, for each other hunter in its territory.
         rivalry: f32 = 0.0, 0.0..=1.0;
-        /// The radius of that territory, in cells.
+        /// The radius, in cells, within which other hunters count as rivals.
         territory: f32 = 12.0, 1.0..=32.0;
         /// The chance at a birth that a grazer's child is a hunter, or a hunter's a grazer.
         switch: f32 = 0.003, 0.0..=1.0;

@@ -10,13 +10,13 @@ use crate::ground::raster::{Classes, Raster, kinds_of};
 crate::settings! {
     /// The classes of a map of fuel that are each kind of it.
     pub struct FuelClasses {
-        /// The classes of fire.fuel that cannot burn. If no class has a kind, that map holds shares of a full load.
+        /// The class numbers in fire.fuel that cannot burn. With no classes at all, that map holds shares of a load.
         bare: Classes = Classes::default();
-        /// Those with grass alone, which burns fast and briefly.
+        /// The class numbers in fire.fuel that have only grass, which burns fast and briefly.
         grass: Classes = Classes::default();
-        /// Those with grass and twigs.
+        /// The class numbers in fire.fuel that have grass and twigs.
         scrub: Classes = Classes::default();
-        /// Those with grass, twigs and wood, which burns for long.
+        /// The class numbers in fire.fuel that have grass, twigs and wood, which burns longest.
         forest: Classes = Classes::default();
     }
 }

@@ -29,13 +29,13 @@ const URGENCY_UNIT: f32 = 1.0 / 256.0;
 crate::settings! {
     /// One kind of fuel.
     pub struct FuelLaw {
-        /// The sweeps that a cell's load of it burns for, on average.
+        /// The steps of the fire that a cell's load of this fuel burns for, on average.
         load: u16 = 24, 0..=20_000;
-        /// The share of it that is water, on average.
+        /// The share of this fuel that is water, on average. Damp fuel catches less, and at 1 never.
         moisture: f32 = 0.1, 0.0..=1.0;
-        /// The urgency of its requests as it burns.
+        /// The heat that this fuel sends to each side at each step as it burns, on level ground in still air.
         intensity: f32 = 1.0, 0.0..=10.0;
-        /// The urgency that its mail must pass if it is all water.
+        /// Times its moisture, this is the heat that this fuel must receive before it can catch.
         reluctance: f32 = 1.0, 0.0..=100.0;
     }
 }
@@ -43,15 +43,16 @@ crate::settings! {
 crate::settings! {
     /// The fire of messages.
     pub struct MessageLaw {
-        /// A dry fuel's chance of catching in a sweep, for each unit of urgency beyond its reluctance.
+        /// The chance at each step that dry fuel catches, for each unit of heat beyond what it needs.
         response: f32 = 0.04, 0.0..=1.0;
-        /// How much more urgent a request is uphill: the exponent for a rise of one in one.
+        /// How much fire favours climbing: heat is multiplied by exp(this x slope). Slope and wind together
+        /// saturate at about 55 times.
         uphill: f32 = 1.2, 0.0..=10.0;
-        /// The urgency within a cell, beside that at a distance of one.
+        /// The heat that burning fuel gives to the other fuels of its cell, as a multiple of its intensity.
         within: f32 = 2.0, 0.0..=10.0;
-        /// How far loads and moistures vary from place to place.
+        /// How much loads and moisture vary from place to place, from 0 (not at all) to 1.
         patchiness: f32 = 0.8, 0.0..=1.0;
-        /// The width of a patch, in cells.
+        /// The width of a patch of thick, thin, damp or dry fuel, in cells.
         patches: f32 = 22.0, 1.0..=4096.0;
         /// The 1-hour fuel.
         grass: FuelLaw = FuelLaw::default();

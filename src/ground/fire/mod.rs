@@ -30,21 +30,24 @@ crate::choice! {
 crate::settings! {
     /// Fire.
     pub struct FireLaw {
-        /// Whether cells catch from four neighbours, or three fuels exchange messages with eight.
+        /// With "catching", a cell burns for two steps and may light 4 neighbours. With "messages", its grass, twigs
+        /// and wood burn down and heat 8 neighbours.
         model: FireModel = FireModel::Catching;
-        /// Ticks from one sweep of the fire to the next.
+        /// Ticks between steps of the fire. More is slower.
         every: u32 = 1, 1..=10_000;
-        /// The chance that a dry cell catches from each neighbour alight, in still air.
+        /// The chance that a burning cell lights a dry neighbour, in still air. It burns for two steps, so it gets two
+        /// tries at each.
         catch: f64 = 0.55, 0.0..=1.0;
-        /// How far the wind leans the fire. At 0 the air is still.
+        /// How much the wind steers fire; 0 is not at all. A catching fire's chance is multiplied by 1 + lean x the
+        /// wind along its way. The effect saturates: a try can at most be certain, or impossible.
         lean: f64 = 1.0, 0.0..=10.0;
-        /// The share of the land that has fuel, drawn cell by cell. The rest is bare, and cannot burn.
+        /// The share of the land that has fuel, chosen cell by cell at random. The rest cannot burn.
         density: f32 = 1.0, 0.0..=1.0;
-        /// An ESRI ASCII grid or a grey PNG of the fuel: classes for fire.classes, or shares of a full load from 0 to 1.
+        /// An ESRI ASCII grid or grey PNG of fuel: class numbers for fire.classes, or shares of a full load.
         fuel: String = String::new();
         /// The kind of each class.
         classes: FuelClasses = FuelClasses::default();
-        /// A grid or a PNG of the share of the fuel that is water, from 0 to 1. Damp fuel catches less, and at 1 never.
+        /// A grid or PNG of the share of the fuel that is water. Damp fuel catches less, and at 1 never.
         moisture: String = String::new();
         /// The fire of messages.
         messages: MessageLaw = MessageLaw::default();

@@ -13,19 +13,19 @@ use crate::engine::{Cell, Crew, Disc, Grid, Influence, Law, LawError, Ledger, Ph
 crate::settings! {
     /// The cycle of soil and food.
     pub struct FoodLaw {
-        /// Units of soil on each cell that is not rock, before the ground settles.
+        /// Units of soil that each cell but rock starts with. Food is made of soil, so more feeds more bodies.
         soil: u32 = 6, 0..=30;
-        /// Ticks that the ground runs alone before tick 0.
+        /// Ticks that food grows for before tick 0, so that the world does not start bare.
         settling: u32 = 400, 0..=100_000;
-        /// The chance each tick that a unit of soil becomes food, in full light on fertile ground.
+        /// The chance each tick that a fertile cell in full light turns one unit of soil into food.
         growth: f32 = 0.05, 0.0..=1.0;
-        /// The soil at which a cell is fully fertile.
+        /// The units of soil at which a cell grows food fastest. With less, growth slows in proportion.
         fertile: u32 = 4, 1..=1000;
-        /// The most food that a cell holds.
+        /// The most units of food that a cell holds.
         most: u8 = 8, 1..=250;
-        /// The chance each tick that a unit of food becomes soil.
+        /// The chance each tick that a cell turns one unit of its food back into soil.
         decay: f32 = 0.01, 0.0..=1.0;
-        /// The chance each tick that a unit of soil moves to a neighbour.
+        /// The chance each tick that a cell passes one unit of soil to a neighbour, which evens out the ground.
         diffusion: f32 = 0.05, 0.0..=1.0;
     }
 }
