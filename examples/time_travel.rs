@@ -19,7 +19,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     timeline.jump(&mut world, end)?;
     println!("tick {end}, with {} MiB of keyframes", timeline.keyframe_bytes() >> 20);
 
-    timed("a keyframe", || world.state());
+    timeline.step(&mut world)?;
+    timed("a keyframe", || timeline.keep(&mut world));
     let save = timed("the pause for a save", || Save::of(&timeline.scene, &mut world, true));
     let file = timed("packing it", || save.to_bytes())?;
     timed("loading it", || Opening::of_file("it", &file)?.open(true, Crew::on_all_cores()))?;

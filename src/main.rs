@@ -1,5 +1,10 @@
 //! The `patchvale` program.
 
+/// It keeps brains close together and on large pages, so that they are quicker to fetch.
+#[cfg(not(target_arch = "wasm32"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> std::process::ExitCode {
     patchvale::cli::main()

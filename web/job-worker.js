@@ -20,6 +20,7 @@ let paused = performance.now();
 const patchvaleHost = {
   queueTask: (/** @type {Uint8Array} */ task) => page.call("queueTask", task),
   tellProgress: (/** @type {number} */ share) => page.tell("tellProgress", share),
+  tellNews: (/** @type {string} */ news) => page.tell("tellNews", news),
   panicked: (/** @type {string} */ cause) => page.tell("panicked", cause),
   pauseIfDue() {
     if (performance.now() - paused < STRETCH) return undefined;

@@ -8,6 +8,8 @@ const MOST_TASK_WORKERS = Math.min(Math.max((navigator.hardwareConcurrency || 2)
 
 class Job {
   progress = 0;
+  /** @type {string | undefined} What it has found before the end. */
+  news;
   /** @type {Uint8Array | undefined} */
   result;
   /** @type {string | undefined} */
@@ -33,6 +35,7 @@ class Job {
     const worker = startWorker("job-worker.js", {
       queueTask: (task) => this.#queue(task),
       tellProgress: (share) => (this.progress = share),
+      tellNews: (news) => (this.news = news),
       panicked: (message) => (this.problem ??= `it hit a bug: ${message}`),
     });
     worker.tell("load", this.module);
@@ -73,6 +76,7 @@ export function jobsOf(/** @type {WebAssembly.Module} */ module) {
       return started;
     },
     jobProgress: (/** @type {number} */ number) => jobs.get(number)?.progress ?? 0,
+    jobNews: (/** @type {number} */ number) => jobs.get(number)?.news,
     jobResult(/** @type {number} */ number) {
       const job = jobs.get(number);
       if (job?.problem !== undefined) throw job.problem;

@@ -32,10 +32,10 @@ async function open() {
 /** Listing the controls takes time of its own, so their places are found on a first visit. */
 async function findControls() {
   await open();
-  const find = async (label) => (await page.waitForFunction((label) => patchvale.screen().controls.findLast((control) => control.label === label), label)).jsonValue();
+  const find = async (label) => (await page.waitForFunction((label) => patchvale.screen().controls.findLast((control) => new RegExp(`^${label}$`).test(control.label)), label)).jsonValue();
   const [max, story, timeline] = [await find("Max"), await find("Story"), await find("Timeline")];
   await click(page, story);
-  return { max, story, timeline, why: await find("Why does the largest thrive?") };
+  return { max, story, timeline, why: await find("Why d.+") };
 }
 
 async function time(name, work) {

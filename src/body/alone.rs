@@ -27,8 +27,8 @@ impl Newborn {
         for (_, step) in STEPS {
             match step {
                 Step::Sense => {
-                    sensed.0 =
-                        Surroundings { terrain, food, scent, light }.sense(frame, life, genome, false, law)
+                    sensed.0 = Surroundings { terrain, food, scent: Some(scent), light }
+                        .sense(frame, life, genome, false, law)
                 }
                 Step::Think => {
                     let (minds, streams) = (from_mut(mind), from_mut(stream));
@@ -37,6 +37,7 @@ impl Newborn {
                         minds,
                         streams,
                         from_mut(&mut decision),
+                        false,
                         &law.brain,
                         crew,
                     );

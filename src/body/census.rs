@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
+use fearless_simd::dispatch;
 use serde::{Deserialize, Serialize};
 
 use super::{Frame, Heredity, Life, Lineage, Mind};
-use crate::brain::{Surprise, Temperament};
-use crate::engine::{Clock, Dice, Id, Place, Registrar, Stream, ensure};
+use crate::brain::{Coder, Surprise, Temperament};
+use crate::engine::{Clock, Crew, Dice, Id, Place, Registrar, Stream, ensure};
 
 /// Running totals of the bodies' births and deaths, and the names of their lineages.
 #[derive(Resource, Serialize, Deserialize)]
@@ -149,13 +150,11 @@ fn mean_speed(bodies: Query<(&Frame, &Life)>, clock: Res<Clock>) -> Option<f64> 
 }
 
 /// Of the models of those that are awake, and have seen how a prediction came out.
-fn mean_error(minds: Query<&Mind>) -> Option<f64> {
-    mean(
-        minds
-            .iter()
-            .filter(|mind| !mind.asleep && mind.surprise.moments > 0)
-            .map(|mind| mind.surprise.latest),
-    )
+fn mean_error(mut minds: Query<&mut Mind>, crew: Res<Crew>) -> Option<f64> {
+    let mut coder = Coder::default();
+    dispatch!(crew.level, simd => minds.iter_mut().for_each(|mut mind| mind.catch_up(simd, &mut coder)));
+    let surprises = minds.iter().filter(|mind| !mind.asleep).map(|mind| mind.forecast().surprise());
+    mean(surprises.filter(|surprise| surprise.moments > 0).map(|surprise| surprise.latest))
 }
 
 /// Summed in whole millionths, so that the order of the bodies cannot matter.

@@ -127,7 +127,7 @@ impl Crowd {
         radius: f32,
         crew: &Crew,
     ) -> impl Iterator<Item = ([(Entity, usize); 2], Vec2)> {
-        const BATCH: usize = 512;
+        const BATCH: usize = 256;
         let Self { nodes, nearest, .. } = self;
         nearest.resize(nodes.tags().len(), None);
         crew.each(nearest.chunks_mut(BATCH).enumerate(), |(job, nearest)| {

@@ -236,7 +236,7 @@ pub(super) fn die(
         census.kills += u64::from(life.killer.is_some());
         let fate =
             life.killer.map_or(if life.scorched { Fate::Burnt } else { Fate::Starved }, Fate::KilledBy);
-        let (life, genome, surprise) = (life.clone(), genome.clone(), mind.surprise);
+        let (life, genome, surprise) = (life.clone(), genome.clone(), mind.forecast().surprise());
         births_and_deaths.deaths.push(Death {
             id,
             tick: clock.tick,

@@ -46,7 +46,7 @@ pub use prices::{Bill, Prices};
 pub use senses::SenseLaw;
 pub(crate) use senses::Surroundings;
 pub use spawning::Removed;
-pub use thought::{Heredity, Mind};
+pub use thought::{Heredity, Mind, PromptForecasts};
 
 use crate::engine::{Clock, Cull, Id, Law, LawError, Registrar, Stream, Tool, ensure};
 use crate::ground::{HabitatsLaw, ScentLaw, Terrain};

@@ -18,6 +18,11 @@ trait Bodies {
     /// Adds the pushes between nodes of different bodies.
     fn add_contact(&mut self, _law: &PhysicsLaw) {}
 
+    /// Whether [`record`](Self::record) is to be called after every stage.
+    fn is_watched(&self) -> bool {
+        false
+    }
+
     /// Credits a force with what has happened to the watched body since the last record.
     fn record(&mut self, _force: &'static str) {}
 }
@@ -29,27 +34,46 @@ fn move_bodies(
     space: Space,
     footing: impl Fn(Cell) -> f32 + Sync,
 ) {
-    for substep in 0..law.substeps {
+    // Springs and grip take turns, and the last stage settles. A few bodies go through as many stages as they can
+    // before the next few begin, so that they are fetched once.
+    let (last, mut first) = (2 * law.substeps, 0);
+    for end in 0..=last {
+        if end != 0 && end != last && !bodies.is_watched() {
+            continue;
+        }
         bodies.each(|frames, forces| {
-            let few_at_a_time = frames.chunks(4).zip(forces.chunks_mut(4));
-            few_at_a_time.for_each(|(frames, forces)| Frame::pull_springs(frames, forces, law));
+            for (frames, forces) in frames.chunks_mut(4).zip(forces.chunks_mut(4)) {
+                for stage in first..end + 1 {
+                    match stage % 2 {
+                        _ if stage == last => frames.iter_mut().for_each(|frame| frame.settle(space)),
+                        0 => Frame::pull_springs(frames, forces, law),
+                        _ => frames
+                            .iter_mut()
+                            .zip(&mut *forces)
+                            .for_each(|(frame, forces)| frame.grip(forces, &footing)),
+                    }
+                }
+            }
         });
-        bodies.record("springs");
-        if substep == 0 {
+        first = end + 1;
+        if end != last {
+            bodies.record(["springs", "grip"][end as usize % 2]);
+        }
+        if end == 0 {
             bodies.add_contact(law);
             bodies.record("contact");
         }
-        bodies.each(|frames, forces| {
-            frames.iter_mut().zip(forces).for_each(|(frame, forces)| frame.grip(forces, &footing));
-        });
-        bodies.record("grip");
     }
-    bodies.each(|frames, _| frames.iter_mut().for_each(|frame| frame.settle(space)));
 }
 
-pub(super) fn flex(mut bodies: Query<(&mut Frame, &Decision)>, terrain: Res<Terrain>, law: Res<BodyLaw>) {
+pub(super) fn flex(
+    mut bodies: Query<(&mut Frame, &Decision)>,
+    terrain: Res<Terrain>,
+    law: Res<BodyLaw>,
+    crew: Res<Crew>,
+) {
     let (terrain, law) = (&*terrain, &law.physics);
-    bodies.iter_mut().for_each(|(mut frame, decision)| {
+    crew.each_entity(&mut bodies, 64, |(frame, decision)| {
         frame.flex(&decision.motor, law, |cell| terrain.hindered_footing(cell))
     });
 }
@@ -70,7 +94,7 @@ pub(super) struct AllBodies<'w, 's> {
 
 impl Bodies for AllBodies<'_, '_> {
     fn each(&mut self, work: impl Fn(&mut [Frame], &mut [NodeForces]) + Sync) {
-        const BATCH: usize = 96;
+        const BATCH: usize = 32;
         for (mut frames, mut forces) in
             self.bodies.contiguous_iter_mut().expect("bodies are stored in tables")
         {
@@ -90,6 +114,10 @@ impl Bodies for AllBodies<'_, '_> {
                 }
             }
         }
+    }
+
+    fn is_watched(&self) -> bool {
+        self.watched.is_some()
     }
 
     fn record(&mut self, force: &'static str) {

@@ -40,8 +40,8 @@ pub struct Surroundings<'a> {
     pub terrain: &'a Terrain,
     /// The units of food on each cell.
     pub food: &'a Grid<u8>,
-    /// The smell of food on each cell.
-    pub scent: &'a Grid<f32>,
+    /// The smell of food on each cell. `None` if another law gives the readings of scent and food.
+    pub scent: Option<&'a Grid<f32>>,
     /// Day and night.
     pub light: &'a Light,
 }
@@ -83,11 +83,11 @@ impl Surroundings<'_> {
         let signed = |share: f32| 2.0 * share - 1.0;
 
         let mut reading = [0.0; READINGS];
-        if !night {
+        if let Some(scent) = self.scent.filter(|_| !night) {
             [reading[SCENT_SIDE], reading[SCENT_AHEAD]] = senses.sniff(
                 frame,
                 #[inline(always)]
-                |place| self.scent.blend(place),
+                |place| scent.blend(place),
             );
             reading[FOOD_HERE] =
                 (f32::from(self.food.at(head.cell).unwrap_or(0)) / senses.full_food).at_most(1.0);

@@ -79,7 +79,8 @@ fn remove(world: &mut World, matches: impl Fn(&World, &Frame) -> bool) {
     let doomed = bodies.iter(world).sort::<&Id>().filter(|(_, _, frame, ..)| matches(world, frame));
     let doomed: Vec<_> = doomed
         .map(|(body, &id, frame, life, genome, mind)| {
-            let (place, life, genome, surprise) = (frame.head(), life.clone(), genome.clone(), mind.surprise);
+            let (place, life, genome, surprise) =
+                (frame.head(), life.clone(), genome.clone(), mind.forecast().surprise());
             let units = i64::from(life.energy) + frame.nodes().len() as i64;
             (body, units, Death { id, tick, place, fate: Fate::Removed, life, genome, surprise })
         })

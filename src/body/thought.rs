@@ -8,6 +8,7 @@ use fearless_simd::dispatch;
 use serde::{Deserialize, Serialize};
 
 use super::crowd::{Crowd, Encounter};
+use super::ecology::Foraging;
 use super::{BodyLaw, Exposure, Frame, Genome, Life, Surroundings};
 use crate::brain::layout::MOTORS;
 use crate::brain::{Brain, BrainLaw, Effort, Percept, Scratch};
@@ -22,6 +23,11 @@ pub struct Mind(pub Brain);
 /// The genome that a body was born with.
 #[derive(Component, Clone, Deref, Serialize, Deserialize)]
 pub struct Heredity(pub Arc<Genome>);
+
+/// While a world has this resource, its brains put off no prediction, so [`Brain::forecast`] costs nothing. Insert it if
+/// you read every brain's forecast on every tick. It changes no result.
+#[derive(Resource)]
+pub struct PromptForecasts;
 
 thread_local! {
     static SCRATCH: RefCell<Box<Scratch>> = RefCell::default();
@@ -45,13 +51,15 @@ pub(super) fn sense(
     terrain: Res<Terrain>,
     food: Res<Food>,
     scent: Res<Scent>,
+    foraging: Option<Res<Foraging>>,
     light: Res<Light>,
     law: Res<BodyLaw>,
     crew: Res<Crew>,
 ) {
     const BATCH: usize = 64;
     let (crowd, law) = (&*crowd, &*law);
-    let around = Surroundings { terrain: &terrain, food: &food, scent: &scent, light: &light };
+    let scent = foraging.is_none().then_some(&**scent);
+    let around = Surroundings { terrain: &terrain, food: &food, scent, light: &light };
     for table in bodies.contiguous_iter_mut().expect("bodies are stored in tables") {
         let (frames, lives, exposures, genomes, mut encounters, mut sensed) = table;
         let batches = encounters.chunks_mut(BATCH).zip(sensed.chunks_mut(BATCH));
@@ -72,15 +80,17 @@ pub(super) fn sense(
 pub(super) fn think(
     mut bodies: Query<(&Sensed, &mut Mind, &mut Stream, &mut Decision)>,
     law: Res<BodyLaw>,
+    prompt: Option<Res<PromptForecasts>>,
     crew: Res<Crew>,
 ) {
-    const BATCH: usize = 24;
-    let (law, crew) = (&law.brain, &*crew);
+    // Nothing fetches a batch's first brain in good time, so batches are as long as sharing allows.
+    let batch = bodies.iter().len().div_ceil(6 * crew.threads()).clamp(8, 128);
+    let (law, prompt, crew) = (&law.brain, prompt.is_some(), &*crew);
     for table in bodies.contiguous_iter_mut().expect("bodies are stored in tables") {
         let (sensed, mut minds, mut streams, mut decisions) = table;
-        let batches = minds.chunks_mut(BATCH).zip(streams.chunks_mut(BATCH)).zip(decisions.chunks_mut(BATCH));
-        crew.each(batches.zip(sensed.chunks(BATCH)), |(((minds, streams), decisions), sensed)| {
-            think_in_turn(sensed, minds, streams, decisions, law, crew);
+        let batches = minds.chunks_mut(batch).zip(streams.chunks_mut(batch)).zip(decisions.chunks_mut(batch));
+        crew.each(batches.zip(sensed.chunks(batch)), |(((minds, streams), decisions), sensed)| {
+            think_in_turn(sensed, minds, streams, decisions, prompt, law, crew);
         });
     }
 }
@@ -91,6 +101,7 @@ pub(super) fn think_in_turn(
     minds: &mut [Mind],
     streams: &mut [Stream],
     decisions: &mut [Decision],
+    prompt: bool,
     law: &BrainLaw,
     crew: &Crew,
 ) {
@@ -99,12 +110,14 @@ pub(super) fn think_in_turn(
         dispatch!(crew.level, simd => for index in 0..minds.len() {
             prefetch(simd, minds.get(index + 2..index + 3).unwrap_or_default());
             if let Some(next) = minds.get(index + 1) {
-                next.prefetch(simd);
+                next.prefetch(simd, prompt);
             }
             let mind = &mut minds[index];
             mind.decide(simd, &sensed[index].0, &mut streams[index], law, scratch);
+            if prompt {
+                mind.catch_up(simd, &mut scratch.coder);
+            }
             decisions[index] = Decision { motor: *mind.motor(), effort: mind.effort };
         });
-        dispatch!(crew.level, simd => minds.iter_mut().for_each(|mind| mind.recall(simd)));
     });
 }

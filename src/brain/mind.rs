@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::*;
 use super::{
-    Aim, BrainLaw, Code, Coder, Learner, Patch, PatchGenes, Planner, Records, Row, Sleep, Temperament, Window,
+    Aim, BrainLaw, Code, Coder, Learner, Patch, PatchGenes, Planner, Records, Row, Sleep, Surprise,
+    Temperament, Window,
 };
 use crate::engine::Stream;
-use crate::engine::lanes::set_bits;
+use crate::engine::lanes::{prefetch, set_bits};
 use crate::engine::maths::direction;
 
 /// What a body tells its brain each tick.
@@ -43,19 +44,6 @@ pub struct Effort {
     pub kept_moments: u32,
 }
 
-/// The model's mean squared error, beside that of predicting no change.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Surprise {
-    /// The error of the last prediction.
-    pub latest: f32,
-    /// The errors summed over its life.
-    pub total: f64,
-    /// What that sum would be if it had always predicted no change.
-    pub total_if_no_change: f64,
-    /// How many predictions those sums cover.
-    pub moments: u64,
-}
-
 /// Working memory, shared by all the brains that one thread runs.
 #[derive(Default)]
 pub struct Scratch {
@@ -68,15 +56,15 @@ pub struct Scratch {
 }
 
 /// A body's brain: a policy that acts, a model that predicts, and whatever records, plans and sleep its genes give it.
-/// The fields are public to be read. Only [`Brain::think`] should change them.
+/// The fields are public to be read. Only [`Brain::think`] should change them, and [`Brain::forecast`] gives
+/// what the model predicts.
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Brain {
     /// The model's input: this tick's reading and clock, and the motor being executed.
     pub input: Row,
-    /// What the model expects of the next tick.
-    pub prediction: Row,
-    /// What the model had predicted of this tick.
-    pub expected: Row,
+    pub(super) prediction: Row,
+    pub(super) expected: Row,
     /// How the senses changed over the last tick.
     pub outcome: Row,
     /// The patch that turns senses into motor commands.
@@ -85,14 +73,13 @@ pub struct Brain {
     pub model: Patch,
     /// The policy's latest moments.
     pub policy_window: Window,
-    /// The model's latest moments.
-    pub model_window: Window,
+    pub(super) model_window: Window,
     /// The fast memory that corrects the model, if its genes give it one.
-    pub records: Option<Records>,
+    pub records: Option<Box<Records>>,
     /// What it keeps to dream, if it is a sleeper.
     pub sleep: Option<Sleep>,
     /// The record cells that each moment of the window read.
-    codes: [Code; WINDOW],
+    pub(super) codes: Box<[Code; WINDOW]>,
     /// Its genes, as the world's settings let them act.
     pub temperament: Temperament,
     /// The policy's motor with its noise, before any plan repaired it.
@@ -101,8 +88,7 @@ pub struct Brain {
     pub plan: Vec<[f32; MUSCLES]>,
     /// What it is charged for this tick.
     pub effort: Effort,
-    /// How well its model has predicted.
-    pub surprise: Surprise,
+    pub(super) surprise: Surprise,
     /// Whether it is asleep now.
     pub asleep: bool,
     /// How many times a plan changed the motor, and the outcome was better for it.
@@ -149,7 +135,7 @@ impl Brain {
             policy_window: Window::new(&policy),
             model_window: Window::new(&model),
             records: (temperament.record_cells > 0)
-                .then(|| Records::new(temperament.record_cells as usize, &model)),
+                .then(|| Box::new(Records::new(temperament.record_cells as usize, &model))),
             sleep: temperament.sleeps().then(|| Sleep::new(law)),
             policy,
             model,
@@ -176,8 +162,8 @@ impl Brain {
             && self.model.fits(model)
             && self.policy_window.fits(&self.policy)
             && self.model_window.fits(&self.model)
-            && self.policy_window.len() == self.model_window.len()
-            && self.records.as_ref().is_none_or(|records| records.fits(&self.model, &self.codes))
+            && self.policy_window.len() == self.model_window.noted()
+            && self.records.as_ref().is_none_or(|records| records.fits(&self.model, &*self.codes))
             && self.temperament.horizon as usize <= WINDOW
             && self.temperament.plan_radius >= 0.0
     }
@@ -185,11 +171,6 @@ impl Brain {
     /// The motor being executed.
     pub fn motor(&self) -> &[f32; MOTORS] {
         self.input[MOTOR..].first_chunk().expect("the input holds the motor")
-    }
-
-    /// The record cells that this tick's reading lit.
-    pub fn code(&self) -> Option<&Code> {
-        self.records.as_ref().and(self.codes[..self.model_window.len()].last())
     }
 
     /// A bit for each prediction that the body can check.
@@ -207,10 +188,10 @@ impl Brain {
         scratch: &mut Scratch,
     ) {
         self.decide(simd, percept, stream, law, scratch);
-        self.recall(simd);
+        self.catch_up(simd, &mut scratch.coder);
     }
 
-    /// All of [`Brain::think`] but the record read, so that other brains can think while those cells are fetched.
+    /// Like [`Brain::think`], but it puts off the predictions that no plan needs.
     #[simd]
     pub(crate) fn decide<S: Simd>(
         &mut self,
@@ -221,10 +202,10 @@ impl Brain {
         scratch: &mut Scratch,
     ) {
         self.effort.passes = 0;
-        if !self.model_window.is_empty() {
+        if self.model_window.noted() > 0 {
             self.learn_outcome(simd, percept);
         }
-        if self.model_window.is_full() {
+        if self.model_window.noted() == WINDOW {
             self.close_window(simd, law, scratch);
         }
         self.input[..READINGS].copy_from_slice(&percept.reading);
@@ -235,7 +216,10 @@ impl Brain {
             if self.temperament.plans() {
                 self.repair(simd, law, scratch);
             }
-            self.predict(simd, scratch);
+            self.model_window.note(&self.input);
+            if self.temperament.plans() {
+                self.catch_up(simd, &mut scratch.coder);
+            }
         }
 
         let model_learns = self.sleep.is_none() || (self.asleep && self.effort.passes > 0);
@@ -250,14 +234,10 @@ impl Brain {
         let known = self.known();
         self.outcome = Row::of(&percept.reading).minus(simd, &self.input, known & !(1 << GAIN));
         self.outcome[GAIN] = percept.gain.clamp(-1.0, 1.0);
-        self.expected = self.prediction;
-        self.model_window.teach(simd, &self.outcome, known);
-
-        let share = 1.0 / known.count_ones() as f32;
-        self.surprise.latest = self.expected.minus(simd, &self.outcome, known).length_squared(simd) * share;
-        self.surprise.total += f64::from(self.surprise.latest);
-        self.surprise.total_if_no_change += f64::from(self.outcome.length_squared(simd) * share);
-        self.surprise.moments += 1;
+        self.model_window.note_target(&self.outcome, known);
+        if self.model_window.waiting() == 0 {
+            self.judge_prediction(simd, self.model_window.len() - 1);
+        }
 
         // An imagined improvement is not a fact, so the policy learns only a repair that paid.
         if self.cost_to_beat.take().is_some_and(|cost| self.temperament.drives.cost(&self.outcome) < cost) {
@@ -268,9 +248,10 @@ impl Brain {
 
     #[inline(always)]
     fn close_window<S: Simd>(&mut self, simd: S, law: &BrainLaw, scratch: &mut Scratch) {
+        self.catch_up(simd, &mut scratch.coder);
         let Temperament { slow_rate, record_rate, .. } = self.temperament;
         if let Some(records) = &mut self.records {
-            records.write_window(simd, &self.model_window, &self.codes, record_rate);
+            records.write_window(simd, &self.model_window, &*self.codes, record_rate);
             records.adapt(simd, &self.model_window, law);
         }
         if let Some(sleep) = &mut self.sleep {
@@ -287,6 +268,9 @@ impl Brain {
 
     #[inline(always)]
     fn follow_the_sun<S: Simd>(&mut self, simd: S, night: bool, law: &BrainLaw, scratch: &mut Scratch) {
+        if night && self.sleep.is_some() && !self.asleep {
+            self.catch_up(simd, &mut scratch.coder);
+        }
         let Some(sleep) = &mut self.sleep else { return };
         if night && !self.asleep {
             // The unfinished window is let go, since the weights that made it are about to move.
@@ -294,13 +278,20 @@ impl Brain {
             self.model_window.roll();
             self.proposal = [0.0; MOTORS];
             self.input[MOTOR..INPUTS].fill(0.0);
-            sleep.dusk(simd, &self.model, self.records.as_ref(), scratch);
+            sleep.dusk(simd, &self.model, self.records.as_deref(), scratch);
         }
         if night {
             self.effort.passes +=
                 u32::from(sleep.dream(simd, &mut self.model, self.temperament.slow_rate, law, scratch));
         } else if self.asleep {
-            sleep.dawn(simd, &self.model, self.records.as_mut(), self.temperament.record_rate, law, scratch);
+            sleep.dawn(
+                simd,
+                &self.model,
+                self.records.as_deref_mut(),
+                self.temperament.record_rate,
+                law,
+                scratch,
+            );
         }
         self.asleep = night;
     }
@@ -334,7 +325,7 @@ impl Brain {
             drives: self.temperament.drives,
             horizon: self.temperament.horizon as usize,
         };
-        let records = self.records.as_ref().map(|records| (records, coder));
+        let records = self.records.as_deref().map(|records| (records, coder));
         let plan =
             planner.plan(simd, &aim, self.muscles, self.temperament.plan_radius, records, learner, law);
         self.effort.passes += plan.passes;
@@ -343,34 +334,18 @@ impl Brain {
         self.input[MOTOR..MOTOR + MUSCLES].copy_from_slice(&plan.commands[0]);
     }
 
+    /// Asks for the memory that this brain's next tick will need. `prompt` is whether it will put nothing off.
     #[inline(always)]
-    fn predict<S: Simd>(&mut self, simd: S, scratch: &mut Scratch) {
-        let moment = self.model_window.len();
-        self.prediction = self.model_window.push(simd, &self.model, &self.input);
-        if let Some(records) = &self.records {
-            self.codes[moment] =
-                records.code(simd, &self.input, self.model_window.latest(), &mut scratch.coder);
-            records.prefetch(simd, &self.codes[moment]);
+    pub(crate) fn prefetch<S: Simd>(&self, simd: S, prompt: bool) {
+        let closes = self.model_window.noted() == WINDOW;
+        if !self.asleep {
+            self.model_window.prefetch(simd, closes);
+            self.policy_window.prefetch(simd, false);
+            prefetch(simd, &self.policy.quads);
         }
-    }
-
-    /// Ends a tick that [`Brain::decide`] began: adds the record read to the prediction.
-    #[inline(always)]
-    pub(crate) fn recall<S: Simd>(&mut self, simd: S) {
-        if let Some((records, code)) = self.records.as_ref().zip(self.code()) {
-            self.prediction = self.prediction.plus(simd, &records.read(simd, code));
-        }
-    }
-
-    /// Asks for the memory that this brain's next tick will need.
-    #[inline(always)]
-    pub(crate) fn prefetch<S: Simd>(&self, simd: S) {
-        self.model_window.prefetch(simd, true);
-        self.policy_window.prefetch(simd, false);
-        self.policy.prefetch(simd);
-        self.model.prefetch(simd);
-        if let Some(records) = self.records.as_ref().filter(|_| self.model_window.is_full()) {
-            self.codes.iter().for_each(|code| records.prefetch(simd, code));
+        if prompt || closes || self.asleep || self.temperament.plans() {
+            prefetch(simd, &self.model.quads);
+            prefetch(simd, self.records.as_deref().map_or(&[], std::slice::from_ref));
         }
     }
 }

@@ -27,9 +27,11 @@ impl Records {
     /// An empty table for a newborn model. `cells` is a multiple of 16.
     pub fn new(cells: usize, model: &Patch) -> Self {
         let mut scales = [Lanes::default(); MOST_BLOCKS];
-        for (scales, block) in scales.iter_mut().zip(&model.blocks) {
+        let in_use = &mut bytemuck::cast_slice_mut(&mut scales)[..model.blocks().len() * LANES];
+        for (channel, scale) in in_use.iter_mut().enumerate() {
             // With a retention of sigmoid(g), τ is 1 + exp(g).
-            scales.0 = block.gate[BIAS].0.map(|gate| (1.0 + 2.0 * libm::expf(gate.at_most(20.0))).sqrt());
+            let [gate, _] = model.weights_in(BIAS, channel);
+            *scale = (1.0 + 2.0 * libm::expf(gate.at_most(20.0))).sqrt();
         }
         let (table, mean) = (vec![Row::default(); cells], Units::default());
         Self { table, scales, mean, norm: 1.0, seen: 0, channels: model.channels() }

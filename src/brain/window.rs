@@ -13,7 +13,8 @@ pub(super) struct Moment {
     pub input: Row,
     /// `C h + c`
     pub readout: Row,
-    /// The readout less its target, and zero where the target is unknown.
+    /// The readout less its target, and zero where the target is unknown. From [`Window::note_target`] until
+    /// [`Window::find_error`], it is the target.
     pub error: Row,
 }
 
@@ -27,6 +28,9 @@ pub struct Window {
     pulses: Vec<Pulse>,
     blocks: usize,
     len: usize,
+    /// The moments after those, which have an input but have not been run.
+    #[serde(skip)]
+    waiting: usize,
 }
 
 impl Default for Window {
@@ -39,16 +43,23 @@ impl Default for Window {
 impl Window {
     /// An empty window, from a context of zero.
     pub fn new(patch: &Patch) -> Self {
-        Self::of_blocks(patch.blocks.len())
+        Self::of_blocks(patch.blocks().len())
     }
 
     fn of_blocks(blocks: usize) -> Self {
         let pulses = vec![Pulse::default(); (WINDOW + 1) * blocks];
-        Self { moments: vec![Moment::default(); WINDOW], known: [0; WINDOW], pulses, blocks, len: 0 }
+        Self {
+            moments: vec![Moment::default(); WINDOW],
+            known: [0; WINDOW],
+            pulses,
+            blocks,
+            len: 0,
+            waiting: 0,
+        }
     }
 
     pub(super) fn fits(&self, patch: &Patch) -> bool {
-        let blocks = patch.blocks.len();
+        let blocks = patch.blocks().len();
         self.len <= WINDOW
             && (self.moments.len(), self.blocks, self.pulses.len()) == (WINDOW, blocks, (WINDOW + 1) * blocks)
     }
@@ -90,13 +101,27 @@ impl Window {
         self.moments[..self.len].last().map(|moment| (&moment.input, &moment.readout))
     }
 
-    /// Asks for the moments that the next tick touches: all of them if it ends the window.
+    /// How many moments have been noted and not yet run.
     #[inline(always)]
-    pub(super) fn prefetch<S: Simd>(&self, simd: S, learning: bool) {
-        let first = if self.is_full() && learning { 0 } else { self.len.saturating_sub(1) };
-        let end = (self.len + 1).min(WINDOW);
+    pub(super) fn waiting(&self) -> usize {
+        self.waiting
+    }
+
+    /// How many moments it has, counting those that wait.
+    #[inline(always)]
+    pub(super) fn noted(&self) -> usize {
+        self.len + self.waiting
+    }
+
+    /// Asks for the moments that the next tick touches, or for all of them.
+    #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self, simd: S, all: bool) {
+        let first = if all { 0 } else { self.noted().saturating_sub(1) };
+        let end = (self.noted() + 1).min(WINDOW);
         prefetch(simd, &self.moments[first..end]);
-        prefetch(simd, &self.pulses[first * self.blocks..(end + 1) * self.blocks]);
+        if all || self.waiting == 0 {
+            prefetch(simd, &self.pulses[first * self.blocks..(end + 1) * self.blocks]);
+        }
     }
 
     /// Runs the patch for one more moment, and gives its readout.
@@ -110,12 +135,46 @@ impl Window {
         readout
     }
 
+    /// Adds a moment that waits to be run.
+    #[inline(always)]
+    pub(super) fn note(&mut self, input: &Row) {
+        let moment = self.noted();
+        self.moments[moment].input = *input;
+        self.waiting += 1;
+    }
+
+    /// Runs the patch for the first moment that waits, and gives that moment's input.
+    #[inline(always)]
+    pub(super) fn run_next_waiting<S: Simd>(&mut self, simd: S, patch: &Patch) -> Option<Row> {
+        self.waiting = self.waiting.checked_sub(1)?;
+        let input = self.moments[self.len].input;
+        self.push(simd, patch, &input);
+        Some(input)
+    }
+
     /// Gives the latest moment its target, for the outputs whose bit is set in `known`.
     #[inline(always)]
     pub fn teach<S: Simd>(&mut self, simd: S, target: &Row, known: u32) {
         let moment = &mut self.moments[self.len - 1];
         moment.error = moment.readout.minus(simd, target, known);
         self.known[self.len - 1] = known;
+    }
+
+    /// Keeps the target of the latest moment, which may still be waiting, for [`find_error`](Self::find_error).
+    #[inline(always)]
+    pub(super) fn note_target(&mut self, target: &Row, known: u32) {
+        let moment = self.noted() - 1;
+        (self.moments[moment].error, self.known[moment]) = (*target, known);
+    }
+
+    /// Teaches a moment that has been run the target that was noted for it, if one was. Gives that and its known outputs.
+    #[inline(always)]
+    pub(super) fn find_error<S: Simd>(&mut self, simd: S, moment: usize) -> Option<(Row, u32)> {
+        let known = Some(self.known[moment]).filter(|&known| known != 0)?;
+        let Moment { readout, error, .. } = &mut self.moments[moment];
+        let target = *error;
+        *error = readout.minus(simd, &target, known);
+        Some((target, known))
     }
 
     /// ½ mean(error²) over a full window's moments and outputs.
@@ -145,6 +204,6 @@ impl Window {
 
     /// Empties the window, and begins from a context of zero.
     pub fn start_at_rest(&mut self, patch: &Patch) {
-        self.start_from(&[Pulse::default(); MOST_BLOCKS][..patch.blocks.len()]);
+        self.start_from(&[Pulse::default(); MOST_BLOCKS][..patch.blocks().len()]);
     }
 }

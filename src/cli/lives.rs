@@ -166,7 +166,7 @@ pub(super) fn living(world: &Simulation) -> impl Iterator<Item = Lived<'_>> {
         id,
         genome,
         life,
-        surprise: mind.surprise,
+        surprise: mind.forecast().surprise(),
         end: None,
     })
 }

@@ -5,14 +5,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::progress;
+use super::console::{progress, say};
 use super::failure::Failure;
 use super::options::{CrewOptions, whole};
 use super::outputs::Outputs;
 use crate::engine::Crew;
 use crate::engine::files::read_text;
 use crate::history::Chronicle;
+use crate::lab::Threads;
 use crate::lab::why::{Staging, Subject};
+use crate::scene::Scene;
 
 /// Test why a species of a chronicle thrives, or why a lineage took its world
 #[derive(Args)]
@@ -28,7 +30,7 @@ pub(super) struct Why {
     /// Also write a report with charts
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Fresh worlds for each contest; more give narrower intervals
+    /// The most fresh worlds for each contest; more give narrower intervals
     #[arg(long, value_name = "N", default_value_t = Staging::USUAL.seeds, value_parser = whole::<u32>(2..=10_000))]
     seeds: u32,
     /// The length of each contest
@@ -56,8 +58,11 @@ impl Why {
         };
         let (staging, crew) =
             (Staging { seeds: self.seeds, ticks: self.ticks }, self.crew.crew_or(Crew::on_all_cores));
-        let answer =
-            subject.explain(&chronicle, staging, &crew, report).map_err(|error| bad(error.to_string()))?;
+        let (known, tell) = (Scene::default(), |verdict| bar.suspend(|| say(verdict)));
+        let answer = Threads::finish(&crew, &known, async |threads| {
+            subject.explain_on(&known, &chronicle, staging, threads, report, tell).await
+        });
+        let answer = answer.map_err(|error| bad(error.to_string()))?;
         drop(bar);
         if let Some(html) = html {
             html.write(answer.to_html().as_bytes())?;

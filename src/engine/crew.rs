@@ -1,22 +1,29 @@
 //! The threads and the SIMD level that a world runs on. Neither changes a single bit of any result.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use bevy::ecs::query::{ArchetypeFilter, ContiguousQueryData};
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::tasks::futures_lite::future::yield_now;
 use bevy::tasks::{TaskPool, TaskPoolBuilder};
 use fearless_simd::{Level, dispatch};
 
-use super::Space;
+use super::Columns;
 
 /// How long a thread looks out for more to do before it sleeps. Waking it takes as long as many of a tick's jobs do.
 const VIGIL: Duration = Duration::from_micros(300);
 
 /// The cells of a sheet that one thread fills at a time.
 const CELLS_A_JOB: usize = 1 << 16;
+
+thread_local! {
+    /// This thread's number in its crew. The caller's is 0.
+    static NUMBER: Cell<usize> = const { Cell::new(0) };
+}
 
 /// What the helpers that are staying awake share.
 #[derive(Default)]
@@ -75,8 +82,11 @@ impl Default for Crew {
 impl Crew {
     /// A crew at the best SIMD level that this processor has.
     pub fn new(threads: usize) -> Self {
-        let helpers =
-            (threads > 1).then(|| Arc::new(TaskPoolBuilder::new().num_threads(threads - 1).build()));
+        let helpers = (threads > 1).then(|| {
+            let next = AtomicUsize::new(1);
+            let pool = TaskPoolBuilder::new().on_thread_spawn(move || NUMBER.set(next.fetch_add(1, Relaxed)));
+            Arc::new(pool.num_threads(threads - 1).build())
+        });
         Self { helpers, vigil: default(), level: Level::new() }
     }
 
@@ -91,41 +101,56 @@ impl Crew {
     }
 
     /// Does every job, in no particular order. A job should be worth about 20 µs or more.
-    pub fn each<J>(&self, jobs: impl ExactSizeIterator<Item = J> + Send, work: impl Fn(J) + Sync) {
-        let Some(pool) = self.helpers.as_ref().filter(|_| jobs.len() > 1) else {
+    pub fn each<J: Send>(&self, jobs: impl Iterator<Item = J>, work: impl Fn(J) + Sync) {
+        let Some(pool) = self.helpers.as_ref().filter(|_| !matches!(jobs.size_hint(), (_, Some(0 | 1))))
+        else {
             return jobs.for_each(work);
         };
-        let helpers = pool.thread_num().min(jobs.len() - 1);
-        let jobs = Mutex::new(jobs);
-        let next = || jobs.lock().expect("taking a job does not panic").next();
-        let take_jobs = || std::iter::from_fn(next).for_each(&work);
-        let working = AtomicUsize::new(helpers);
+        let jobs: Vec<_> = jobs.map(|job| Mutex::new(Some(job))).collect();
+        let take = |number: usize| jobs[number].lock().expect("taking a job does not panic").take();
+        self.share_out(pool, jobs.len(), &|number| take(number).into_iter().for_each(&work));
+    }
+
+    /// Each thread has its own stretch of the jobs, so that one system after another finds the same entities in its
+    /// cache. When it has done those, it takes from the far ends of the others' stretches.
+    fn share_out(&self, pool: &TaskPool, jobs: usize, work: &(dyn Fn(usize) + Sync)) {
+        let threads = self.threads().min(jobs).max(1);
+        let stretches: Vec<_> = (0..threads)
+            .map(|thread| Mutex::new(thread * jobs / threads..(thread + 1) * jobs / threads))
+            .collect();
+        let take_jobs = |own: usize| {
+            let stretch = |thread: usize| stretches[thread % threads].lock().expect("a range does not panic");
+            std::iter::from_fn(|| stretch(own).next()).for_each(work);
+            for other in own + 1..own + threads {
+                std::iter::from_fn(|| stretch(other).next_back()).for_each(work);
+            }
+        };
+        let working = AtomicUsize::new(threads - 1);
         pool.scope(|scope| {
-            for _ in 0..helpers {
+            for _ in 1..threads {
                 scope.spawn(async {
-                    take_jobs();
+                    take_jobs(NUMBER.get());
                     working.fetch_sub(1, Relaxed);
                 });
             }
-            self.vigil.keep(pool, helpers);
-            take_jobs();
+            self.vigil.keep(pool, threads - 1);
+            take_jobs(0);
             wait_for(VIGIL, || working.load(Relaxed) == 0);
         });
     }
 
-    /// Does a job for each of several sheets over a space, with the crew that is to fill that sheet. Small sheets get a
-    /// thread each, and large ones get all the threads in turn.
-    pub(crate) fn each_sheet<J>(
+    /// Does the same work on every entity of a query, in no particular order. `batch` is how many are worth a job.
+    pub fn each_entity<'w, 's, D: ContiguousQueryData, F: ArchetypeFilter>(
         &self,
-        space: Space,
-        jobs: impl ExactSizeIterator<Item = J> + Send,
-        work: impl Fn(J, &Self) + Sync,
-    ) {
-        if space.area() > CELLS_A_JOB as u64 {
-            return jobs.for_each(|job| work(job, self));
+        entities: &'w mut Query<'_, 's, D, F>,
+        batch: usize,
+        work: impl Fn(<D::Contiguous<'w, 's> as Columns>::Row) + Sync,
+    ) where
+        D::Contiguous<'w, 's>: Columns,
+    {
+        for table in entities.contiguous_iter_mut().expect("its components are stored in tables") {
+            self.each(table.batches(batch), |rows| rows.for_each(&work));
         }
-        let alone = Self { helpers: None, ..self.clone() };
-        self.each(jobs, |job| work(job, &alone));
     }
 
     /// Runs plain loops compiled for this crew's SIMD level. Mark the closure `#[inline(always)]`.

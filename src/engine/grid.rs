@@ -145,21 +145,44 @@ impl<T: Copy> Grid<T> {
     where
         T: Add<Output = T> + Mul<f32, Output = T>,
     {
-        let Place { cell, offset } = Place::new(place.cell, place.offset - 0.5);
-        let size = self.space.size();
-        let (near, far) = if self.space.contains(cell) && self.space.contains(cell + 1) {
+        self.blend_corners(Corners::around(place, self.space))
+    }
+
+    /// Like [`blend`](Self::blend), for a place that several grids of one world are read at.
+    #[inline(always)]
+    pub(crate) fn blend_corners(&self, Corners { rows, columns, offset }: Corners) -> T
+    where
+        T: Add<Output = T> + Mul<f32, Output = T>,
+    {
+        let along = |row: usize| {
+            self.cells[row + columns[0]] * (1.0 - offset.x) + self.cells[row + columns[1]] * offset.x
+        };
+        along(rows[0]) * (1.0 - offset.y) + along(rows[1]) * offset.y
+    }
+}
+
+/// The four cells nearest to a place, and where it lies between their middles.
+#[derive(Clone, Copy)]
+pub(crate) struct Corners {
+    /// Where their rows begin.
+    rows: [usize; 2],
+    columns: [usize; 2],
+    offset: Vec2,
+}
+
+impl Corners {
+    #[inline(always)]
+    pub fn around(place: Place, space: Space) -> Self {
+        let (Place { cell, offset }, size) = (Place::new(place.cell, place.offset - 0.5), space.size());
+        let (near, far) = if space.contains(cell) && space.contains(cell + 1) {
             (cell, cell + 1)
-        } else if self.space.edges == Edges::Torus {
+        } else if space.edges == Edges::Torus {
             (cell.rem_euclid(size), (cell + 1).rem_euclid(size))
         } else {
             (cell.clamp(Cell::ZERO, size - 1), (cell + 1).clamp(Cell::ZERO, size - 1))
         };
-        let along = |y: i32| {
-            let start = y as usize * size.x as usize;
-            self.cells[start + near.x as usize] * (1.0 - offset.x)
-                + self.cells[start + far.x as usize] * offset.x
-        };
-        along(near.y) * (1.0 - offset.y) + along(far.y) * offset.y
+        let rows = [near.y as usize * size.x as usize, far.y as usize * size.x as usize];
+        Self { rows, columns: [near.x as usize, far.x as usize], offset }
     }
 }
 

@@ -55,6 +55,13 @@ pub fn sum<S: Simd>(value: f32x16<S>) -> f32 {
     (a + c) + (b + d)
 }
 
+/// Makes the two first halves one vector, and the two second halves the other.
+#[inline(always)]
+pub(crate) fn swap_halves<S: Simd>([a, b]: [f32x16<S>; 2]) -> [f32x16<S>; 2] {
+    let (a, b) = (a.split(), b.split());
+    [a.0.combine(b.0), a.1.combine(b.1)]
+}
+
 /// The hyperbolic tangent of each lane, as [`maths::tanh`](super::maths::tanh) gives it.
 #[inline(always)]
 pub fn tanh<S: Simd>(x: f32x16<S>) -> f32x16<S> {

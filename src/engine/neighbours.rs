@@ -47,6 +47,12 @@ impl Axis {
         ((u64::from(coordinate << self.folds) * u64::from(self.buckets)) >> 32) as usize
     }
 
+    /// Whether a bucket has a neighbour on either side, with no seam between.
+    #[inline(always)]
+    fn is_inside(self, bucket: usize) -> bool {
+        bucket > 0 && bucket + 1 < self.buckets as usize
+    }
+
     /// A bucket and its two neighbours, as one range and the remainder that the seam cuts off.
     #[inline(always)]
     fn around(self, bucket: usize) -> [Range<usize>; 2] {
@@ -164,33 +170,73 @@ impl Neighbours {
         Spot(self.xs[slot] as u32, self.ys[slot] as u32)
     }
 
+    /// The same for two spots only if they have the same [`runs`](Self::runs).
+    #[inline(always)]
+    pub(crate) fn bucket(&self, spot: Spot) -> usize {
+        self.rows.bucket(spot.1) * self.columns.buckets as usize + self.columns.bucket(spot.0)
+    }
+
+    /// The first and the end of each run of slots that may be within reach of a spot. They are written into `room`.
+    #[inline(always)]
+    pub(crate) fn runs<'a>(&self, spot: Spot, room: &'a mut [[u32; 2]; 6]) -> &'a [[u32; 2]] {
+        let (column, row) = (self.columns.bucket(spot.0), self.rows.bucket(spot.1));
+        let stride = self.columns.buckets as usize;
+        if self.columns.is_inside(column) && self.rows.is_inside(row) {
+            let starts = &self.starts[(row - 1) * stride + column - 1..][..2 * stride + 4];
+            for (run, first) in room.iter_mut().zip([0, stride, 2 * stride]) {
+                *run = [starts[first], starts[first + 3]];
+            }
+            return &room[..3];
+        }
+        self.runs_at_an_edge(column, row, room)
+    }
+
+    fn runs_at_an_edge<'a>(&self, column: usize, row: usize, room: &'a mut [[u32; 2]; 6]) -> &'a [[u32; 2]] {
+        let mut count = 0;
+        for row in self.rows.around(row).into_iter().flatten() {
+            let starts = &self.starts[row * self.columns.buckets as usize..];
+            for columns in self.columns.around(column).into_iter().filter(|columns| !columns.is_empty()) {
+                room[count] = [starts[columns.start], starts[columns.end]];
+                count += 1;
+            }
+        }
+        &room[..count]
+    }
+
+    /// The two coordinates of the points in sixteen slots.
+    #[inline(always)]
+    pub(crate) fn coordinates(&self, first: usize) -> [&[i32]; 2] {
+        [&self.xs[first..first + LANES], &self.ys[first..first + LANES]]
+    }
+
+    /// From a spot to the points with these coordinates: cells eastward, cells southward, and the distance squared.
+    #[inline(always)]
+    pub(crate) fn ways<S: Simd, I, F>(&self, spot: Spot, xs: I, ys: I) -> [F; 3]
+    where
+        I: SimdInt<S, Element = i32>,
+        F: SimdFloat<S, Element = f32> + SimdCvtFloat<I>,
+    {
+        let east = F::float_from(xs - spot.0 as i32) * self.cells_per_unit.x;
+        let south = F::float_from(ys - spot.1 as i32) * self.cells_per_unit.y;
+        [east, south, east * east + south * south]
+    }
+
     /// Shows `visit` every point within `radius` of `spot` exactly once, one at the spot itself too.
     /// The radius is at most the reach of the last sort. Mark the closure `#[inline(always)]`.
     #[inline(always)]
     pub fn scan<S: Simd>(&self, simd: S, spot: Spot, radius: f32, mut visit: impl FnMut(Near<S>)) {
-        let [columns, more_columns] = self.columns.around(self.columns.bucket(spot.0));
-        let [rows, more_rows] = self.rows.around(self.rows.bucket(spot.1));
-        let stride = self.columns.buckets as usize;
-        let mut runs = [(0, 0); 6];
-        let mut count = 0;
-        for row in rows.chain(more_rows) {
-            let starts = &self.starts[row * stride..][..=stride];
-            runs[count] = (starts[columns.start], starts[columns.end]);
-            count += 1;
-            if !more_columns.is_empty() {
-                runs[count] = (starts[more_columns.start], starts[more_columns.end]);
-                count += 1;
-            }
+        let mut room = [[0; 2]; 6];
+        let runs = self.runs(spot, &mut room);
+        if runs.iter().fold(true, |empty, [start, end]| empty & (start == end)) {
+            return;
         }
-        for &(start, end) in &runs[..count] {
+        for &[start, end] in runs {
             let (mut slot, end) = (start as usize, end as usize);
             // An empty run gets one pass with no lanes set, which costs less than a mispredicted branch.
             loop {
-                let east = i32x16::from_slice(simd, &self.xs[slot..slot + LANES]) - spot.0 as i32;
-                let south = i32x16::from_slice(simd, &self.ys[slot..slot + LANES]) - spot.1 as i32;
-                let east = east.to_float::<f32x16<S>>() * self.cells_per_unit.x;
-                let south = south.to_float::<f32x16<S>>() * self.cells_per_unit.y;
-                let distance_squared = east * east + south * south;
+                let [xs, ys] = self.coordinates(slot);
+                let [east, south, distance_squared]: [f32x16<S>; 3] =
+                    self.ways(spot, i32x16::from_slice(simd, xs), i32x16::from_slice(simd, ys));
                 let within = distance_squared.simd_lt(radius * radius) & lanes::first(simd, end - slot);
                 let tags = i32x16::from_slice(simd, &self.tags[slot..slot + LANES]);
                 visit(Near { slot, east, south, distance_squared, tags, within });

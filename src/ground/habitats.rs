@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::landforms::Noise;
 use super::{Scent, ScentLaw, Terrain};
 use crate::engine::maths::Bounded;
-use crate::engine::{Cell, Crew, Disc, Grid, Law, LawError, Place, Registrar, Stream, Tool};
+use crate::engine::{Cell, Corners, Crew, Disc, Grid, Law, LawError, Registrar, Stream, Tool};
 
 crate::settings! {
     /// Where the habitats lie, who can feed in each, and what size costs. A body's span is the distance from its head
@@ -100,24 +100,22 @@ impl Habitats {
 
 /// Each habitat's share of the ground around a cell, blurred as scent is by default.
 #[derive(Resource)]
-pub(crate) struct HabitatMix(Grid<Vec4>);
+pub(crate) struct HabitatMix(Scent<Vec4>);
 
 impl HabitatMix {
     fn of(world: &World) -> Self {
         let (cells, crew) = (&world.resource::<Habitats>().cells, world.resource());
-        let shares = Habitat::ALL.map(|habitat| {
-            let is_there = |cell| u8::from(cells.at(cell) == Some(habitat as u8));
-            Scent::new(&ScentLaw::default(), &Grid::from_fn(cells.space(), is_there), crew)
-        });
-        let mix = |cell| Vec4::from_array(shares.each_ref().map(|share| share.at(cell).unwrap_or(0.0)));
-        Self(Grid::from_fn(cells.space(), mix))
+        let mut shares = Scent::blank(cells.space());
+        let only = |&habitat: &u8| Vec4::AXES.get(usize::from(habitat)).copied().unwrap_or_default();
+        shares.spread(ScentLaw::default().passes, crew, |y| cells.row(y).iter().map(only));
+        Self(shares)
     }
 
     /// The mean around a place of a figure that each habitat has.
     #[inline]
-    pub fn weigh(&self, place: Place, figures: [f32; 4]) -> f32 {
+    pub fn weigh(&self, place: Corners, figures: [f32; 4]) -> f32 {
         // Not `dot`, whose order of sums depends on the platform.
-        let [a, b, c, d] = (self.0.blend(place) * Vec4::from_array(figures)).to_array();
+        let [a, b, c, d] = (self.0.blend_corners(place) * Vec4::from_array(figures)).to_array();
         (a + b) + (c + d)
     }
 }

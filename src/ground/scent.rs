@@ -2,9 +2,10 @@
 
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
+use bytemuck::Pod;
 
 use super::{Food, FoodLaw};
-use crate::engine::{Crew, Grid, Halo, Law, LawError, Phase, Registrar, Space};
+use crate::engine::{Blur, Crew, Grid, Law, LawError, Phase, Registrar, Space};
 
 crate::settings! {
     /// The smell of food.
@@ -32,13 +33,13 @@ fn renew(mut scent: ResMut<Scent>, law: Res<ScentLaw>, food: Res<Food>, crew: Re
     scent.renew(&law, &food, &crew);
 }
 
-/// The smell of food on each cell, in units of food. It reads as a [`Grid`].
+/// The smell of food on each cell, in units of food. It reads as a [`Grid`]. With a [`Vec4`] in each cell, it is four
+/// smells that spread side by side.
 #[derive(Resource, Deref)]
-pub struct Scent {
+pub struct Scent<T: Send + Sync + 'static = f32> {
     #[deref]
-    strength: Grid<f32>,
-    blurred: Halo<f32>,
-    blurred_across: Halo<f32>,
+    strength: Grid<T>,
+    blur: Blur,
 }
 
 impl Scent {
@@ -52,44 +53,21 @@ impl Scent {
     pub(crate) fn renew(&mut self, law: &ScentLaw, food: &Grid<u8>, crew: &Crew) {
         self.spread(law.passes, crew, |y| food.row(y).iter().map(|&units| f32::from(units)));
     }
+}
 
+impl<T: Pod + Send + Sync> Scent<T> {
     /// No scent anywhere.
     pub(crate) fn blank(space: Space) -> Self {
-        Self {
-            strength: Grid::filled(space, 0.0),
-            blurred: Halo::new(space, 2),
-            blurred_across: Halo::new(space, 2),
-        }
+        Self { strength: Grid::filled(space, T::zeroed()), blur: Blur::default() }
     }
 
     /// Becomes the blur of whatever `source` gives for each row.
-    pub(crate) fn spread<I: Iterator<Item = f32>>(
+    pub(crate) fn spread<I: Iterator<Item = T>>(
         &mut self,
         passes: u32,
         crew: &Crew,
         source: impl Fn(i32) -> I + Sync,
     ) {
-        let Self { strength, blurred, blurred_across } = self;
-        blurred.fill(crew, source);
-        for _ in 0..passes {
-            blurred_across.fill(
-                crew,
-                #[inline(always)]
-                |y| mean_of_five(blurred, y, IVec2::X),
-            );
-            blurred.fill(
-                crew,
-                #[inline(always)]
-                |y| mean_of_five(blurred_across, y, IVec2::Y),
-            );
-        }
-        strength.fill(crew, |y| blurred.row(y, 0).iter().copied());
+        self.blur.fill(&mut self.strength, passes, crew, source);
     }
-}
-
-#[inline(always)]
-fn mean_of_five(halo: &Halo<f32>, y: i32, along: IVec2) -> impl Iterator<Item = f32> {
-    let row = |steps: i32| halo.row(y + steps * along.y, steps * along.x);
-    let five = row(-2).iter().zip(row(-1)).zip(row(0)).zip(row(1)).zip(row(2));
-    five.map(|((((a, b), c), d), e)| ((a + b) + (d + e) + c) * 0.2)
 }

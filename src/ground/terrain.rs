@@ -310,7 +310,7 @@ impl Terrain {
     }
 
     /// The [`footing`](Self::footing) of a cell times its [`pace`](Self::pace).
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hindered_footing(&self, cell: Cell) -> f32 {
         self.footing(cell) * self.pace(cell)
     }

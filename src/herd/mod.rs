@@ -15,6 +15,9 @@ use crate::engine::{
 };
 use crate::ground::Terrain;
 
+/// The walkers that one thread moves or pushes at a time.
+const BATCH: usize = 1024;
+
 crate::settings! {
     /// A herd of walkers. Each urge is a share of `steering`.
     pub struct HerdLaw {

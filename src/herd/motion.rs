@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::{HerdLaw, Walker};
+use super::{BATCH, HerdLaw, Walker};
 use crate::engine::maths::capped;
-use crate::engine::{Cell, Force, Mass, Place, Space, Velocity};
+use crate::engine::{Cell, Crew, Force, Mass, Place, Space, Velocity};
 use crate::ground::Terrain;
 
 /// Walkers keep to the land, but one that a flood has caught may wade on through it. Barred cells are alike.
@@ -20,14 +20,20 @@ pub(super) fn walk(
     terrain: Option<Res<Terrain>>,
     space: Res<Space>,
     law: Res<HerdLaw>,
+    crew: Res<Crew>,
 ) {
-    walkers.iter_mut().for_each(|(mut place, mut velocity, mut force, &mass)| {
-        let pace = terrain.as_ref().map_or(1.0, |terrain| terrain.pace(place.cell).abs());
-        let wanted = capped(velocity.0 + force.spend(mass), law.speed * pace);
-        let open = |to: &Place| terrain.as_ref().is_none_or(|terrain| can_walk(terrain, place.cell, to.cell));
+    let (terrain, space, speed) = (terrain.as_deref(), *space, law.speed);
+    crew.each_entity(&mut walkers, BATCH, move |(place, velocity, force, &mass)| {
+        let pace = terrain.map_or(1.0, |terrain| terrain.pace(place.cell).abs());
+        let wanted = capped(velocity.0 + force.spend(mass), speed * pace);
+        let open = |to: &Place| terrain.is_none_or(|terrain| can_walk(terrain, place.cell, to.cell));
         // Where the way is barred, the walker slides along whichever axis is free.
-        let steps = [wanted, wanted.with_y(0.0), wanted.with_x(0.0)];
-        let taken = steps.into_iter().find_map(|step| Some((space.moved(*place, step).filter(open)?, step)));
-        (*place, velocity.0) = taken.unwrap_or((*place, Vec2::ZERO));
+        for step in [wanted, wanted.with_y(0.0), wanted.with_x(0.0)] {
+            if let Some(to) = space.moved(*place, step).filter(open) {
+                (*place, velocity.0) = (to, step);
+                return;
+            }
+        }
+        velocity.0 = Vec2::ZERO;
     });
 }

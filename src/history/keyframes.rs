@@ -18,7 +18,38 @@ pub(crate) struct Checkpoint {
 
 pub(super) struct Keyframe {
     pub at: Checkpoint,
-    pub state: State,
+    pub state: Compressed,
+}
+
+/// A state under LZ4, which leaves about a third of a world of bodies.
+#[derive(Clone)]
+pub(super) struct Compressed {
+    parts: Vec<(String, usize)>,
+    /// Pieces, so that compressing needs no second buffer as large as the state.
+    pieces: Vec<Box<[u8]>>,
+}
+
+impl Compressed {
+    const PIECE: usize = 1 << 18;
+
+    pub fn new(State { parts, bytes }: State) -> Self {
+        Self {
+            parts,
+            pieces: bytes.chunks(Self::PIECE).map(|it| lz4_flex::block::compress(it)[..].into()).collect(),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.len()).sum()
+    }
+
+    pub fn expand(&self) -> State {
+        let mut bytes = vec![0; self.parts.iter().map(|(_, length)| length).sum()];
+        for (piece, room) in self.pieces.iter().zip(bytes.chunks_mut(Self::PIECE)) {
+            lz4_flex::block::decompress_into(piece, room).expect("this program compressed it");
+        }
+        State { parts: self.parts.clone(), bytes }
+    }
 }
 
 #[derive(Default)]
@@ -35,7 +66,7 @@ impl Keyframes {
     }
 
     pub fn bytes(&self) -> usize {
-        self.all().map(|keyframe| keyframe.state.bytes.len()).sum()
+        self.all().map(|keyframe| keyframe.state.bytes()).sum()
     }
 
     /// Call when the player has moved to another branch.

@@ -11,7 +11,8 @@ use super::chronicle::{Founders, check_genomes};
 use super::events::EventLog;
 use super::{Event, FamilyTree, Gathering, Happening, Sample, Tally, diaries, sample, specimens};
 use crate::body::{
-    BirthsAndDeaths, BodyLaw, Census, Death, Fate, Frame, Heredity, Life, Lineage, Mind, Removed,
+    BirthsAndDeaths, BodyLaw, Census, Death, Fate, Frame, Heredity, Life, Lineage, Mind, PromptForecasts,
+    Removed,
 };
 use crate::engine::{Clock, Id, Law, LawError, Phase, Registrar, ensure};
 use crate::ground::{Burn, Fire};
@@ -34,6 +35,7 @@ impl Law for ChronicleLaw {
         if !law.has::<BodyLaw>() {
             return Err(law.refuse("", "a chronicle tells of bodies, and this scene has no [bodies]"));
         }
+        law.derived(PromptForecasts);
         let sampled = law.world().resource::<Clock>().tick;
         law.memory(Recorder { sampled, ..default() }).named("story").on_resume(check).upon(
             |world, Removed(death)| {

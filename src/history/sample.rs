@@ -92,7 +92,7 @@ impl Tally {
         self.record_cells += u64::from(mind.effort.record_cells);
         self.passes += u64::from(mind.effort.passes);
         self.asleep += u64::from(mind.asleep);
-        self.error += if mind.asleep { 0 } else { (mind.surprise.latest * 1e6) as u64 };
+        self.error += if mind.asleep { 0 } else { (mind.forecast().surprise().latest * 1e6) as u64 };
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::keyframes::{Checkpoint, KEYFRAME_EVERY, Keyframe, Keyframes};
+use super::keyframes::{Checkpoint, Compressed, KEYFRAME_EVERY, Keyframe, Keyframes};
 use super::resuming::{restore, start};
 use super::strokes::guess_strokes;
 use super::{Branches, PlayedAct, Position, ResumeError, StoredBranches};
@@ -30,7 +30,7 @@ pub struct Timeline {
 
 impl Timeline {
     pub(crate) fn new(scene: Scene, branches: Branches, replays: bool) -> Self {
-        let budget = if cfg!(target_arch = "wasm32") { 256 << 20 } else { 512 << 20 };
+        let budget = if cfg!(target_arch = "wasm32") { 80 << 20 } else { 150 << 20 };
         let (acts, numbers, keyframes, too_large) = Default::default();
         let mut timeline = Self { scene, budget, replays, branches, acts, numbers, keyframes, too_large };
         timeline.change_branch();
@@ -142,8 +142,8 @@ impl Timeline {
         let (tick, on_branch) = (world.tick(), &self.keyframes.on_branch);
         let Err(place) = on_branch.binary_search_by_key(&tick, |keyframe| keyframe.at.tick) else { return };
         if self.budget > 0 {
-            let keyframe = Keyframe { at: self.checkpoint(world), state: world.state() };
-            self.too_large = keyframe.state.bytes.len() > self.budget / 2;
+            let keyframe = Keyframe { at: self.checkpoint(world), state: Compressed::new(world.state()) };
+            self.too_large = keyframe.state.bytes() > self.budget / 2;
             self.keyframes.on_branch.insert(place, keyframe);
             self.keyframes.thin(self.budget, tick, self.end(), !self.replays);
         }
@@ -184,9 +184,10 @@ impl Timeline {
         FormatError::damaged_unless(is_on_line, "its state is not part of its history")?;
         if !self.replays || at != self.branches.here() {
             let last_act = line.last().copied().unwrap_or(0);
-            self.keyframes
-                .on_branch
-                .push(Keyframe { at: Checkpoint { tick: at.tick, acts, last_act }, state: world.state() });
+            self.keyframes.on_branch.push(Keyframe {
+                at: Checkpoint { tick: at.tick, acts, last_act },
+                state: Compressed::new(world.state()),
+            });
             self.partition_keyframes();
         }
         Ok(())
@@ -306,7 +307,7 @@ impl Timeline {
         let (crew, chronicled) = (like.resource::<Crew>().clone(), like.get::<Trends>().is_some());
         match keyframe {
             Some(Keyframe { at, state }) => {
-                restore(&self.scene, chronicled, state, at.tick, &self.acts[..at.acts], crew)
+                restore(&self.scene, chronicled, &state.expand(), at.tick, &self.acts[..at.acts], crew)
             }
             None => Ok(start(&self.scene, chronicled, crew)?),
         }

@@ -79,7 +79,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
     },
     Benchmark {
         name: "fire-front",
-        unit: "cells",
+        unit: "burning cells",
         scene: SPECKLED_FUEL,
         ticks: 40,
         worlds: 1,
@@ -87,7 +87,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
             let mut fire = world.world_mut().resource_mut::<Fire>();
             (2048..).find(|&x| fire.light(Cell::new(x, 2048)));
         },
-        verify: |world| cells_swept(world, 300.0),
+        verify: |world| cells_lit(world, 300.0),
     },
     Benchmark {
         name: "fire-dense",
@@ -100,7 +100,9 @@ pub const BENCHMARKS: &[Benchmark] = &[
             let mut fire = world.world_mut().resource_mut::<Fire>();
             space.cells().filter(|_| stream.chance(0.01)).for_each(|cell| fire.set(cell, Burn::Flame));
         },
-        verify: |world| cells_swept(world, 3e6),
+        verify: |world| {
+            cells_lit(world, 3e6).map(|_| (world.resource::<Space>().area() * world.tick()) as f64)
+        },
     },
     Benchmark {
         name: "grass",
@@ -208,12 +210,12 @@ fn rewrites(world: &mut Simulation) -> Result<f64, String> {
 }
 
 /// Checks that the fire is still going, and that it has burnt a fair amount.
-fn cells_swept(world: &mut Simulation, least_ash: f64) -> Result<f64, String> {
+fn cells_lit(world: &mut Simulation, least_ash: f64) -> Result<f64, String> {
     let [alight, ash] = ["alight", "ash"].map(|key| reading(world, key));
     if alight == 0.0 || ash < least_ash {
         return Err(format!("the fire left {alight} cells alight and {ash} of ash"));
     }
-    Ok((world.resource::<Space>().area() * world.tick()) as f64)
+    Ok(alight + ash)
 }
 
 /// Runs one more tick, and compares the flockmates that a hundred walkers saw with a search of the whole herd.

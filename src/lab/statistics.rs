@@ -62,6 +62,21 @@ impl Estimate {
     pub fn margin(&self, confidence: f64) -> f64 {
         self.standard_error * student_quantile(self.count - 1, confidence)
     }
+
+    /// Whether the mean differs from 0 at 95% confidence, with Bonferroni's correction for this many `tests` of its kind.
+    pub fn is_clear(&self, tests: usize) -> bool {
+        self.mean.abs() > self.margin(confidence_among(tests))
+    }
+
+    /// Whether the first half of `planned` values is so near 0 that the rest are unlikely to make it
+    /// [clear](Self::is_clear). Stopping there can lose a finding, but it never makes one.
+    pub fn is_hopeless(&self, planned: usize, tests: usize) -> bool {
+        self.mean.abs() <= self.standard_error * student_quantile(planned - 1, confidence_among(tests)) / 3.0
+    }
+}
+
+fn confidence_among(tests: usize) -> f64 {
+    1.0 - 0.05 / tests as f64
 }
 
 /// The `t` for which ±`t` holds this share of Student's distribution.

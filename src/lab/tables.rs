@@ -76,9 +76,11 @@ pub(crate) fn trace_row(tick: u64, life: &Life, mind: &Mind) -> Vec<(String, Str
     let fixed = [("tick", tick), ("energy", life.energy.into()), ("asleep", mind.asleep.into())];
     let mut row: Vec<_> =
         fixed.into_iter().map(|(name, value)| (name.to_owned(), value.to_string())).collect();
+    let forecast = mind.forecast();
+    let surprise = forecast.surprise();
     row.push((
         "error".into(),
-        if mind.surprise.moments > 0 { mind.surprise.latest.to_string() } else { String::new() },
+        if surprise.moments > 0 { surprise.latest.to_string() } else { String::new() },
     ));
     let predicted = || INPUT_NAMES[..READINGS].iter().copied().chain(["gain"]);
     let mut group = |prefix: &str, names: &mut dyn Iterator<Item = &str>, values: &[f32]| {
@@ -88,10 +90,10 @@ pub(crate) fn trace_row(tick: u64, life: &Life, mind: &Mind) -> Vec<(String, Str
     };
     group("input", &mut INPUT_NAMES.into_iter(), &*mind.input);
     group("proposed", &mut INPUT_NAMES[MOTOR..].iter().copied(), &mind.proposal);
-    group("expected", &mut predicted(), &*mind.expected);
+    group("expected", &mut predicted(), &**forecast.expected());
     group("outcome", &mut predicted(), &*mind.outcome);
     for (name, patch, window) in
-        [("policy", &mind.policy, &mind.policy_window), ("model", &mind.model, &mind.model_window)]
+        [("policy", &mind.policy, &mind.policy_window), ("model", &mind.model, forecast.window())]
     {
         let contexts = window.latest().iter().flat_map(|pulse| pulse.context.0).take(patch.channels());
         row.extend(

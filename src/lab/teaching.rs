@@ -122,7 +122,7 @@ fn study<S: Simd>(
 /// Tests a genome's model on a walk that it was not taught on.
 pub fn examine(genome: &Genome, seed: Seed) -> Exam {
     let pen = block_on(wander(genome, seed.stream("exam"), EXAM_TICKS, async |_, _| {}));
-    let surprise = pen.body.mind.surprise;
+    let surprise = pen.body.mind.forecast().surprise();
     let moments = surprise.moments as f64;
     Exam { error: surprise.total / moments, error_if_no_change: surprise.total_if_no_change / moments }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::engine::maths::capped;
-use crate::engine::{Clock, Force, Id, Law, LawError, Phase, Place, Registrar, STEPS, Shape, Space};
+use crate::engine::{Clock, Crew, Force, Id, Law, LawError, Phase, Place, Registrar, STEPS, Shape, Space};
 use crate::ground::{Grass, GrassLaw};
 use crate::herd::{HerdLaw, Walker};
 
@@ -36,8 +36,9 @@ fn seek_grass(
     grass: Res<Grass>,
     (law, herd): (Res<GrazingLaw>, If<Res<HerdLaw>>),
     space: Res<Space>,
+    crew: Res<Crew>,
 ) {
-    walkers.iter_mut().for_each(|(place, mut force)| {
+    crew.each_entity(&mut walkers, 64, |(place, force)| {
         let pull = |way: IVec2| {
             way.as_vec2() * space.wrap(place.cell + way * law.sight).map_or(0.0, |cell| grass.cover(cell))
         };

@@ -52,9 +52,11 @@ fn sense_walkers(
     crew: Res<Crew>,
 ) {
     let senses = &law.senses;
-    dispatch!(crew.level, simd => for (frame, mut exposure) in &mut bodies {
+    crew.each_entity(&mut bodies, 128, |(frame, exposure)| {
         let feeler = index.spot(frame.corner(), senses.feeler_of(frame));
-        index.scan(simd, feeler, senses.body_radius, #[inline(always)] |near| exposure.stranger_ahead |= near.within.any_true());
+        dispatch!(crew.level, simd => {
+            index.scan(simd, feeler, senses.body_radius, #[inline(always)] |near| exposure.stranger_ahead |= near.within.any_true());
+        });
     });
 }
 
@@ -64,8 +66,8 @@ fn jostle(
     law: Res<JostlingLaw>,
     crew: Res<Crew>,
 ) {
-    dispatch!(crew.level, simd => for (frame, mut forces) in &mut bodies {
-        for (node, &offset) in frame.nodes().iter().enumerate() {
+    crew.each_entity(&mut bodies, 64, |(frame, forces)| {
+        dispatch!(crew.level, simd => for (node, &offset) in frame.nodes().iter().enumerate() {
             let spot = index.spot(frame.corner(), offset);
             index.scan(simd, spot, law.reach, #[inline(always)] |near| {
                 for lane in lanes::set_bits(near.within.to_bitmask()) {
@@ -73,6 +75,6 @@ fn jostle(
                     forces.add(node, away.normalize_or_zero() * (law.firmness * (law.reach - away.length())));
                 }
             });
-        }
+        });
     });
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::engine::{Crew, Force, Law, LawError, Place, Registrar};
+use crate::engine::{Columns, Crew, Force, Law, LawError, Place, Registrar};
 use crate::ground::{Wind, WindLaw};
 use crate::herd::Walker;
 use crate::rain::Raindrop;
@@ -31,8 +31,9 @@ fn push_walkers(
     mut walkers: Query<(&Place, &mut Force), With<Walker>>,
     wind: Res<Wind>,
     law: Res<WindageLaw>,
+    crew: Res<Crew>,
 ) {
-    walkers.iter_mut().for_each(|(&place, mut force)| force.add(wind.at(place) * law.walkers));
+    crew.each_entity(&mut walkers, 128, |(&place, force)| force.add(wind.at(place) * law.walkers));
 }
 
 fn push_drops(
@@ -42,16 +43,18 @@ fn push_drops(
     crew: Res<Crew>,
 ) {
     let (wind, share) = (&*wind, law.drops);
-    for (drops, places, mut forces) in pool.contiguous_iter_mut().expect("drops are stored in tables") {
-        crew.vectorised(
-            #[inline(always)]
-            || {
-                for ((drop, &place), force) in drops.iter().zip(places).zip(forces.iter_mut()) {
-                    if drop.falling {
-                        force.add(wind.at(place) * share);
+    for table in pool.contiguous_iter_mut().expect("drops are stored in tables") {
+        crew.each(table.batches(Raindrop::BATCH), |drops| {
+            crew.vectorised(
+                #[inline(always)]
+                || {
+                    for (drop, &place, force) in drops {
+                        if drop.falling {
+                            force.add(wind.at(place) * share);
+                        }
                     }
-                }
-            },
-        );
+                },
+            );
+        });
     }
 }

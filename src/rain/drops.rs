@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::RainLaw;
-use crate::engine::{Force, Mass, Place, Space, Velocity};
+use crate::engine::{Crew, Force, Mass, Place, Space, Velocity};
 use crate::ground::Moisture;
 
 /// The upright part of a drop's motion. The level part is its [`Velocity`] and [`Force`].
@@ -26,44 +26,43 @@ pub struct Raindrop {
 #[derive(Resource)]
 pub(super) struct Pool(pub Vec<Entity>);
 
-// These go over whole columns, which spares each drop Bevy's note that it has changed.
-
-pub(super) fn gravity(mut pool: Query<&mut Raindrop>, law: Res<RainLaw>) {
-    let gravity = law.gravity;
-    for mut drops in pool.contiguous_iter_mut().expect("drops are stored in tables") {
-        drops.iter_mut().for_each(|drop| drop.pull += gravity);
-    }
+impl Raindrop {
+    /// How many one thread moves or pushes at a time.
+    pub(crate) const BATCH: usize = 2048;
 }
 
-pub(super) fn drag(mut pool: Query<(&mut Raindrop, &Velocity, &mut Force)>, law: Res<RainLaw>) {
+pub(super) fn gravity(mut pool: Query<&mut Raindrop>, law: Res<RainLaw>, crew: Res<Crew>) {
+    let gravity = law.gravity;
+    crew.each_entity(&mut pool, Raindrop::BATCH, move |drop| drop.pull += gravity);
+}
+
+pub(super) fn drag(
+    mut pool: Query<(&mut Raindrop, &Velocity, &mut Force)>,
+    law: Res<RainLaw>,
+    crew: Res<Crew>,
+) {
     let drag = law.drag;
-    for (mut drops, velocities, mut forces) in pool.contiguous_iter_mut().expect("drops are stored in tables")
-    {
-        drops.iter_mut().for_each(|drop| drop.pull -= drop.descent * drag);
-        forces.iter_mut().zip(velocities).for_each(|(force, velocity)| force.add(velocity.0 * -drag));
-    }
+    crew.each_entity(&mut pool, Raindrop::BATCH, move |(drop, velocity, force)| {
+        drop.pull -= drop.descent * drag;
+        force.add(velocity.0 * -drag);
+    });
 }
 
 pub(super) fn fall(
     mut pool: Query<(&mut Raindrop, &mut Place, &mut Velocity, &mut Force)>,
     space: Res<Space>,
+    crew: Res<Crew>,
 ) {
     let space = *space;
-    for (mut drops, mut places, mut velocities, mut forces) in
-        pool.contiguous_iter_mut().expect("drops are stored in tables")
-    {
-        for (((drop, place), velocity), force) in
-            drops.iter_mut().zip(places.iter_mut()).zip(velocities.iter_mut()).zip(forces.iter_mut())
-        {
-            let (push, pull) = (force.spend(Mass(1.0)), std::mem::take(&mut drop.pull));
-            if drop.falling {
-                velocity.0 += push;
-                drop.descent += pull;
-                drop.height -= drop.descent;
-                *place = space.moved(*place, velocity.0).unwrap_or(*place);
-            }
+    crew.each_entity(&mut pool, Raindrop::BATCH, move |(drop, place, velocity, force)| {
+        let (push, pull) = (force.spend(Mass(1.0)), std::mem::take(&mut drop.pull));
+        if drop.falling {
+            velocity.0 += push;
+            drop.descent += pull;
+            drop.height -= drop.descent;
+            *place = space.moved(*place, velocity.0).unwrap_or(*place);
         }
-    }
+    });
 }
 
 pub(super) fn land(

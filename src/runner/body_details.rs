@@ -176,7 +176,9 @@ impl WatchedBody {
                 world.get::<Diaries>().map(|diaries| diaries.of(known.id).into()).unwrap_or_default();
             known.treatment = world.resource::<Treatments>().get(&known.id).cloned().unwrap_or_default();
             known.species = species_of(world, known.id);
-            known.errors.extend((world.tick() > known.tick && !mind.asleep).then_some(mind.surprise.latest));
+            known.errors.extend(
+                (world.tick() > known.tick && !mind.asleep).then_some(mind.forecast().surprise().latest),
+            );
             known.errors.drain(..known.errors.len().saturating_sub(BodyDetails::ERRORS_KEPT));
             (known.tick, known.frame, known.life, known.mind) =
                 (world.tick(), frame.clone(), life.clone(), mind.clone());

@@ -50,12 +50,13 @@ pub enum JobResult {
 }
 
 impl Job {
-    /// It tells `progress` the share that is done.
+    /// It tells `progress` the share that is done, and `news` what it has found before the end.
     pub(crate) async fn run(
         self,
         known: &Scene,
         workers: &impl Workers,
         progress: impl Fn(f32) + Sync,
+        news: impl FnOnce(String),
     ) -> Result<JobResult, JobError> {
         match self {
             Self::Why { chronicle, species } => {
@@ -69,7 +70,8 @@ impl Job {
                 };
                 let expected = |total| if has_more(total) { 4 * total } else { total };
                 let tell = |done, total| progress(done as f32 / expected(total).max(1) as f32);
-                let report = subject.explain_on(known, &chronicle, Staging::USUAL, workers, tell).await?;
+                let report =
+                    subject.explain_on(known, &chronicle, Staging::USUAL, workers, tell, news).await?;
                 Ok(JobResult::Why { summary: report.summary(), html: report.to_html() })
             }
             Self::Luck(test) => test.run(workers, progress).await.map(JobResult::Differences),

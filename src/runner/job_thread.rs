@@ -1,7 +1,7 @@
 //! A job on a desktop's threads.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::thread::{Builder, JoinHandle};
 
 use super::{Job, JobResult};
@@ -19,6 +19,7 @@ pub struct JobThread {
 struct Shared {
     /// The bits of an `f32`.
     progress: AtomicU32,
+    news: OnceLock<String>,
     cancelled: AtomicBool,
 }
 
@@ -29,9 +30,12 @@ impl JobThread {
         let told = shared.clone();
         let work = move || {
             let workers = Threads { crew: &Crew::new(threads), known: &known, cancelled: &told.cancelled };
-            bevy::tasks::block_on(
-                job.run(&known, &workers, |share| told.progress.store(share.to_bits(), Relaxed)),
-            )
+            bevy::tasks::block_on(job.run(
+                &known,
+                &workers,
+                |share| told.progress.store(share.to_bits(), Relaxed),
+                |news| _ = told.news.set(news),
+            ))
         };
         let thread = Builder::new().name("job".into()).spawn(work).expect("the system has a thread to give");
         Self { thread: Some(thread), shared }
@@ -40,6 +44,11 @@ impl JobThread {
     /// The share that is done, from 0 to 1.
     pub fn progress(&self) -> f32 {
         f32::from_bits(self.shared.progress.load(Relaxed))
+    }
+
+    /// What it has found before the end, if anything yet.
+    pub fn news(&self) -> Option<String> {
+        self.shared.news.get().cloned()
     }
 
     /// Tells every thread to stop at its next tick.

@@ -17,7 +17,7 @@ const MOST_PAIRS: f64 = 1e9;
 const BYTES_A_CELL: [(&str, u64); 12] = [
     ("terrain", 22),
     ("food", 12),
-    ("scent", 12),
+    ("scent", 4),
     ("moisture", 8),
     ("taint", 2),
     ("fire", 2),
@@ -25,8 +25,8 @@ const BYTES_A_CELL: [(&str, u64); 12] = [
     ("fuel", 4),
     ("soaking", 12),
     ("habitats", 17),
-    ("flavours", 49),
-    ("hunting", 39),
+    ("flavours", 17),
+    ("hunting", 19),
 ];
 const BYTES_A_CELL_OF_FUELS: u64 = 72;
 const BYTES_A_WALKER: u64 = 400;

@@ -15,7 +15,9 @@ pub fn free_memory() -> u64 {
     #[cfg(unix)]
     let free = {
         use rustix::process::{Resource, getrlimit};
-        [(Resource::As, process.virtual_memory()), (Resource::Data, process.memory())]
+        // An allocator may reserve a gigabyte of addresses in advance, and those are still free for a world.
+        let addresses = process.virtual_memory().min(process.memory() + (256 << 20));
+        [(Resource::As, addresses), (Resource::Data, process.memory())]
             .into_iter()
             .filter_map(|(resource, used)| Some(getrlimit(resource).current?.saturating_sub(used)))
             .fold(free, u64::min)

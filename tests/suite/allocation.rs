@@ -2,9 +2,10 @@
 
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
-use std::alloc::{GlobalAlloc, Layout, System};
+use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 
+use mimalloc::MiMalloc;
 use patchvale::engine::Simulation;
 
 use crate::rain::RAINY;
@@ -23,17 +24,17 @@ fn hold(more: isize) {
     BYTES.set((now + more, most.max(now + more)));
 }
 
-// SAFETY: every call is passed to the system's allocator as it is.
+// SAFETY: every call is passed to the program's allocator as it is.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         hold(layout.size() as isize);
-        unsafe { System.alloc(layout) }
+        unsafe { MiMalloc.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
         hold(-(layout.size() as isize));
-        unsafe { System.dealloc(pointer, layout) }
+        unsafe { MiMalloc.dealloc(pointer, layout) }
     }
 }
 

@@ -4,6 +4,7 @@ use patchvale::body::{Genome, founder};
 use patchvale::brain::layout::*;
 use patchvale::brain::*;
 use patchvale::engine::{Seed, Stream};
+use patchvale::runner::{from_bytes, to_bytes};
 
 use crate::bodies::variant;
 use crate::known_answers::flat_weights;
@@ -260,4 +261,31 @@ fn after_dawn_a_sleeper_still_gives_its_dreams_with_less_held_in_records() {
     );
     assert!(held < 0.7 * held_at_dusk, "{held} against {held_at_dusk}");
     assert_eq!((subject.brain.asleep, subject.brain.effort.kept_moments), (false, 0));
+}
+
+#[test]
+fn a_patch_gives_back_every_bit_of_its_weights_whatever_its_shape() {
+    let mut stream = Seed(11).stream("test");
+    for _ in 0..100 {
+        let outputs = stream.pick(&[MOTORS, PREDICTIONS]).unwrap();
+        let mut genes = PatchGenes { bias: vec![0.5; outputs], cortices: Vec::new() };
+        for _ in 0..=stream.below(4) {
+            let mut cortex = Cortex::empty([(); 2].map(|()| stream.pick(&Group::ALL).unwrap()), 8);
+            cortex.grow(1 + stream.below(16), outputs, 1.0, &mut stream);
+            cortex.channels.iter_mut().for_each(|channel| channel.readout.fill_with(|| stream.normal()));
+            // A mirrored channel has this where it reads no scent.
+            cortex.channels[0].gate[SCENT_SIDE] = -0.0;
+            genes.cortices.push(cortex);
+        }
+        let patch: Patch = from_bytes(&to_bytes(&Patch::new(&genes)));
+        let mut read = genes.clone();
+        read.channels_mut().for_each(|channel| *channel = Channel::blank(0.9, outputs));
+        patch.copy_into(&mut read);
+        assert_eq!(to_bytes(&read), to_bytes(&genes));
+        for (number, channel) in genes.channels().enumerate() {
+            let (input, output) = (stream.below(INPUTS + 1), stream.below(outputs));
+            assert_eq!(patch.weights_in(input, number), [channel.gate[input], channel.drive[input]]);
+            assert_eq!(patch.weight_out(number, output), channel.readout[output]);
+        }
+    }
 }

@@ -49,7 +49,9 @@ fn runs_soundly(base: &Scene, settings: &[String], stream: &mut Stream) -> bool 
         world.act(random_act(&world, stream)).ok();
     }
     assert_eq!(world.resource::<Ledger>().first_breach(), None, "{trial}");
-    world.each::<&Mind>(|mind| assert!(mind.prediction.iter().all(|value| value.is_finite()), "{trial}"));
+    world.each::<&Mind>(|mind| {
+        assert!(mind.forecast().prediction().iter().all(|value| value.is_finite()), "{trial}")
+    });
     world.each::<&Place>(|place| assert!(place.offset.is_finite(), "{trial}"));
     true
 }

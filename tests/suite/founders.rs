@@ -74,8 +74,10 @@ fn records_lower_late_life_error_against_a_twin_without_them() {
             world.step();
             world.each::<(&Life, &Mind, &Frame)>(|(life, mind, frame)| {
                 if tick - life.born > 400 {
-                    (error, paths) =
-                        (error + f64::from(mind.surprise.latest), paths + f64::from(frame.speed));
+                    (error, paths) = (
+                        error + f64::from(mind.forecast().surprise().latest),
+                        paths + f64::from(frame.speed),
+                    );
                 }
             });
         }

@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 
 use bevy::prelude::*;
-use patchvale::engine::{Cell, Ledger, Place, Seed, Simulation};
+use patchvale::engine::{Cell, Crew, Grid, Ledger, Place, Seed, Simulation, Space};
 use patchvale::ground::*;
 use serde_json::json;
 
@@ -84,6 +84,28 @@ fn the_cycle_conserves_mass_and_rock_holds_none_on_any_ground() {
             assert!(food.at(cell) <= Some(8));
             assert!(!terrain.tile(cell).is_rock() || (soil.at(cell), food.at(cell)) == (Some(0), Some(0)));
         }
+    }
+}
+
+#[test]
+fn scent_has_the_bits_of_a_plain_blur_in_any_world_on_any_threads() {
+    let (mut stream, crew) = (Seed(3).stream("test"), Crew::new(3));
+    for round in 0..60 {
+        let mut space = random_space(&mut stream, 12);
+        if round % 20 < 2 {
+            // Large enough to be cut into bands.
+            space = Space { width: 601, height: 101, ..space };
+        }
+        let (food, passes) = (Grid::from_fn(space, |_| stream.below(9) as u8), stream.below(6) as u32);
+        let mut plain = Grid::from_fn(space, |cell| f32::from(food.at(cell).unwrap()));
+        for along in (0..passes).flat_map(|_| [Cell::X, Cell::Y]) {
+            plain = Grid::from_fn(space, |cell| {
+                let [a, b, c, d, e] =
+                    [-2, -1, 0, 1, 2].map(|steps| plain.at(cell + along * steps).unwrap_or(0.0));
+                ((a + b) + (d + e) + c) * 0.2
+            });
+        }
+        assert!(*Scent::new(&ScentLaw { passes }, &food, &crew) == plain, "{passes} passes in {space:?}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! Same scene, seed and acts: same bits.
 
 use bevy::prelude::*;
+use patchvale::body::{Mind, PromptForecasts};
 use patchvale::engine::{Crew, Id, Simulation, simd_levels};
 use serde_json::json;
 
@@ -55,6 +56,45 @@ fn a_world_large_enough_to_share_out_every_job_is_the_same_on_any_threads() {
     let [one, three] =
         [1, 3].map(|threads| digest_after(40, scene("pasture", &large).start(Crew::new(threads)).unwrap()));
     assert_eq!(one, three);
+}
+
+#[test]
+fn putting_predictions_off_changes_nothing_that_can_be_read() {
+    let small =
+        ["world.width=40", "world.height=40", "bodies.founders=30", "sun.day=90", "sun.least_contrast=1"];
+    let [mut late, mut prompt] = [(); 2].map(|()| start("patchworld", &small));
+    prompt.world_mut().insert_resource(PromptForecasts);
+    let forecasts = |world: &Simulation| {
+        let mut all = Vec::new();
+        world.each::<(&Id, &Mind)>(|(&id, mind)| {
+            let forecast = mind.forecast();
+            let cells = forecast.code().map(|code| code.cells);
+            all.push((id, *forecast.prediction(), *forecast.expected(), forecast.surprise().total, cells));
+        });
+        all
+    };
+    for tick in 1..=200 {
+        late.step();
+        prompt.step();
+        assert_eq!(forecasts(&late), forecasts(&prompt), "at tick {tick}");
+        // A reading makes the predictions there and then, in the middle of a window.
+        if tick % 21 == 0 {
+            assert_eq!(late.digest().to_string(), prompt.digest().to_string());
+            assert_eq!(reading(&mut late, "mean_error"), reading(&mut prompt, "mean_error"));
+        }
+    }
+    assert!(reading(&mut late, "sleepers") > 0.0 && reading(&mut late, "deaths") > 0.0);
+}
+
+#[test]
+fn a_crew_does_each_job_once_on_any_number_of_threads() {
+    for crew in [1, 2, 3, 8].map(Crew::new) {
+        for jobs in [0, 1, 2, 7, 100] {
+            let mut times_done = vec![0; jobs];
+            crew.each(times_done.iter_mut().filter(|_| true), |times| *times += 1);
+            assert_eq!(times_done, vec![1; jobs]);
+        }
+    }
 }
 
 #[test]

@@ -77,11 +77,13 @@ fn inspect_draws_the_real_state_of_the_largest_brain() {
     let diagram = Diagram::of(&shown.mind, &genome.policy, &genome.model);
     harness.state().world().each::<(&patchvale::body::Mind, &Heredity)>(|(brain, _)| {
         let activities: Vec<_> = diagram.neurons.iter().map(|neuron| neuron.activity).collect();
-        let contexts = [&brain.policy_window, &brain.model_window]
+        let forecast = brain.forecast();
+        let contexts = [&brain.policy_window, forecast.window()]
             .map(|window| window.latest().iter().flat_map(|pulse| pulse.context.0).collect::<Vec<_>>());
         assert_eq!(
             activities,
-            [&brain.input[..INPUTS], &brain.prediction[..PREDICTIONS], &contexts[0], &contexts[1]].concat()
+            [&brain.input[..INPUTS], &forecast.prediction()[..PREDICTIONS], &contexts[0], &contexts[1]]
+                .concat()
         );
         // The signals into each of the model's channels are what made its candidate.
         let mut weights = genome.model.clone();
@@ -91,7 +93,7 @@ fn inspect_draws_the_real_state_of_the_largest_brain() {
             let sum = into.map(|wire| wire.signal).sum::<f32>() + channel.drive[BIAS];
             assert_near(
                 &[libm::tanhf(sum)],
-                &[brain.model_window.latest()[number / 16].candidate.0[number % 16]],
+                &[forecast.window().latest()[number / 16].candidate.0[number % 16]],
                 1e-4,
             );
         }

@@ -127,6 +127,17 @@ fn keyframes_stay_under_their_budget_and_are_densest_near_the_present() {
 }
 
 #[test]
+fn a_keyframe_of_bodies_takes_under_half_of_their_state_and_gives_all_of_it_back() {
+    let (mut timeline, mut world) = open(scene("patchworld", &["bodies.founders=20", "bodies.max=20"]));
+    run(&mut timeline, &mut world, 500);
+    let (digest, bytes) = (world.digest().to_string(), world.state().bytes.len());
+    assert!((1..bytes / 2).contains(&timeline.keyframe_bytes()), "{} of {bytes}", timeline.keyframe_bytes());
+    run(&mut timeline, &mut world, 10);
+    timeline.approach(&mut world, 500).unwrap();
+    assert_eq!((world.tick(), world.digest().to_string()), (500, digest));
+}
+
+#[test]
 fn keyframes_are_dense_again_once_a_world_that_outgrew_them_has_shrunk() {
     let (mut timeline, mut world) = open(scene("hollow", &["herd.count=600"]));
     timeline.budget = world.state().bytes.len();

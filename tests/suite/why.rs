@@ -1,5 +1,5 @@
 use patchvale::body::{Gene, founder};
-use patchvale::engine::Crew;
+use patchvale::engine::{Crew, Seed};
 use patchvale::history::{Chronicle, ChronicleLaw};
 use patchvale::lab::Estimate;
 use patchvale::lab::why::{Inquiry, Role, Staging, Trait, Verdict};
@@ -129,6 +129,32 @@ fn margins_follow_students_table() {
     assert_eq!(Estimate::of(&[1.0, 3.0]), Estimate { mean: 2.0, standard_error: 1.0, count: 2 });
 }
 
+#[test]
+fn dropping_hopeless_traits_halfway_saves_worlds_and_loses_few_findings() {
+    const TRAITS: usize = 12;
+    const TRIALS: u32 = 1500;
+    let mut stream = Seed(4).stream("test");
+    // The shares of trials that are dropped, that all eight worlds would find, and that are found all the same.
+    let mut shares = |effect: f64| {
+        let mut counts = [0; 3];
+        for _ in 0..TRIALS {
+            let edges = [(); 8].map(|()| effect + f64::from(stream.normal()));
+            let (dropped, clear) =
+                (Estimate::of(&edges[..4]).is_hopeless(8, TRAITS), Estimate::of(&edges).is_clear(TRAITS));
+            for (count, is_so) in counts.iter_mut().zip([dropped, clear, clear && !dropped]) {
+                *count += u32::from(is_so);
+            }
+        }
+        counts.map(|count| f64::from(count) / f64::from(TRIALS))
+    };
+    let [dropped, ..] = shares(0.0);
+    assert!((0.70..0.78).contains(&dropped), "{dropped}");
+    for effect in [1.5, 2.0] {
+        let [_, findable, found] = shares(effect);
+        assert!(findable > 0.4 && findable - found < 0.03, "{found} of {findable}");
+    }
+}
+
 /// Two named species of one shape, of which the second pays for records that it cannot use.
 fn two_species() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -163,6 +189,13 @@ fn why_finds_what_pays_for_the_largest_species_and_that_the_other_dwindles() {
     assert!(!page.contains("Lean <b>") && !page.contains("NaN"));
     assert_says(ask("--species burdened"), &["Burdened is", "it dwindles when rare", "No one trait"]);
     assert_says(ask("--lineage --seeds 2 --ticks 5"), &["Lineage"]);
+
+    let quick = patchvale("why story.json --ticks 5").current_dir(&folder).output().unwrap();
+    let (early, full) = (String::from_utf8_lossy(&quick.stderr), String::from_utf8_lossy(&quick.stdout));
+    let verdict =
+        early.trim().strip_suffix(" Now testing which traits pay.").expect("it gives its verdict early");
+    assert_says(&full, &[verdict]);
+    assert!(full.lines().any(|row| row.contains("against itself") && row.ends_with(" 4")), "{full}");
 
     let unknown = patchvale("why story.json --species Dodo").current_dir(&folder).output().unwrap();
     assert!(!unknown.status.success());

@@ -97,7 +97,7 @@ impl MealCounts {
 
 /// The scent of each of [`Taste::FLAVOURS`].
 #[derive(Resource)]
-pub(super) struct FlavourScents(pub [Scent; 4]);
+pub(super) struct FlavourScents(pub Scent<Vec4>);
 
 impl Law for FlavoursLaw {
     const NAME: &'static str = "flavours";
@@ -106,7 +106,7 @@ impl Law for FlavoursLaw {
     fn build(&self, law: &mut Registrar) -> Result<(), LawError> {
         law.needs::<BodyLaw>()?;
         let (space, seed) = (law.space(), law.seed());
-        let scents = FlavourScents(std::array::from_fn(|_| Scent::blank(space)));
+        let scents = FlavourScents(Scent::blank(space));
         law.derived(Flavours::new(self, space, seed)).derived(scents);
         law.state(MealCounts::default()).named("meals").column::<Life, Palate>().named("palates");
         law.on_resume(resume);
@@ -150,16 +150,9 @@ fn renew_scents(
     crew: Res<Crew>,
 ) {
     let (food, flavours): (&Grid<u8>, _) = (&food, &flavours.cells);
-    crew.each_sheet(food.space(), scents.0.iter_mut().zip(0..4), |(scent, flavour), crew| {
-        scent.spread(
-            law.passes,
-            crew,
-            #[inline(always)]
-            |y| {
-                let cells = food.row(y).iter().zip(flavours.row(y));
-                cells.map(move |(&units, &own)| f32::from(units * u8::from(own == flavour)))
-            },
-        );
+    scents.0.spread(law.passes, &crew, |y| {
+        let cells = food.row(y).iter().zip(flavours.row(y));
+        cells.map(|(&units, &flavour)| Vec4::AXES[usize::from(flavour % 4)] * f32::from(units))
     });
 }
 
@@ -169,15 +162,19 @@ fn give_palates(mut commands: Commands, newcomers: Query<(Entity, &Heredity), Wi
     }
 }
 
-fn forget_and_pay(mut bodies: Query<(&Heredity, &mut Palate, &mut Exposure)>, law: Res<FlavoursLaw>) {
-    for (genome, mut palate, mut exposure) in &mut bodies {
+fn forget_and_pay(
+    mut bodies: Query<(&Heredity, &mut Palate, &mut Exposure)>,
+    law: Res<FlavoursLaw>,
+    crew: Res<Crew>,
+) {
+    crew.each_entity(&mut bodies, 128, |(genome, palate, exposure)| {
         if genome.appetite.is_taster() {
             exposure.surcharge += law.price;
             for (liking, inborn) in palate.likings.0.iter_mut().zip(genome.appetite.likings.0) {
                 *liking = (*liking + law.forgetting * (inborn - *liking)).clamp(-1.0, 1.0);
             }
         }
-    }
+    });
 }
 
 /// Likings mutate rarely. If they did so often, learning would pay just by hiding the damage.

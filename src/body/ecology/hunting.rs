@@ -2,6 +2,7 @@
 
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
+use itertools::izip;
 
 use super::biting::{self, MeatCounts, Stomach};
 use super::rivalry::{Rivals, charge_for_rivals};
@@ -46,7 +47,7 @@ crate::settings! {
 /// The scent of each of [`Taste::MEATS`](crate::body::Taste::MEATS).
 #[derive(Resource)]
 pub(super) struct MeatScents {
-    pub scents: [Scent; 3],
+    pub scents: Scent<Vec4>,
     /// The nodes of grazers and of hunters on each cell.
     nodes: [Grid<u8>; 2],
 }
@@ -58,7 +59,7 @@ impl Law for HuntingLaw {
         law.needs::<BodyLaw>()?;
         let space = law.space();
         law.derived(MeatScents {
-            scents: std::array::from_fn(|_| Scent::blank(space)),
+            scents: Scent::blank(space),
             nodes: std::array::from_fn(|_| Grid::filled(space, 0)),
         });
         law.derived(Rivals(Neighbours::new(space)));
@@ -107,14 +108,11 @@ fn renew_scents(
             nodes.at_mut(cell).into_iter().for_each(|count| *count = count.saturating_add(1));
         }
     }
-    let sources = [(&**carrion, law.carrion_scent), (&nodes[0], law.body_scent), (&nodes[1], law.body_scent)];
-    crew.each_sheet(carrion.space(), scents.iter_mut().zip(sources), |(scent, (source, strength)), crew| {
-        scent.spread(
-            law.passes,
-            crew,
-            #[inline(always)]
-            |y| source.row(y).iter().map(move |&units| f32::from(units) * strength),
-        );
+    let strengths = Vec4::new(law.carrion_scent, law.body_scent, law.body_scent, 0.0);
+    scents.spread(law.passes, &crew, |y| {
+        izip!(carrion.row(y), nodes[0].row(y), nodes[1].row(y)).map(move |(&carrion, &grazers, &hunters)| {
+            Vec4::from_array([carrion, grazers, hunters, 0].map(f32::from)) * strengths
+        })
     });
 }
 

@@ -11,7 +11,7 @@ use super::{Carrion, Flavours, Palate};
 use crate::body::thought::Sensed;
 use crate::body::{BodyLaw, Frame, Heredity, Likings, Taste};
 use crate::brain::layout::{FOOD_HERE, SCENT_AHEAD, SCENT_SIDE};
-use crate::engine::{Crew, Place};
+use crate::engine::{Corners, Crew, Place};
 use crate::ground::{Food, HabitatMix, Habitats, HabitatsLaw, Scent};
 
 /// What there is to smell. Each part but the first two is there only if its law is on.
@@ -53,10 +53,16 @@ impl Smells<'_> {
         }
     }
 
+    #[inline(always)]
     fn at(&self, place: Place, nose: &Nose) -> f32 {
-        let weigh = |scents: &[Scent], likings: &[f32]| {
-            let noticed = scents.iter().zip(likings).filter(|(_, liking)| **liking != 0.0);
-            noticed.fold(0.0, |sum, (scent, liking)| sum + scent.blend(place) * liking)
+        let place = Corners::around(place, self.food.space());
+        let weigh = |scents: &Scent<Vec4>, likings: &[f32]| {
+            scents
+                .blend_corners(place)
+                .to_array()
+                .iter()
+                .zip(likings)
+                .fold(0.0, |sum, (scent, liking)| sum + scent * liking)
         };
         let meat = self.meat.as_ref().map_or(0.0, |meat| weigh(&meat.scents, &nose.meats));
         if nose.plants == 0.0 {
@@ -64,7 +70,7 @@ impl Smells<'_> {
         }
         let plants = match &self.flavour_scents {
             Some(scents) => weigh(&scents.0, &nose.flavours),
-            None => self.scent.blend(place),
+            None => self.scent.blend_corners(place),
         };
         let edible = self.habitat_mix.as_ref().map_or(1.0, |mix| mix.weigh(place, nose.habitats));
         meat + plants * edible * nose.plants
@@ -88,17 +94,11 @@ pub(super) fn smell(
     law: Res<BodyLaw>,
     crew: Res<Crew>,
 ) {
-    const BATCH: usize = 64;
-    let mut bodies: Vec<_> = bodies.iter_mut().collect();
-    crew.each(bodies.chunks_mut(BATCH), |bodies| {
-        for (frame, genome, palate, build, sensed) in bodies {
-            let Sensed(percept) = &mut **sensed;
-            let nose = smells.nose((frame, genome, *palate, *build), percept.night);
-            let (senses, reading) = (&law.senses, &mut percept.reading);
-            [reading[SCENT_SIDE], reading[SCENT_AHEAD]] =
-                senses.sniff(frame, |place| smells.at(place, &nose));
-            reading[FOOD_HERE] = (smells.under(frame.head(), &nose) / senses.full_food).clamp(-1.0, 1.0);
-        }
+    crew.each_entity(&mut bodies, 64, |(frame, genome, palate, build, Sensed(percept))| {
+        let nose = smells.nose((frame, genome, palate, build), percept.night);
+        let (senses, reading) = (&law.senses, &mut percept.reading);
+        [reading[SCENT_SIDE], reading[SCENT_AHEAD]] = senses.sniff(frame, |place| smells.at(place, &nose));
+        reading[FOOD_HERE] = (smells.under(frame.head(), &nose) / senses.full_food).clamp(-1.0, 1.0);
     });
 }
 

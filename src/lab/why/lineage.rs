@@ -1,16 +1,16 @@
 //! Why a lineage took the world: contests with its rivals, with the founders, and with itself less one trait.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::report::Finding;
+use super::rounds::Rounds;
 use super::{Rise, Staging, Trait, scene_of};
 use crate::body::{Genome, Lineage};
 use crate::engine::Crew;
 use crate::history::{Chronicle, Specimen};
 use crate::lab::Estimate;
 use crate::lab::contest::Contest;
-use crate::lab::tasks::{JobError, Outcome, Threads, Workers};
+use crate::lab::tasks::{JobError, Task, Threads, Workers};
 use crate::scene::Scene;
 
 const MOST_FOUNDERS: usize = 4;
@@ -112,15 +112,21 @@ impl<'a> Inquiry<'a> {
 
     /// Runs the contests. `progress` is told how many worlds are done, of how many are known to be needed.
     pub fn conduct(&mut self, crew: &Crew, progress: impl Fn(u64, u64) + Sync) -> Result<(), JobError> {
-        Threads::finish(crew, &self.scene.blank(), async |threads| self.conduct_on(threads, progress).await)
+        Threads::finish(crew, &self.scene.blank(), async |threads| {
+            self.conduct_on(Rounds::new(threads, &progress), |_| {}).await
+        })
     }
 
-    pub(crate) async fn conduct_on(
+    pub(super) async fn conduct_on(
         &mut self,
-        workers: &impl Workers,
-        progress: impl Fn(u64, u64) + Sync,
+        mut rounds: Rounds<'_, impl Workers>,
+        first_verdict: impl FnOnce(&str),
     ) -> Result<(), JobError> {
-        let first_round = self.stage(0, workers, &progress).await?;
+        let contests = self.contests_to_come();
+        rounds.expect(&contests);
+        self.take_in(rounds.run(contests).await?);
+        first_verdict(self.ruling().0);
+
         // Each trait goes back to what its founder had, or else to what the most beaten opponent has.
         let mut donors: Vec<_> = (0..self.opponents.len()).collect();
         let edge = |&index: &usize| self.opponents[index].edge().map_or(0.0, |edge| edge.mean);
@@ -139,34 +145,26 @@ impl<'a> Inquiry<'a> {
                 });
             }
         }
-        self.stage(first_round, workers, &progress).await.map(drop)
+        let contests = self.contests_to_come();
+        rounds.expect(&contests);
+        rounds.run_while_hopeful(contests).await.map(|results| self.take_in(results))
     }
 
-    /// Stages the opponents that have not been yet, and gives the number of worlds run in all.
-    async fn stage(
-        &mut self,
-        done: u64,
-        workers: &impl Workers,
-        progress: &(impl Fn(u64, u64) + Sync),
-    ) -> Result<u64, JobError> {
-        let (winner, seeds) = (self.winner().clone(), self.staging.seeds);
-        let waiting: Vec<_> = self
-            .opponents
-            .iter_mut()
-            .filter(|other| other.edges.is_empty() && other.genome != winner)
-            .collect();
-        let rounds = |other: &&mut Opponent| {
-            Contest::rounds(&self.scene, [winner.clone(), other.genome.clone()], self.staging)
-        };
-        let tasks: Vec<_> = waiting.iter().flat_map(rounds).collect();
-        let (total, finished) = (done + tasks.len() as u64, AtomicU64::new(done));
-        progress(done, total);
-        let edges =
-            workers.run(tasks, || progress(finished.fetch_add(1, Ordering::Relaxed) + 1, total)).await?;
-        for (other, edges) in waiting.into_iter().zip(edges.chunks(seeds as usize)) {
-            other.edges = edges.iter().map(Outcome::number).collect();
-        }
-        Ok(total)
+    /// The opponents that differ from the winner, and have not met it yet.
+    fn waiting(&mut self) -> impl Iterator<Item = &mut Opponent> {
+        let winner = &self.specimen.1.genome;
+        self.opponents.iter_mut().filter(move |other| other.edges.is_empty() && other.genome != *winner)
+    }
+
+    fn contests_to_come(&mut self) -> Vec<Vec<Task>> {
+        let others: Vec<_> = self.waiting().map(|other| other.genome.clone()).collect();
+        let against =
+            |other| Contest::rounds(&self.scene, [self.winner().clone(), other], self.staging).collect();
+        others.into_iter().map(against).collect()
+    }
+
+    fn take_in(&mut self, results: Vec<Vec<f64>>) {
+        self.waiting().zip(results).for_each(|(other, edges)| other.edges = edges);
     }
 
     /// The winner's edge over its rivals as a field, seed by seed. One with its own genome counts as no edge.

@@ -5,6 +5,7 @@ mod lineage;
 mod prose;
 mod report;
 mod rise;
+mod rounds;
 mod species;
 mod traits;
 
@@ -13,6 +14,7 @@ pub use report::Report;
 pub use rise::{Habit, Rise};
 pub use traits::Trait;
 
+use self::rounds::Rounds;
 use self::species::SpeciesInquiry;
 use super::tasks::{JobError, Threads, Workers};
 use crate::engine::Crew;
@@ -22,7 +24,7 @@ use crate::scene::Scene;
 /// How large the contests are.
 #[derive(Clone, Copy, Debug)]
 pub struct Staging {
-    /// Worlds for each contest; at least 2.
+    /// Worlds for each contest; at least 2. From 8 up, a trait that shows nothing in the first half is spared the rest.
     pub seeds: u32,
     /// The length of each world's run.
     pub ticks: u64,
@@ -60,10 +62,11 @@ impl Subject<'_> {
     ) -> Result<Report, JobError> {
         let known = Scene::default();
         Threads::finish(crew, &known, async |threads| {
-            self.explain_on(&known, chronicle, staging, threads, progress).await
+            self.explain_on(&known, chronicle, staging, threads, progress, |_| {}).await
         })
     }
 
+    /// `first_verdict` is given the verdict as soon as that is known, which is before the traits are tested.
     pub(crate) async fn explain_on(
         self,
         known: &Scene,
@@ -71,16 +74,20 @@ impl Subject<'_> {
         staging: Staging,
         workers: &impl Workers,
         progress: impl Fn(u64, u64) + Sync,
+        first_verdict: impl FnOnce(String),
     ) -> Result<Report, JobError> {
+        let rounds = Rounds::new(workers, &progress);
+        let tell =
+            |verdict: &str| first_verdict(format!("Verdict: {verdict}. Now testing which traits pay."));
         let name = match self {
             Self::Species(name) => Some(name),
             Self::LargestSpecies => None,
             Self::LargestLineage => {
                 let mut inquiry = Inquiry::open_with_laws(known, chronicle, staging)?;
-                return inquiry.conduct_on(workers, progress).await.map(|()| inquiry.report());
+                return inquiry.conduct_on(rounds, tell).await.map(|()| inquiry.report());
             }
         };
-        SpeciesInquiry::open(known, chronicle, name, staging)?.conduct(workers, progress).await
+        SpeciesInquiry::open(known, chronicle, name, staging)?.conduct(rounds, tell).await
     }
 }
 

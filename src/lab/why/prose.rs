@@ -93,7 +93,7 @@ impl Inquiry<'_> {
     }
 
     /// The verdict in a word or two, and its grounds.
-    fn ruling(&self) -> (&'static str, String) {
+    pub(super) fn ruling(&self) -> (&'static str, String) {
         let over_rivals = match self.edge_over_rivals() {
             Some(edge) => format!("Its edge over its rivals is {}", points(edge)),
             None if self.opponents.iter().any(|other| matches!(other.role, Role::Rival(_))) => {
@@ -193,14 +193,17 @@ impl Inquiry<'_> {
 
     fn contests(&self) -> Section {
         let result = |other: &Opponent| {
-            vec![self.name_of(other), other.edge().map_or("none: the same genome".into(), points)]
+            let edge = other.edge();
+            let worlds = edge.map_or(0, |edge| edge.count);
+            vec![self.name_of(other), edge.map_or("none: the same genome".into(), points), worlds.to_string()]
         };
-        let table = std::iter::once(row(["against", "the winner's edge"]))
+        let table = std::iter::once(row(["against", "the winner's edge", "worlds"]))
             .chain(self.opponents.iter().map(result))
             .collect();
         let mut words = format!(
-            "The winner and one opponent found {} fresh worlds in equal numbers, with mutation off. The edge is the winner's share \
-             of the living above a half after {} ticks, with its 95% interval. The verdict allows for the number of contests.",
+            "The winner and one opponent found up to {} fresh worlds in equal numbers, with mutation off. The edge is the winner's share \
+             of the living above a half after {} ticks, with its 95% interval. The verdict allows for the number of contests. \
+             A trait that shows nothing halfway gets no more worlds.",
             self.staging.seeds, self.staging.ticks
         );
         if self.chronicle.laws_version != LAWS_VERSION {

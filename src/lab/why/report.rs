@@ -37,7 +37,7 @@ pub(super) enum Finding {
 impl Finding {
     /// At 95% confidence, with Bonferroni's correction for this many `tests` of its kind.
     pub fn of(edge: Estimate, tests: usize) -> Self {
-        match edge.mean.abs() > edge.margin(1.0 - 0.05 / tests as f64) {
+        match edge.is_clear(tests) {
             true if edge.mean > 0.0 => Self::Gain,
             true => Self::Loss,
             false => Self::Unclear,

@@ -1,18 +1,18 @@
 //! Why a species thrives: whether it grows back when it is rare, and which of its traits pay.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use maud::Markup;
 
 use super::report::{Finding, Section, percent, points, row};
+use super::rounds::Rounds;
 use super::{Report, Staging, Trait, charts, scene_of, world_of};
 use crate::body::{Founder, Genome};
 use crate::engine::Id;
 use crate::history::Chronicle;
 use crate::lab::Estimate;
 use crate::lab::invasion::Invasion;
-use crate::lab::tasks::{JobError, Outcome, Task, Work, Workers};
+use crate::lab::tasks::{JobError, Task, Work, Workers};
 use crate::picture::palette;
 use crate::scene::Scene;
 use crate::species::{Species, SpeciesId};
@@ -83,11 +83,11 @@ impl<'a> SpeciesInquiry<'a> {
         f64::from(species.members) / self.living().max(1) as f64
     }
 
-    /// Runs the fresh worlds. `progress` is told how many are done, of how many.
+    /// Runs the fresh worlds.
     pub async fn conduct(
         &self,
-        workers: &impl Workers,
-        progress: impl Fn(u64, u64) + Sync,
+        mut rounds: Rounds<'_, impl Workers>,
+        first_verdict: impl FnOnce(&str),
     ) -> Result<Report, JobError> {
         let others = self.chronicle.species.living().filter(|&(id, it)| id != self.id && it.members > 0);
         let company: Vec<_> = others.filter_map(|(_, species)| species.founder()).collect();
@@ -105,35 +105,37 @@ impl<'a> SpeciesInquiry<'a> {
             (variant != *self.genome && variant.check().is_ok()).then_some((feature, variant))
         };
         let variants: Vec<_> = Trait::all().filter_map(swapped).collect();
-        let pairings = variants
-            .iter()
-            .map(|(_, variant)| (side(self.genome, usual, 2.0), Some(side(variant, usual, 2.0))))
-            .chain((!company.is_empty()).then(|| (side(self.genome, RARE, 1.0), None)));
 
         let (scene, dice) = (Arc::<str>::from(self.scene.to_toml()), self.scene.seed.dice("contests"));
         let (Staging { seeds, ticks }, bodies) = (self.staging, self.living().clamp(100, 2000) as u32);
-        let mut tasks = Vec::new();
-        for (subject, rival) in pairings {
-            tasks.extend((0..seeds).map(|round| {
-                Task(Work::Invasion(Box::new(Invasion {
-                    scene: scene.clone(),
-                    seed: dice.stream(Id(round.into())).seed(),
-                    ticks,
-                    bodies,
-                    subject: subject.clone(),
-                    rival: rival.clone(),
-                    company: company.clone(),
-                })))
-            }));
-        }
-        let (total, done) = (tasks.len() as u64, AtomicU64::new(0));
-        progress(0, total);
-        let outcomes =
-            workers.run(tasks, || progress(done.fetch_add(1, Ordering::Relaxed) + 1, total)).await?;
-        let numbers: Vec<_> = outcomes.iter().map(Outcome::number).collect();
-        let mut estimates = numbers.chunks(seeds as usize).map(Estimate::of);
-        let traits = variants.iter().map(|&(feature, _)| feature).zip(&mut estimates).collect();
-        Ok(self.report(&Findings { traits, when_rare: estimates.next() }))
+        let test = |subject: Founder, rival: Option<Founder>| {
+            let world = |round: u32| Invasion {
+                scene: scene.clone(),
+                seed: dice.stream(Id(round.into())).seed(),
+                ticks,
+                bodies,
+                subject: subject.clone(),
+                rival: rival.clone(),
+                company: company.clone(),
+            };
+            (0..seeds).map(|round| Task(Work::Invasion(Box::new(world(round))))).collect()
+        };
+        let rare = Vec::from_iter((!company.is_empty()).then(|| test(side(self.genome, RARE, 1.0), None)));
+        let swaps: Vec<_> = variants
+            .iter()
+            .map(|(_, variant)| test(side(self.genome, usual, 2.0), Some(side(variant, usual, 2.0))))
+            .collect();
+        rounds.expect(&rare);
+        rounds.expect(&swaps);
+
+        let when_rare = rounds.run(rare).await?.first().map(|changes| Estimate::of(changes));
+        let mut findings = Findings { when_rare, traits: Vec::new() };
+        first_verdict(self.verdict(&findings).0);
+        let edges = rounds.run_while_hopeful(swaps).await?;
+        findings
+            .traits
+            .extend(variants.iter().zip(edges).map(|(&(it, _), edges)| (it, Estimate::of(&edges))));
+        Ok(self.report(&findings))
     }
 
     fn report(&self, findings: &Findings) -> Report {
@@ -208,15 +210,16 @@ impl<'a> SpeciesInquiry<'a> {
             )
         });
         let results: Vec<_> = rare.into_iter().chain(swaps).collect();
-        let rows = results.iter().map(|(test, change, _)| row([test, &points(*change)]));
+        let rows =
+            results.iter().map(|(test, change, _)| row([test, &points(*change), &change.count.to_string()]));
         let words = format!(
-            "Each test founds {} fresh worlds with the most typical body of every living species, and runs them for {} \
+            "Each test founds up to {} fresh worlds with the most typical body of every living species, and runs them for {} \
              ticks with mutation off. It gives the change in this species' share, with its 95% interval: its share of all \
              the living when it is rare, and otherwise its share beside an equal number that differ in one trait. The \
-             verdict allows for the number of traits.",
+             verdict allows for the number of traits. A trait that shows nothing halfway gets no more worlds.",
             self.staging.seeds, self.staging.ticks
         );
-        let table = std::iter::once(row(["test", "change in its share"])).chain(rows).collect();
+        let table = std::iter::once(row(["test", "change in its share", "worlds"])).chain(rows).collect();
         (Section { title: "Tests".into(), words, table }, charts::edges(&results))
     }
 

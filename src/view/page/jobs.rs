@@ -14,6 +14,8 @@ extern "C" {
     fn start_job(job: Vec<u8>) -> u32;
     #[wasm_bindgen(js_namespace = patchvaleHost, js_name = jobProgress)]
     fn job_progress(number: u32) -> f32;
+    #[wasm_bindgen(js_namespace = patchvaleHost, js_name = jobNews)]
+    fn job_news(number: u32) -> Option<String>;
     /// It throws the cause if a worker has failed.
     #[wasm_bindgen(catch, js_namespace = patchvaleHost, js_name = jobResult)]
     fn job_result(number: u32) -> Result<Option<Vec<u8>>, JsValue>;
@@ -24,6 +26,8 @@ extern "C" {
     fn queue_task(task: Vec<u8>) -> Promise;
     #[wasm_bindgen(js_namespace = patchvaleHost, js_name = tellProgress)]
     fn tell_progress(share: f32);
+    #[wasm_bindgen(js_namespace = patchvaleHost, js_name = tellNews)]
+    fn tell_news(news: String);
     /// Now and then it gives a promise to wait for, since a browser ends a worker promptly only between its tasks.
     #[wasm_bindgen(js_namespace = patchvaleHost, js_name = pauseIfDue)]
     fn pause_if_due() -> Option<Promise>;
@@ -39,6 +43,10 @@ impl WebJob {
 
     pub fn progress(&self) -> f32 {
         job_progress(self.0)
+    }
+
+    pub fn news(&self) -> Option<String> {
+        job_news(self.0)
     }
 
     pub fn result(&mut self) -> Option<Result<JobResult, JobError>> {
@@ -74,7 +82,7 @@ impl Workers for WebWorkers {
 /// Leads a job, in a worker.
 #[wasm_bindgen(js_name = runJob)]
 pub async fn run_job(job: Vec<u8>) -> Vec<u8> {
-    to_bytes(&from_bytes::<Job>(&job).run(&Scene::default(), &WebWorkers, tell_progress).await)
+    to_bytes(&from_bytes::<Job>(&job).run(&Scene::default(), &WebWorkers, tell_progress, tell_news).await)
 }
 
 /// Runs one of a job's tasks, in a worker.

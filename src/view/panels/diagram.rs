@@ -51,7 +51,7 @@ impl Diagram {
 
     /// Lays out a brain, whose genes say which cortex each channel is in.
     pub fn of(brain: &Brain, policy: &PatchGenes, model: &PatchGenes) -> Self {
-        let mut diagram = Self::default();
+        let (mut diagram, forecast) = (Self::default(), brain.forecast());
         let has = |input: usize| match input {
             STRAINS..READINGS => brain.known() & (1 << input) != 0,
             MOTOR.. if input < MOTOR + MUSCLES => brain.known() & (1 << (input - MOTOR + STRAINS)) != 0,
@@ -68,12 +68,12 @@ impl Diagram {
             [0.0, 1.0],
             1.0,
             (0..PREDICTIONS)
-                .map(|output| (name(output).to_owned(), brain.prediction[output], has(output)))
+                .map(|output| (name(output).to_owned(), forecast.prediction()[output], has(output)))
                 .collect(),
         );
         let inputs: Vec<_> = senses.into_iter().chain(motor.clone()).collect();
         diagram.patch((1, [0.0, 0.62]), policy, &brain.policy, &brain.policy_window, &inputs, &motor);
-        diagram.patch((3, [0.22, 1.0]), model, &brain.model, &brain.model_window, &inputs, &predictions);
+        diagram.patch((3, [0.22, 1.0]), model, &brain.model, forecast.window(), &inputs, &predictions);
         diagram
     }
 

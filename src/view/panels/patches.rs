@@ -58,7 +58,7 @@ pub(super) fn records(ui: &mut Ui, brain: &Brain, columns: usize) {
         let held = row.iter().map(|value| value * value).sum::<f32>().sqrt();
         ui.painter().rect_filled(square(cell), 1, theme::WELL.lerp_to_gamma(theme::FAINT, held.min(0.7)));
     }
-    for &cell in brain.code().iter().flat_map(|code| &code.cells) {
+    for &cell in brain.forecast().code().iter().flat_map(|code| &code.cells) {
         ui.painter().rect_filled(square(cell.into()), 1, theme::GOOD);
     }
     response.on_hover_text(

@@ -81,6 +81,9 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, species: Option<&str>) {
     if let Some(asked) = &why.asked {
         let (words, share) = (asked.words(), why.job.as_ref().map_or(0.0, RunningJob::progress));
         ui.horizontal_wrapped(|ui| meters::job_bar(ui, &words, share)).inner.then(|| why.stop());
+        if let Some(news) = why.job.as_ref().and_then(RunningJob::news) {
+            ui.label(theme::label(&news).color(theme::TEXT));
+        }
     } else if !question.name.is_empty() && ui.button(question.words()).on_hover_text(meaning).clicked() {
         stage.ask(question);
     }

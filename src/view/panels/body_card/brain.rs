@@ -40,12 +40,12 @@ pub(super) fn prediction(ui: &mut Ui, body: &BodyDetails) {
     // Most changes are small, so the scale is stretched near zero.
     let stretched = |change: f32| change.signum() * change.abs().sqrt();
     rows(ui, body, PREDICTIONS, |ui, output, width| {
-        let (expected, outcome) = (body.mind.expected[output], body.mind.outcome[output]);
+        let (expected, outcome) = (body.mind.forecast().expected()[output], body.mind.outcome[output]);
         signed_bar(ui, width, stretched(outcome), Some(stretched(expected))).on_hover_text(format!(
             "predicted {expected:+.3}, outcome {outcome:+.3}, on a square-root scale"
         ));
     });
-    let surprise = body.mind.surprise;
+    let surprise = body.mind.forecast().surprise();
     let [error, if_no_change] =
         [surprise.total, surprise.total_if_no_change].map(|sum| sum / surprise.moments.max(1) as f64);
     sides(ui, format!("Error over its life {error:.4}"), "");
@@ -60,7 +60,7 @@ pub(super) fn patches(ui: &mut Ui, body: &BodyDetails) {
     section(ui, "Policy", "turns senses into movement");
     patches::cortices(ui, &body.genome.policy, brain.policy_window.latest());
     section(ui, "Model", "predicts what it will sense next");
-    patches::cortices(ui, &body.genome.model, brain.model_window.latest());
+    patches::cortices(ui, &body.genome.model, brain.forecast().window().latest());
     if brain.records.is_some() {
         section(ui, "Records", "notes of the model's mistakes");
         patches::records(ui, brain, patches::NARROW);
