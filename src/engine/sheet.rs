@@ -21,6 +21,8 @@ pub struct Sheet<T> {
     stirred: Grid<bool>,
     /// Those and their neighbours, during a sweep.
     awake: Grid<bool>,
+    /// The runs of those in one row of regions.
+    runs: Vec<Range<usize>>,
 }
 
 impl<T: Copy> From<Grid<T>> for Sheet<T> {
@@ -28,7 +30,13 @@ impl<T: Copy> From<Grid<T>> for Sheet<T> {
         let space = front.space();
         let regions = (space.size() - 1) / REGION as i32 + 1;
         let stirred = Grid::filled(Space { width: regions.x, height: regions.y, ..space }, true);
-        Self { back: front.clone(), front, awake: stirred.clone(), stirred }
+        Self {
+            back: front.clone(),
+            front,
+            awake: stirred.clone(),
+            stirred,
+            runs: Vec::with_capacity(regions.x as usize),
+        }
     }
 }
 
@@ -95,7 +103,7 @@ impl<T: Copy + PartialEq + Send + Sync> Sheet<T> {
     /// It gives the same result as a full sweep on two conditions: the rule reads only a cell and its eight neighbours,
     /// and once it has left a cell unchanged it does so again until one of those nine changes.
     pub fn sweep_stirred(&mut self, mut rule: impl FnMut(&Grid<T>, Cell) -> T) {
-        self.sweep_runs(|front, y, columns, next| {
+        self.overwrite_runs(|front, y, columns, next| {
             for (next, x) in next.iter_mut().zip(columns) {
                 *next = rule(front, Cell::new(x as i32, y));
             }
@@ -106,37 +114,50 @@ impl<T: Copy + PartialEq + Send + Sync> Sheet<T> {
     /// some of its columns, and a copy of those cells to change.
     #[inline(always)]
     pub fn sweep_runs(&mut self, mut rule: impl FnMut(&Grid<T>, i32, Range<usize>, &mut [T])) {
+        self.overwrite_runs(
+            #[inline(always)]
+            |front, y, columns, next| {
+                next.copy_from_slice(&front.row(y)[columns.clone()]);
+                rule(front, y, columns, next);
+            },
+        );
+    }
+
+    /// Like [`sweep_runs`](Self::sweep_runs), for a rule that writes every cell of its run, and so needs no copy.
+    #[inline(always)]
+    pub(crate) fn overwrite_runs(&mut self, mut rule: impl FnMut(&Grid<T>, i32, Range<usize>, &mut [T])) {
         if !self.is_stirred() {
             return;
         }
         self.wake();
-        let Self { front, back, stirred, awake } = self;
+        let Self { front, back, stirred, awake, runs } = self;
         let (width, regions) = (front.space().width as usize, awake.space().width as usize);
         for (band, (awake, stirred)) in
             awake.cells.chunks(regions).zip(stirred.cells.chunks_mut(regions)).enumerate()
         {
-            let (Some(first), Some(last)) =
-                (awake.iter().position(|&awake| awake), awake.iter().rposition(|&awake| awake))
-            else {
+            if !any_of(awake, |awake| awake) {
                 continue;
-            };
+            }
+            runs.clear();
+            let mut end = 0;
+            for run in awake.chunk_by(|a, b| a == b) {
+                end += run.len();
+                runs.extend(run[0].then_some(end - run.len()..end));
+            }
             for y in band * REGION..((band + 1) * REGION).min(front.space().height as usize) {
-                let mut end = first;
-                for run in awake[first..=last].chunk_by(|a, b| a == b) {
-                    let start = end;
-                    end += run.len();
-                    if !run[0] {
-                        continue;
-                    }
-                    let columns = start * REGION..(end * REGION).min(width);
+                for run in runs.iter() {
+                    let columns = run.start * REGION..(run.end * REGION).min(width);
                     let (now, next) = (
                         &front.row(y as i32)[columns.clone()],
                         &mut back.cells[y * width..][columns.clone()],
                     );
-                    next.copy_from_slice(now);
                     rule(front, y as i32, columns, next);
+                    let stirred = &mut stirred[run.clone()];
+                    if !any_of(stirred, |stirred| !stirred) {
+                        continue;
+                    }
                     for ((stirred, now), next) in
-                        stirred[start..end].iter_mut().zip(now.chunks(REGION)).zip(next.chunks(REGION))
+                        stirred.iter_mut().zip(now.chunks(REGION)).zip(next.chunks(REGION))
                     {
                         *stirred = *stirred
                             || now.iter().zip(next).fold(false, |differ, (now, next)| differ | (now != next));

@@ -50,12 +50,23 @@ impl Taint {
 
     fn fade_and_drift(&mut self, law: &TaintLaw, dice: Dice, draw: u64) {
         let roll = dice.roll(draw);
-        self.sweep_stirred(|taint, cell| match taint.at(cell) {
-            Some(ticks @ 1..) => ticks - 1,
-            _ => {
-                let first_draw = 4 * (cell.y * taint.space().width + cell.x) as u32;
-                let fouled = taint.around(cell).filter(|&(_, ticks)| ticks > 0).count() as u32;
-                (0..fouled).any(|draw| roll.unit(first_draw + draw) < law.drift).into()
+        self.overwrite_runs(|taint, y, columns, next| {
+            let row_at = |y| taint.space().wrap(Cell::new(0, y)).map_or(&[][..], |cell| taint.row(cell.y));
+            let (north, here, south) = (row_at(y - 1), taint.row(y), row_at(y + 1));
+            let beside = |x: i32| here.get(x as usize).copied().or_else(|| taint.at(Cell::new(x, y)));
+            for (ticks, x) in next.iter_mut().zip(columns) {
+                let around = [
+                    beside(x as i32 - 1),
+                    beside(x as i32 + 1),
+                    north.get(x).copied(),
+                    south.get(x).copied(),
+                ];
+                let fouled: u32 = around.map(|ticks| u32::from(ticks.unwrap_or(0) > 0)).iter().sum();
+                let first_draw = 4 * (y * taint.space().width + x as i32) as u32;
+                *ticks = match here[x] {
+                    0 => (0..fouled).any(|draw| roll.unit(first_draw + draw) < law.drift).into(),
+                    left => left - 1,
+                };
             }
         });
     }
