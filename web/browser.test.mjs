@@ -221,6 +221,7 @@ test("a paused page stops drawing, and draws again after a script's step", async
 test("why is answered by workers, and Cancel ends those of a training", async (t) => {
   const page = await ready(t, "?scene=patchworld&set=world.width=24&set=world.height=24&set=bodies.founders=4&paused");
   await press(page, "Story", "Why did Lineage \\d+ win\\?");
+  await find(page, "Export the full report");
   await find(page, /Verdict: /);
   await press(page, "Workshop", "Founder");
   const [worker] = await Promise.all([page.waitForEvent("worker", (it) => it.url().endsWith("job-worker.js")), press(page, "Train its gait")]);

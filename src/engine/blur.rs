@@ -30,16 +30,12 @@ impl Blur {
         crew: &Crew,
         source: impl Fn(i32) -> I + Sync,
     ) {
+        // A row of numbers may not be aligned for `T`, so it is never cast to one.
         let write_row = |y: i32, row: &mut [f32]| {
-            crew.vectorised(
-                #[inline(always)]
-                || {
-                    bytemuck::cast_slice_mut(row)
-                        .iter_mut()
-                        .zip(source(y))
-                        .for_each(|(cell, value)| *cell = value)
-                },
-            );
+            let cells = row.chunks_exact_mut(size_of::<T>() / size_of::<f32>());
+            for (cell, value) in cells.zip(source(y)) {
+                cell.copy_from_slice(bytemuck::cast_slice(&[value]));
+            }
         };
         let space = grid.space();
         self.fill_numbers(bytemuck::cast_slice_mut(&mut grid.cells), space, passes as i32, crew, &write_row);
