@@ -74,11 +74,6 @@ impl Window {
         self.len == 0
     }
 
-    /// Whether it holds all the moments that it can.
-    pub fn is_full(&self) -> bool {
-        self.len == WINDOW
-    }
-
     /// Whether any moment has a target.
     pub(crate) fn is_taught(&self) -> bool {
         self.known != [0; WINDOW]

@@ -21,6 +21,13 @@ pub trait Act: DeserializeOwned + Send + Sync + 'static {
     fn apply(self, world: &mut World);
 }
 
+pub(super) fn check_inside(cell: Cell, space: Space) -> Result<(), String> {
+    let outside = || {
+        format!("cell ({}, {}) is outside the world of {} x {}", cell.x, cell.y, space.width, space.height)
+    };
+    space.contains(cell).then_some(()).ok_or_else(outside)
+}
+
 /// Where an act is done: the cells within `radius` of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,9 +49,7 @@ impl Disc {
 
     /// Refuses a disc whose centre is outside the world. It is for use in [`Act::check`].
     pub fn check(self, world: &World) -> Result<(), String> {
-        let space @ Space { width, height, .. } = *world.resource();
-        let outside = || format!("cell ({}, {}) is outside the world of {width} x {height}", self.x, self.y);
-        space.contains(self.centre()).then_some(()).ok_or_else(outside)
+        check_inside(self.centre(), *world.resource())
     }
 
     /// The cells of the world that it covers.

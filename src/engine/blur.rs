@@ -3,6 +3,7 @@
 
 use bytemuck::Pod;
 
+use super::halo::wrap_margins;
 use super::{Crew, Edges, Grid, Space};
 
 /// The numbers that are worth a thread of their own.
@@ -89,10 +90,8 @@ impl Band {
                 false => line.fill(0.0),
             }
             for (recent, passes_left) in recent.chunks_exact_mut(5 * length).zip((0..passes).rev()) {
-                // Outward, so that a margin wider than the world copies from the part of itself that is ready.
-                for out in (0..margin).take_while(|_| is_torus) {
-                    line[margin - 1 - out] = line[margin - 1 - out + length];
-                    line[margin + length + out] = line[margin + out];
+                if is_torus {
+                    wrap_margins(line, margin);
                 }
                 mean_of_five(&mut recent[place(y)..][..length], [0, 1, 2, 3, 4].map(|x| &line[x * cell..]));
                 y -= 2;

@@ -93,6 +93,12 @@ impl<T: Copy> Grid<T> {
         &self.cells[y as usize * width..][..width]
     }
 
+    /// Like [`row`](Self::row), for one that may lie past an edge. `None` past a wall.
+    #[inline(always)]
+    pub(crate) fn row_at(&self, y: i32) -> Option<&[T]> {
+        self.space.wrap(Cell::new(0, y)).map(|cell| self.row(cell.y))
+    }
+
     /// How many values match.
     pub fn count(&self, matches: impl Fn(T) -> bool) -> usize {
         self.cells.iter().filter(|&&value| matches(value)).count()

@@ -38,19 +38,18 @@ impl<T: Copy + Default + Send + Sync> Halo<T> {
         if self.space.edges == Edges::Walls {
             return;
         }
-        // Outward, so that a margin wider than the world copies from the part of itself that is ready.
-        for row in rows.chunks_exact_mut(stride) {
-            for out in 0..margin {
-                row[margin - 1 - out] = row[margin - 1 - out + width];
-                row[margin + width + out] = row[margin + out];
-            }
-        }
-        for out in 0..margin {
-            for (from, to) in
-                [(margin - 1 - out + height, margin - 1 - out), (margin + out, margin + height + out)]
-            {
-                self.cells.copy_within(from * stride..(from + 1) * stride, to * stride);
-            }
-        }
+        rows.chunks_exact_mut(stride).for_each(|row| wrap_margins(row, margin));
+        wrap_margins(&mut self.cells, margin * stride);
+    }
+}
+
+/// Fills the margin at either end of a line with what lies past that end on a ring.
+#[inline(always)]
+pub(super) fn wrap_margins<T: Copy>(line: &mut [T], margin: usize) {
+    let length = line.len() - 2 * margin;
+    // Outward, so that a margin wider than the ring copies from the part of itself that is ready.
+    for out in 0..margin {
+        line[margin - 1 - out] = line[margin - 1 - out + length];
+        line[margin + length + out] = line[margin + out];
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::acts::check_inside;
 use super::{Cell, Disc, Space};
 
 /// The fields of an act at each step from its `x` and `y` to the cell `to`. The steps go east or west and north or
@@ -12,9 +13,7 @@ pub(super) fn dabs(fields: &Map<String, Value>, to: Value, space: Space) -> Resu
     let from: Disc = super::files::from_json(own.collect())?;
     let to: [i32; 2] = super::files::from_json(to).map_err(|_| "`to` must be a cell, such as [40, 12]")?;
     let (from, to, spacing) = (from.centre(), Cell::from(to), i64::from(from.radius / 2).max(1));
-    if let Some(Cell { x, y }) = [from, to].into_iter().find(|&end| !space.contains(end)) {
-        return Err(format!("cell ({x}, {y}) is outside the world of {} x {}", space.width, space.height));
-    }
+    check_inside(from, space).and(check_inside(to, space))?;
     let (way, across) = ((to - from).signum(), i64::from((to.x - from.x).abs()));
     let steps = across + i64::from((to.y - from.y).abs());
     let dab = |step: i64| {

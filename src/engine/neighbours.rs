@@ -66,6 +66,11 @@ impl Axis {
     }
 }
 
+#[inline(always)]
+fn bucket_in(columns: Axis, rows: Axis, spot: Spot) -> usize {
+    rows.bucket(spot.1) * columns.buckets as usize + columns.bucket(spot.0)
+}
+
 /// An index for finding the points near a place. [`add`](Self::add) every point, [`sort`](Self::sort), and then
 /// [`scan`](Self::scan).
 pub struct Neighbours {
@@ -125,7 +130,7 @@ impl Neighbours {
         let count = self.added.len();
         self.fit_table(reach, (8 * count).max(16));
         let Self { columns, rows, added, starts, xs, ys, tags, .. } = self;
-        let bucket = |spot: Spot| rows.bucket(spot.1) * columns.buckets as usize + columns.bucket(spot.0);
+        let bucket = |spot| bucket_in(*columns, *rows, spot);
 
         // Each bucket's end counts down to its start as it fills.
         starts.clear();
@@ -173,7 +178,7 @@ impl Neighbours {
     /// The same for two spots only if they have the same [`runs`](Self::runs).
     #[inline(always)]
     pub(crate) fn bucket(&self, spot: Spot) -> usize {
-        self.rows.bucket(spot.1) * self.columns.buckets as usize + self.columns.bucket(spot.0)
+        bucket_in(self.columns, self.rows, spot)
     }
 
     /// The first and the end of each run of slots that may be within reach of a spot. They are written into `room`.

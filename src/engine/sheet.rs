@@ -111,21 +111,9 @@ impl<T: Copy + PartialEq + Send + Sync> Sheet<T> {
     }
 
     /// Like [`sweep_stirred`](Self::sweep_stirred), but a run of cells at a time. `rule` is given the front, a row and
-    /// some of its columns, and a copy of those cells to change.
+    /// some of its columns, and must write the next value of every one of those cells.
     #[inline(always)]
-    pub fn sweep_runs(&mut self, mut rule: impl FnMut(&Grid<T>, i32, Range<usize>, &mut [T])) {
-        self.overwrite_runs(
-            #[inline(always)]
-            |front, y, columns, next| {
-                next.copy_from_slice(&front.row(y)[columns.clone()]);
-                rule(front, y, columns, next);
-            },
-        );
-    }
-
-    /// Like [`sweep_runs`](Self::sweep_runs), for a rule that writes every cell of its run, and so needs no copy.
-    #[inline(always)]
-    pub(crate) fn overwrite_runs(&mut self, mut rule: impl FnMut(&Grid<T>, i32, Range<usize>, &mut [T])) {
+    pub fn overwrite_runs(&mut self, mut rule: impl FnMut(&Grid<T>, i32, Range<usize>, &mut [T])) {
         if !self.is_stirred() {
             return;
         }

@@ -51,7 +51,7 @@ impl Taint {
     fn fade_and_drift(&mut self, law: &TaintLaw, dice: Dice, draw: u64) {
         let roll = dice.roll(draw);
         self.overwrite_runs(|taint, y, columns, next| {
-            let row_at = |y| taint.space().wrap(Cell::new(0, y)).map_or(&[][..], |cell| taint.row(cell.y));
+            let row_at = |y| taint.row_at(y).unwrap_or_default();
             let (north, here, south) = (row_at(y - 1), taint.row(y), row_at(y + 1));
             let beside = |x: i32| here.get(x as usize).copied().or_else(|| taint.at(Cell::new(x, y)));
             for (ticks, x) in next.iter_mut().zip(columns) {

@@ -50,8 +50,7 @@ impl Scratch {
         let Self { beyond_a_wall, threats, threatened } = self;
         let (here, last) = (front.row(y), front.space().width as usize - 1);
         beyond_a_wall.resize(here.len(), Burn::Bare);
-        let row_at =
-            |y| front.space().wrap(Cell::new(0, y)).map_or(&beyond_a_wall[..], |cell| front.row(cell.y));
+        let row_at = |y| front.row_at(y).unwrap_or(beyond_a_wall);
         let (south, north) = (row_at(y + 1), row_at(y - 1));
 
         threats.clear();
