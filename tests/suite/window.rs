@@ -294,3 +294,28 @@ fn playing_with_no_gpu_says_so_and_points_to_run() {
     assert_eq!(status.code(), Some(1));
     assert_says(String::from_utf8(stderr).unwrap(), &["no GPU", "patchvale run hollow"]);
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn playing_without_a_library_names_it() {
+    let display = Display::new();
+    let needed = [
+        ("libX11", 6),
+        ("libX11-xcb", 1),
+        ("libXcursor", 1),
+        ("libXi", 6),
+        ("libxkbcommon", 0),
+        ("libxkbcommon-x11", 0),
+    ];
+    for (library, version) in needed {
+        // In a namespace of its own, the library's file is empty.
+        let hide = format!(
+            "mount --bind /dev/null /usr/lib/*-linux-gnu/{library}.so.{version} && exec timeout 60 \"$0\" hollow"
+        );
+        let mut play = display.command("unshare");
+        play.args(["--map-root-user", "--mount", "sh", "-c", &hide, env!("CARGO_BIN_EXE_patchvale")]);
+        let Output { status, stderr, .. } = play.output().unwrap();
+        assert_says(String::from_utf8(stderr).unwrap(), &[&format!("the library {library} is missing")]);
+        assert_eq!(status.code(), Some(1));
+    }
+}

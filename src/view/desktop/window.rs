@@ -12,6 +12,10 @@ use crate::view::{self, Stage, idle};
 
 const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
 
+/// What a window loads on Linux. A name comes before any other that it begins with.
+const LIBRARIES: [&str; 6] =
+    ["libX11-xcb", "libX11", "libXcursor", "libXi", "libxkbcommon-x11", "libxkbcommon"];
+
 /// Why there is no window to play in.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -19,6 +23,9 @@ pub enum WindowError {
     /// The system gave no event loop.
     #[error("there is no display to open it on")]
     NoDisplay,
+    /// A library that X11 windows need is not installed. This is its name, such as `libXcursor`.
+    #[error("the library {0} is missing: install your system's package of that name")]
+    MissingLibrary(&'static str),
     /// No graphics adapter was found.
     #[error("there is no GPU with a Vulkan, Metal or DirectX 12 driver")]
     NoGpu,
@@ -59,7 +66,7 @@ pub fn app(mut stage: Stage, pause_at: Option<u64>) -> Result<App, WindowError> 
     Ok(app)
 }
 
-/// Bevy's only way of saying that there is no display or no GPU is to panic while its plugins are added.
+/// Bevy's only way of saying that a library, the display or the GPU is missing is to panic while its plugins are added.
 fn open() -> Result<App, WindowError> {
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
@@ -71,6 +78,9 @@ fn open() -> Result<App, WindowError> {
     }));
     panic::set_hook(usual_hook);
     opened.map_err(|panic| match panic.downcast_ref::<String>().map_or("", String::as_str) {
+        message if let Some(name) = LIBRARIES.into_iter().find(|name| message.contains(name)) => {
+            WindowError::MissingLibrary(name)
+        }
         message if message.contains("event loop") => WindowError::NoDisplay,
         message if message.contains("GPU") => WindowError::NoGpu,
         message => WindowError::Other(message.trim_end_matches('.').into()),
