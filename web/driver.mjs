@@ -1,4 +1,4 @@
-// What the browser tests share: the built page in Chromium. PATCHVALE names the native program to compare with.
+// What the tests in Chromium share.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -6,14 +6,13 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
-import { fileURLToPath } from "node:url";
 
 import { click, frames, launch } from "./chromium.mjs";
 import { host } from "./host.mjs";
 
+export { NATIVE, nativeReadings } from "./native.mjs";
 export { click, frames };
 
-export const NATIVE = process.env.PATCHVALE ?? fileURLToPath(new URL("../target/release/patchvale", import.meta.url));
 export const { server, url } = await host(0, "/some/folder/");
 const browser = await launch();
 export const folder = mkdtempSync(join(tmpdir(), "patchvale-"));
@@ -91,9 +90,4 @@ export async function download(page, label) {
   const path = join(folder, file.suggestedFilename());
   await file.saveAs(path);
   return path;
-}
-
-export function nativeReadings(...options) {
-  const lines = execFileSync(NATIVE, ["run", "--json", ...options], { encoding: "utf8" }).trim().split("\n");
-  return JSON.parse(lines.at(-1));
 }

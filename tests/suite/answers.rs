@@ -1,7 +1,6 @@
-//! What `run`, `genome`, `duel` and `sweep` give a researcher, and the worked studies of the manual.
+//! What `run`, `genome`, `duel` and `sweep` give a researcher.
 
 use std::fs;
-use std::process::Command;
 
 use patchvale::body::{Genome, Heredity};
 use patchvale::engine::Cell;
@@ -253,24 +252,4 @@ fn the_report_pools_no_settings_rounds_to_its_intervals_and_links_to_each_run() 
         .map(|key| column(&folder, "summary", key).into_iter().map(|it| it.parse::<f64>().unwrap()));
     let (mean, high) = means.zip(highs).find(|(mean, high)| (10.0..99.0).contains(&(high - mean))).unwrap();
     assert_says(&page, &[&format!(">{} ± {:.0}<", mean.round(), high - mean)]);
-}
-
-/// Each `console` block holds commands after a `$`, and all that each of them prints.
-#[test]
-#[cfg(unix)]
-fn the_worked_studies_print_what_the_manual_says() {
-    let (root, folder) = (std::path::Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
-    for file in fs::read_dir(root.join("examples/studies")).unwrap().flatten() {
-        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
-    }
-    let manual = fs::read_to_string(root.join("docs/studies.md")).unwrap();
-    let blocks = manual.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let steps: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-    assert!(steps.len() >= 6);
-    for (command, expected) in steps.iter().map(|step| step.split_once('\n').unwrap_or((step, ""))) {
-        let script =
-            format!("patchvale() {{ '{}' \"$@\"; }}; exec 2>&1; {command}", env!("CARGO_BIN_EXE_patchvale"));
-        let printed = stdout(Command::new("sh").args(["-c", &script]).current_dir(&folder));
-        assert_eq!(printed.trim_end(), expected.trim_end(), "{command}");
-    }
 }

@@ -360,7 +360,7 @@ fn a_damaged_save_costs_only_a_replay_and_a_newer_journal_is_left_as_it_is() {
     assert_eq!(replayed.state(), tab.state());
     assert_says(&replayed.ui.state().messages[0].words, &["again from its start", "cut short"]);
 
-    let newer = crate::damage::gzip(br#"{"format":"patchvale-journal","version":2}"#);
+    let newer = crate::loaders::gzip(br#"{"format":"patchvale-journal","version":2}"#);
     let mut storage = Storage { files: [("1.2.3.valley.journal".into(), newer)].into(), ..default() };
     let (files, tab) = (storage.files.clone(), storage.continued());
     assert_says(&tab.ui.state().messages[0].words, &["newer Patchvale", "left as it is"]);

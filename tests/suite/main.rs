@@ -31,6 +31,10 @@ mod landscape;
 mod lessons;
 mod limits;
 mod links;
+mod loaders;
+mod mangling;
+#[cfg(unix)]
+mod manual;
 mod maps;
 mod meetings;
 #[cfg(unix)]

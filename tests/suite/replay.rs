@@ -7,19 +7,15 @@ use serde_json::json;
 
 use crate::support::*;
 
-/// Each scene's digest at a tick. A law that changes on purpose changes these: copy the new values from
-/// the failure, raise `LAWS_VERSION` and say so in CHANGELOG.md, because old seeds will give new worlds.
-const GOLDEN: [(&str, u64, &str); 9] = [
-    ("pasture", 2000, "bf141bc61a8fb84a"),
-    ("valley", 600, "e75d8dfee8e4004a"),
-    ("genesis", 600, "f9ba11012191754b"),
-    ("patchworld", 1000, "e054f9576243494d"),
-    ("wildfire", 400, "1192a99767884078"),
-    ("meadow", 400, "c64cb35ec476d6ef"),
-    ("sandbox", 400, "c9d7eb0eb9228b5f"),
-    ("minds", 300, "eaa584668b4a1767"),
-    ("hollow", 300, "019e61975554ff3e"),
-];
+/// Each scene's digest at a tick, which the browser tests and `.ci/elsewhere` check too. A law that changes on purpose
+/// changes these: copy the new values from the failure, raise `LAWS_VERSION` and say so in CHANGELOG.md, because old
+/// seeds will give new worlds.
+fn golden() -> impl Iterator<Item = (&'static str, u64, &'static str)> {
+    include_str!("../samples/golden-digests.txt").lines().map(|line| {
+        let [name, ticks, digest] = line.split(' ').collect::<Vec<_>>().try_into().unwrap();
+        (name, ticks.parse().unwrap(), digest)
+    })
+}
 
 fn digest_after(ticks: u64, mut world: Simulation) -> String {
     world.run(ticks);
@@ -29,13 +25,14 @@ fn digest_after(ticks: u64, mut world: Simulation) -> String {
 #[test]
 fn each_scene_reaches_its_golden_digest() {
     let found =
-        GOLDEN.map(|(name, ticks, _)| format!("{name} {:.16}", digest_after(ticks, start(name, &[]))));
-    assert_eq!(found, GOLDEN.map(|(name, _, digest)| format!("{name} {digest}")));
+        golden().map(|(name, ticks, _)| format!("{name} {:.16}", digest_after(ticks, start(name, &[]))));
+    let expected = golden().map(|(name, _, digest)| format!("{name} {digest}"));
+    assert_eq!(found.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
 }
 
 #[test]
 fn threads_and_simd_levels_change_nothing() {
-    let (name, ticks, golden) = GOLDEN[0];
+    let (name, ticks, golden) = golden().next().unwrap();
     for (level_name, level) in simd_levels() {
         let mut crew = Crew::new(2);
         crew.level = level;
