@@ -54,3 +54,8 @@ impl From<FormatError> for AutosaveError {
         Self::Resume(error.into())
     }
 }
+
+/// The error for a file that a decoder has refused.
+pub(super) fn damaged(error: impl std::fmt::Display) -> FormatError {
+    FormatError::Damaged(format!("it is damaged ({error})"))
+}

@@ -14,6 +14,7 @@ use image::RgbImage;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::error::damaged;
 use crate::engine::files::{Format, FormatError, check_laws_version};
 use crate::engine::{LAWS_VERSION, Simulation};
 use crate::history::{Branches, Outline, PackedActs, ResumeError, StoredBranches, Timeline, stored_scene};
@@ -59,10 +60,6 @@ pub(super) struct Journal {
 fn lines(file: &[u8]) -> impl Iterator<Item = Result<Value, FormatError>> {
     let text = BufReader::new(MultiGzDecoder::new(file).take(MOST_BYTES));
     serde_json::Deserializer::from_reader(text).into_iter().map(|line| line.map_err(damaged))
-}
-
-fn damaged(error: impl std::fmt::Display) -> FormatError {
-    FormatError::Damaged(format!("it is damaged ({error})"))
 }
 
 fn parse<T: serde::de::DeserializeOwned>(line: Option<Result<Value, FormatError>>) -> Result<T, FormatError> {

@@ -9,6 +9,7 @@ mod catalogue;
 mod continuing;
 mod design;
 mod error;
+mod fetching;
 mod file_name;
 #[cfg(not(target_arch = "wasm32"))]
 mod folder;
@@ -28,22 +29,13 @@ pub(crate) use file_name::file_title;
 pub use folder::Folder;
 pub use storage::{Contents, StorageEvent, StorageRequest};
 
-use crate::body::Genome;
 use crate::engine::{Seed, Stream};
 use crate::history::{Opening, Timeline};
 use catalogue::Catalogue;
+use fetching::Fetch;
 use file_name::{FileName, Kind};
 use outbox::Outbox;
 use recording::Recording;
-
-/// How far the fetching of a world has come.
-enum Fetch {
-    /// Another window or tab may have played on in it, so the list and its journals are read again.
-    Listing(SavedWorld),
-    Journals(SavedWorld),
-    Save(SavedWorld, FileName),
-    Done(FetchedWorld),
-}
 
 /// Decides what to autosave and when, and lists what has been saved.
 ///
@@ -196,40 +188,12 @@ impl Autosaves {
         self.recording.journals.contains(&world.file)
     }
 
-    /// Reads a world from storage, for [`take_fetched`](Self::take_fetched).
-    pub fn fetch(&mut self, world: SavedWorld) {
-        self.fetch = Some(Fetch::Listing(world));
-        self.refresh();
-    }
-
-    fn fetch_the_save(&mut self) {
-        let Some(Fetch::Journals(asked)) = &self.fetch else { return };
-        let world =
-            self.worlds().into_iter().find(|world| world.id() == asked.id()).unwrap_or_else(|| asked.clone());
-        self.fetch =
-            Some(match self.saves_of(&world).into_iter().find(|save| self.catalogue.listed.contains(save)) {
-                Some(save) => {
-                    self.outbox.requests.push(StorageRequest::Read(save.to_string()));
-                    Fetch::Save(world, save)
-                }
-                None => Fetch::Done(FetchedWorld { world, save: None }),
-            });
-    }
-
     fn saves_of(&self, world: &SavedWorld) -> Vec<FileName> {
         match world.sound_journal() {
             Some(journal) => {
                 journal.heading.circumstances.saves.iter().filter_map(|name| FileName::parse(name)).collect()
             }
             None => world.journal.is_none().then(|| world.file.clone()).into_iter().collect(),
-        }
-    }
-
-    /// The world that [`fetch`](Self::fetch) asked for, once it has been read.
-    pub fn take_fetched(&mut self) -> Option<FetchedWorld> {
-        match self.fetch.take_if(|fetch| matches!(fetch, Fetch::Done(_)))? {
-            Fetch::Done(fetched) => Some(fetched),
-            _ => None,
         }
     }
 
@@ -245,45 +209,6 @@ impl Autosaves {
         }
         self.offer.take_if(|offer| offer.id() == world.id());
         self.outbox.remove(self.catalogue.retire(files));
-    }
-
-    /// Every autosaved design, the latest first, with when it was last changed in milliseconds since 1970.
-    pub fn designs(&self) -> impl Iterator<Item = (u64, &SavedDesign)> {
-        self.catalogue
-            .designs
-            .iter()
-            .rev()
-            .filter_map(|(file, design)| Some((file.stamp, design.as_ref().ok()?)))
-    }
-
-    /// Keeps a design, in place of the one that it is an edit of.
-    pub fn keep_design(&mut self, design: SavedDesign, edited_from: Option<&Genome>) {
-        if self.chance.is_none() {
-            return;
-        }
-        let replaced = self.retire_designs(|kept| {
-            (design.is_collected || !kept.is_collected)
-                && (kept.genome == design.genome || Some(&kept.genome) == edited_from)
-        });
-        if self.designs().any(|(_, collected)| collected.genome == design.genome) {
-            return self.outbox.remove(replaced);
-        }
-        let (series, stamp) = (self.new_series(), self.next_stamp());
-        let file = FileName { stamp, series, tick: 0, title: file_title(&design.name), kind: Kind::Design };
-        self.outbox.write(file.to_string(), design.to_bytes().into(), replaced);
-        self.catalogue.designs.insert(file, Ok(design));
-    }
-
-    /// Deletes an autosaved design for good.
-    pub fn delete_design(&mut self, genome: &Genome) {
-        let names = self.retire_designs(|kept| kept.genome == *genome);
-        self.outbox.remove(names);
-    }
-
-    fn retire_designs(&mut self, is_meant: impl Fn(&SavedDesign) -> bool) -> Vec<String> {
-        let meant = self.catalogue.designs.iter().filter(|(_, kept)| kept.as_ref().is_ok_and(&is_meant));
-        let files: Vec<_> = meant.map(|(file, _)| file.clone()).collect();
-        self.catalogue.retire(files)
     }
 
     fn new_series(&mut self) -> u64 {

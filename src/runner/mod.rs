@@ -20,19 +20,22 @@
 //! ```
 
 mod account;
+mod autosaving;
 mod body_details;
 mod comparing;
 pub mod details;
-mod effects;
+mod exporting;
 mod filming;
 mod job;
 #[cfg(not(target_arch = "wasm32"))]
 mod job_thread;
-mod keeping;
+mod no_effect;
 mod opening;
 mod pace;
+mod part;
 mod playing;
 mod publishing;
+mod reply;
 mod request;
 mod selection;
 mod sights;
@@ -42,6 +45,7 @@ mod teaching;
 mod thread;
 mod wire;
 mod wording;
+mod world_info;
 
 use std::collections::VecDeque;
 
@@ -50,16 +54,19 @@ pub use job::{Job, JobResult};
 #[cfg(not(target_arch = "wasm32"))]
 pub use job_thread::JobThread;
 pub use pace::{Pace, Speed};
-pub use request::{Export, Interest, Reply, Request, Topic, Update, Wanted};
+pub use part::Part;
+pub use reply::{Reply, Update};
+pub use request::{Export, Interest, Request, Topic, Wanted};
 pub use selection::{Choice, Notable, Selected, WalkerDetails};
 pub use sights::Sight;
-pub use snapshot::{OtherPicture, Part, Snapshot, Status, WorldInfo};
+pub use snapshot::{OtherPicture, Snapshot, Status};
 #[cfg(not(target_arch = "wasm32"))]
 pub use thread::RunnerThread;
 pub use wire::{Wire, from_bytes, to_bytes};
 #[cfg(all(feature = "view", target_arch = "wasm32"))]
 pub(crate) use wording::for_a_player;
 pub(crate) use wording::several;
+pub use world_info::WorldInfo;
 
 use crate::autosave::Autosaves;
 use crate::body::Fate;

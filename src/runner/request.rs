@@ -1,4 +1,4 @@
-//! What a runner is asked, and what it answers.
+//! What a runner is asked.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Choice, Snapshot, Speed};
+use super::{Choice, Speed};
 use crate::autosave::SavedDesign;
 use crate::body::Genome;
-use crate::engine::{Cell, Place};
-use crate::history::{Position, Save};
-use crate::lab::LuckTest;
+use crate::engine::Cell;
+use crate::history::Position;
 use crate::picture::{Style, Viewpoint};
 use crate::species::SpeciesId;
 
@@ -26,7 +25,7 @@ pub enum Request {
     SetSpeed(Speed),
     /// Pauses, and runs this many ticks at once.
     Step(u32),
-    /// Plays flat out to a tick, pauses, and answers with [`Reply::Arrived`].
+    /// Plays flat out to a tick, pauses, and answers with [`Reply::Arrived`](super::Reply::Arrived).
     PlayTo(u64),
     /// Jumps to a tick of this branch, and pauses there.
     Seek(u64),
@@ -40,7 +39,7 @@ pub enum Request {
     WhatIf,
     /// Plays a branch beside the player's, or stops doing so.
     Compare(Option<usize>),
-    /// Asks for a [`Reply::LuckTest`] of the two branches that are being compared.
+    /// Asks for a [`Reply::LuckTest`](super::Reply::LuckTest) of the two branches that are being compared.
     LuckTest {
         /// The address of the page that its link leads to.
         page: String,
@@ -56,7 +55,7 @@ pub enum Request {
     StartAgain,
     /// Opens a built-in lesson.
     StartLesson(String),
-    /// Does an act, or answers with [`Reply::Refused`].
+    /// Does an act, or answers with [`Reply::Refused`](super::Reply::Refused).
     Act {
         /// Such as `{"act": "fire", "x": 10, "y": 1}`.
         act: Value,
@@ -73,7 +72,7 @@ pub enum Request {
     ForgetUndos,
     /// Chooses the creature that snapshots give the details of.
     Select(Choice),
-    /// Selects a creature, and answers with [`Reply::Found`].
+    /// Selects a creature, and answers with [`Reply::Found`](super::Reply::Found).
     Find {
         /// Which one.
         choice: Choice,
@@ -93,19 +92,19 @@ pub enum Request {
     Restart(BTreeMap<String, toml::Value>),
     /// Opens a link to a world.
     OpenLink(String),
-    /// Opens a save, a scene or a rule set on disk. A genome is answered with [`Reply::Genome`].
+    /// Opens a save, a scene or a rule set on disk. A genome is answered with [`Reply::Genome`](super::Reply::Genome).
     OpenPath(PathBuf, Wanted),
     /// Asks for a file to give the player.
     Export(Export),
-    /// Starts recording the view and plays, or stops and answers with a GIF as a [`Reply::File`]. It stops by itself
+    /// Starts recording the view and plays, or stops and answers with a GIF as a [`Reply::File`](super::Reply::File). It stops by itself
     /// after 20 seconds.
     Film(bool),
-    /// Pauses, and answers with [`Reply::Link`].
+    /// Pauses, and answers with [`Reply::Link`](super::Reply::Link).
     Share {
         /// The address of the page that the link leads to.
         page: String,
     },
-    /// Asks for a [`Reply::Chronicle`].
+    /// Asks for a [`Reply::Chronicle`](super::Reply::Chronicle).
     Chronicle,
     /// Autosaves the world now, with its state.
     Autosave,
@@ -193,73 +192,4 @@ pub enum Export {
         #[serde(with = "serde_bytes")]
         rgba: Vec<u8>,
     },
-}
-
-/// Something that a runner has to tell, or to hand over.
-#[derive(Serialize, Deserialize)]
-pub enum Reply {
-    /// News for the player.
-    Said(String),
-    /// A problem that the player should see.
-    Warned(String),
-    /// An act was not done.
-    Refused {
-        /// The number of the request.
-        request: u64,
-        /// The cause.
-        problem: String,
-    },
-    /// The creature that was looked for is selected, and is here.
-    Found(Place),
-    /// The tick that was played to has been reached. This is what `run --json` prints for it.
-    Arrived(Value),
-    /// The file that was opened held this.
-    Genome(Box<Genome>),
-    /// A rule set that was asked for, as TOML.
-    Rules(String),
-    /// Another world has been opened, so what was wrong before no longer matters.
-    Opened,
-    /// These words, which were said earlier, are no longer true.
-    Unsaid(String),
-    /// A file for the player.
-    File {
-        /// What to call it.
-        name: String,
-        /// Its contents.
-        #[serde(with = "serde_bytes")]
-        bytes: Vec<u8>,
-    },
-    /// A save for the player, not yet compressed. It cannot go through a [`Wire`](super::Wire).
-    #[serde(skip)]
-    Save {
-        /// What to call its file.
-        name: String,
-        /// The world.
-        save: Box<Save>,
-    },
-    /// A link to the world.
-    Link {
-        /// Its whole address.
-        link: String,
-        /// The [`Status::revision`](super::Status::revision) of the world that it leads to.
-        revision: u64,
-    },
-    /// What [`Job::Luck`](super::Job::Luck) needs.
-    LuckTest {
-        /// The fork, and the two branches since.
-        test: Box<LuckTest>,
-        /// A link to the world at the fork, if it fits in one.
-        link: Option<String>,
-    },
-    /// The chronicle as JSON, for [`Job::Why`](super::Job::Why).
-    Chronicle(#[serde(with = "serde_bytes")] Vec<u8>),
-}
-
-/// All that a runner has to say at one time.
-#[derive(Serialize, Deserialize)]
-pub struct Update {
-    /// The oldest first.
-    pub replies: Vec<Reply>,
-    /// The world after those, if a snapshot was asked for and is due.
-    pub snapshot: Option<Box<Snapshot>>,
 }

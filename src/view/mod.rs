@@ -16,10 +16,12 @@ mod connection;
 pub mod desktop;
 mod drawing;
 mod errands;
+mod fitting;
 mod idle;
 mod input;
 mod job;
 mod messages;
+mod pace;
 #[cfg(target_arch = "wasm32")]
 pub mod page;
 pub mod panels;

@@ -10,10 +10,10 @@ use super::connection::{Connection, Sent};
 use super::panels::PanelState;
 use super::undo::{Step, Steps};
 use super::{Errand, Message};
-use crate::engine::{Edges, Tool};
+use crate::engine::Tool;
 use crate::history::Link;
 use crate::picture::{Style, Viewpoint};
-use crate::runner::{Interest, Pace, Reply, Request, Snapshot, Speed, Update};
+use crate::runner::{Interest, Pace, Reply, Request, Snapshot, Update};
 use crate::scene::Scene;
 
 /// The state of the window. Its world is elsewhere: a stage holds the latest [`Snapshot`] of it, and changes it by
@@ -47,13 +47,13 @@ pub struct Stage {
     pub page: String,
     pub(super) connection: Connection,
     /// The pace as the player last set it, until a snapshot has caught up with that request.
-    pace: (Pace, Sent),
+    pub(super) pace: (Pace, Sent),
     /// The last request that changed something which is kept: the world, or a design.
     pub(super) last_change: Sent,
     /// The last request that closed a card.
     pub(super) last_close: Sent,
     /// The view as it was last set for the player. Once it differs, it is theirs.
-    fitted: Viewpoint,
+    pub(super) fitted: Viewpoint,
     pub(super) steps: Steps,
     /// A scene that knows the laws of other crates, for long jobs.
     pub(super) known: Scene,
@@ -192,7 +192,7 @@ impl Stage {
         snapshot.focus.into_iter().for_each(|place| self.go_to(place));
         self.steps.forget_the_world();
         self.panels.turn_to(&snapshot);
-        self.tool = snapshot.world.tool("paint").filter(|_| !snapshot.world.has_terrain).cloned();
+        self.tool = snapshot.world.tool("paint").filter(|_| !snapshot.world.has_terrain()).cloned();
     }
 
     /// Moves what moves by the clock and not by the world: a view that follows, and messages.
@@ -201,42 +201,6 @@ impl Stage {
         let elapsed = elapsed.min(Duration::from_millis(250));
         self.move_the_camera(elapsed);
         self.age_messages(elapsed);
-    }
-
-    /// Until the player moves the view, a walled world fills the room that the cards leave.
-    pub(super) fn fit_into(&mut self, room: Rect) {
-        if self.view == self.fitted
-            && self.view.space.edges == Edges::Walls
-            && room.size().min_element() > 50.0
-        {
-            self.view = self.whole_world_in(room);
-            self.fitted = self.view;
-        }
-    }
-
-    fn whole_world_in(&self, room: Rect) -> Viewpoint {
-        let (size, shift) = (self.view.size, room.center() - self.view.size / 2.0);
-        let mut view = Viewpoint { size, shift, ..Viewpoint::whole(self.view.space, room.size()) };
-        view.pan(shift);
-        view
-    }
-
-    /// Zooms out until all of it shows beside the panels.
-    pub fn see_the_whole_world(&mut self) {
-        let room = self.panels.clearing.filter(|room| room.size().min_element() > 50.0);
-        self.view = self.whole_world_in(room.unwrap_or(Rect::from_corners(Vec2::ZERO, self.view.size)));
-        self.take_the_camera();
-    }
-
-    /// Takes the window's size. Until the player moves the view, it is the opening one for that size.
-    pub fn resize(&mut self, size: Vec2) {
-        self.screen = size.max(Vec2::ONE);
-        let size = self.panes.map_or(self.screen, |[_, own]| own.size());
-        if self.view == self.fitted && self.view.size != size {
-            self.fitted = self.snapshot().world.opening_view(size);
-            self.view = self.fitted;
-        }
-        self.view.size = size;
     }
 
     /// Asks for an act. If it is refused, the player is told why. Undo takes it back with those that `continues` it.
@@ -252,41 +216,5 @@ impl Stage {
             self.note_step(Step::World(self.last_change));
         }
         self.last_change
-    }
-
-    /// Whether the world plays, and how fast. It shows the player's changes at once, even if the world is busy.
-    pub fn pace(&self) -> &Pace {
-        &self.pace.0
-    }
-
-    fn change_pace(&mut self, request: Request, expected: impl FnOnce(&mut Pace)) {
-        expected(&mut self.pace.0);
-        self.pace.1 = self.connection.send(request);
-    }
-
-    /// Pauses or plays. Either stops a jump in time or the replay of a link.
-    pub fn pause(&mut self, paused: bool) {
-        self.change_pace(Request::Pause(paused), |pace| (pace.paused, pace.running_to) = (paused, None));
-    }
-
-    /// Changes the speed, and leaves a paused world paused.
-    pub fn set_speed(&mut self, speed: Speed) {
-        self.change_pace(Request::SetSpeed(speed), |pace| pace.speed = speed);
-    }
-
-    /// Pauses, and runs one tick.
-    pub fn step(&mut self) {
-        self.change_pace(Request::Step(1), |pace| pace.paused = true);
-    }
-
-    /// Jumps to a tick of the timeline, and pauses there.
-    pub fn seek(&mut self, tick: u64) {
-        self.forget_problems(Message::READING_TIME);
-        self.change_pace(Request::Seek(tick), |pace| pace.running_to = Some(tick..tick));
-    }
-
-    /// The world's tick, or during a jump the one that it is on its way to.
-    pub(super) fn goal(&self) -> u64 {
-        self.pace().running_to.as_ref().map_or(self.connection.snapshot.status.tick, |ticks| ticks.end)
     }
 }

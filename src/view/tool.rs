@@ -55,7 +55,7 @@ impl Stage {
     fn has_run_off(&self, cell: Cell) -> bool {
         let under = self.connection.snapshot.cell.as_ref().filter(|under| under.cell == cell);
         self.connection.has_done(self.last_change)
-            && !self.connection.snapshot.world.has_terrain
+            && !self.connection.snapshot.world.has_terrain()
             && under.is_some_and(|under| Some(&under.kind) != self.paint().as_ref())
     }
 

@@ -2,13 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::{DETAIL, Figures, Pose, is_sick};
+use super::{DETAIL, Figures, Pose, Target};
 use crate::body::{Fate, Frame, Heredity, Life, Mind, Stomach, Taste};
 use crate::brain::layout::{BODY_AHEAD, SCENT_AHEAD};
 use crate::engine::maths::{Bounded, direction};
-use crate::engine::{Clock, Id, Place};
+use crate::engine::{Clock, Id, Place, each_entity};
 use crate::history::{Diaries, Moment};
-use crate::picture::{Coat, Finish, Framing, palette};
+use crate::meetings::is_sick;
+use crate::picture::{Coat, Finish, Framing, Land, palette};
 
 /// From this many pixels to a cell, every body's springs show through its skin.
 const SEE_THROUGH: f32 = 60.0;
@@ -16,10 +17,31 @@ const SEE_THROUGH: f32 = 60.0;
 const BITTER_TICKS: f32 = 24.0;
 const BIRTH_TICKS: f32 = 20.0;
 
-pub(super) type Body<'a> = (&'a Id, &'a Frame, &'a Life, &'a Mind, &'a Heredity, Entity);
+type Body<'a> = (&'a Id, &'a Frame, &'a Life, &'a Mind, &'a Heredity, Entity);
 
 impl Figures {
-    pub(super) fn body(&mut self, world: &World, body: Body, framing: &Framing, is_selected: bool) {
+    pub(super) fn draw_bodies(
+        &mut self,
+        world: &World,
+        land: &Land,
+        framing: &Framing,
+        selected: Option<Id>,
+    ) {
+        let mut bodies = Vec::new();
+        each_entity::<Body>(world, |body| {
+            bodies.extend(framing.pixel_near(body.1.head(), 8.0).map(|_| body))
+        });
+        // In order of id, so that overlapping bodies do not swap places when another dies.
+        bodies.sort_unstable_by_key(|&(id, ..)| id);
+        self.groups = framing.style.colouring.largest_groups(bodies.iter().map(|body| (body.2, &***body.4)));
+        for body @ (&id, frame, ..) in bodies {
+            self.light_from(land, frame.head());
+            self.body(world, body, framing, selected == Some(id));
+            self.nodes.extend(framing.nodes(frame).map(|pixel| Target { id: id.0, pixel }));
+        }
+    }
+
+    fn body(&mut self, world: &World, body: Body, framing: &Framing, is_selected: bool) {
         let ((&id, frame, life, mind, genome, entity), zoom) = (body, framing.view.zoom);
         let (mut pose, colour) = (
             Pose::of(frame, framing.nodes(frame), zoom),

@@ -1,15 +1,30 @@
 //! Lightning and raindrops.
 
-use super::{DETAIL, Figures};
-use crate::engine::Seed;
-use crate::engine::maths::Bounded;
-use crate::picture::{Finish, Framing, Viewpoint, palette};
-use crate::rain::Raindrop;
 use bevy::prelude::*;
 
+use super::{DETAIL, Figures};
+use crate::engine::maths::Bounded;
+use crate::engine::{Clock, Place, Seed, Velocity, each_entity};
+use crate::meetings::Lightning;
+use crate::picture::{Finish, Framing, Viewpoint, palette};
+use crate::rain::Raindrop;
+
 impl Figures {
+    pub(super) fn draw_weather(&mut self, world: &World, framing: &Framing) {
+        each_entity::<(&Raindrop, &Place, &Velocity)>(world, |(drop, &place, velocity)| {
+            if let Some(pixel) = drop.falling.then(|| framing.pixel_near(place, 4.0)).flatten() {
+                self.raindrop(drop, pixel, velocity.0, framing);
+            }
+        });
+        if let Some((place, tick)) = world.get_resource::<Lightning>().and_then(|lightning| lightning.latest)
+        {
+            let age = (world.resource::<Clock>().tick - tick) as f32 + framing.between;
+            self.lightning(framing.view.screen_from_world(place), tick, age, &framing.view);
+        }
+    }
+
     /// A jagged bolt from above, which fades in a few ticks.
-    pub(super) fn lightning(&mut self, ground: Vec2, tick: u64, age: f32, view: &Viewpoint) {
+    fn lightning(&mut self, ground: Vec2, tick: u64, age: f32, view: &Viewpoint) {
         let brightness = 1.0 - age / 9.0;
         if brightness <= 0.0 {
             return;
@@ -32,7 +47,7 @@ impl Figures {
     }
 
     /// Height is drawn as a little way up the picture, so a drop falls down it, slanted by the wind.
-    pub(super) fn raindrop(&mut self, drop: &Raindrop, below: Vec2, velocity: Vec2, framing: &Framing) {
+    fn raindrop(&mut self, drop: &Raindrop, below: Vec2, velocity: Vec2, framing: &Framing) {
         const LIFT: f32 = 0.55;
         let zoom = framing.view.zoom;
         let step = (velocity + Vec2::Y * drop.descent * LIFT) * zoom;

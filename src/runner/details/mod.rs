@@ -11,6 +11,7 @@ mod lesson;
 mod overview;
 mod residents;
 mod settings;
+mod story;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,11 +23,12 @@ pub(super) use comparison::compared_readings;
 pub use comparison::{Comparison, DifferenceMap};
 pub use family::{FamilySketch, Joint};
 pub use guide::SpeciesPage;
-pub use history::{BranchRow, History, StoryEvent};
+pub use history::{BranchRow, History};
 pub use lesson::LessonPage;
 pub use overview::Overview;
 pub use residents::{Resident, Residents};
 pub use settings::Setting;
+pub use story::StoryEvent;
 
 use super::{Part, Topic};
 use crate::autosave::{Autosaves, SavedDesign};

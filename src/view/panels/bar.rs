@@ -22,7 +22,7 @@ pub(super) const PAINTING: [&str; 2] = ["paint", "fill"];
 /// The groups that have any of a world's tools.
 fn grouped(world: &WorldInfo) -> Vec<(&'static str, Vec<&Tool>)> {
     let tools = &world.tools;
-    let is_elsewhere = |tool: &Tool| world.has_terrain && PAINTING.contains(&&tool.act[..]);
+    let is_elsewhere = |tool: &Tool| world.has_terrain() && PAINTING.contains(&&tool.act[..]);
     let known =
         |acts: &[&str]| acts.iter().filter_map(|&act| tools.iter().find(|tool| tool.act == act)).collect();
     let others = tools

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align2, Context, Id, Rect, Ui, pos2, vec2};
 
 use super::card::{self, Card};
 use super::state::Tray;
-use super::{Tab, bar, body_card, inspect, lessons, small_cards, theme, welcome, world_card};
+use super::{Tab, bar, body_card, inspect, lessons, theme, walker_card, welcome, world_card};
 use crate::runner::details::LessonPage;
 use crate::runner::{Selected, Snapshot};
 use crate::view::Stage;
@@ -168,8 +168,8 @@ fn creature(ctx: &Context, stage: &mut Stage, selected: &Selected, card: Card, h
         Selected::Walker(walker) => card.about(Id::new(walker.id.0)).show(
             ctx,
             stage,
-            &mut |ui, stage| small_cards::walker_heading(ui, stage, walker),
-            &mut |ui, _| small_cards::walker_card(ui, walker),
+            &mut |ui, stage| walker_card::heading(ui, stage, walker),
+            &mut |ui, _| walker_card::show(ui, walker),
         ),
     }
 }

@@ -84,8 +84,8 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     if !editor.problem.is_empty() {
         ui.colored_label(theme::BAD, &editor.problem);
     }
-    inks(ui, &mut draft, editor, snapshot.world.has_terrain);
-    if snapshot.world.has_terrain && matches!(editor.shown_ink(), Ink::Type(_)) {
+    inks(ui, &mut draft, editor, snapshot.world.has_terrain());
+    if snapshot.world.has_terrain() && matches!(editor.shown_ink(), Ink::Type(_)) {
         painting_tools(ui, stage);
     }
     let editor = &mut stage.panels.editor;
@@ -119,7 +119,7 @@ impl Stage {
 
 /// The buttons that load, restart and export a whole rule set.
 fn whole_sets(ui: &mut Ui, stage: &mut Stage, running: Option<&RuleSet>) {
-    let sets = if stage.snapshot().world.has_terrain { &LANDSCAPE_RULES[..] } else { &BUILT_IN_RULES };
+    let sets = if stage.snapshot().world.has_terrain() { &LANDSCAPE_RULES[..] } else { &BUILT_IN_RULES };
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 6.0;
@@ -262,14 +262,14 @@ fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize],
             CollapsingHeader::new(title).id_salt(index).open(Some(is_open)).show_unindented(ui, |ui| {
                 editor.cut.turn_to(index, set);
                 doomed = details(ui, &mut rule, &mut editor.cut).then_some(index);
-                rule_pictures::show(ui, set, &mut rule, &mut editor.ink, world.has_terrain);
+                rule_pictures::show(ui, set, &mut rule, &mut editor.ink, world.has_terrain());
                 if !rule.on {
                     ui.horizontal(|ui| {
                         rule.on = ui.button("Run this rule").clicked();
                         ui.label(faint("A rule is off while you draw it."));
                     });
                 }
-                world.has_terrain.then(|| rule_words::palette(ui, &mut editor.ink, &world.laws));
+                world.has_terrain().then(|| rule_words::palette(ui, &mut editor.ink, &world.laws));
             });
         if shown.header_response.clicked() {
             editor.open = (!is_open).then_some(index);

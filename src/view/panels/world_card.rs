@@ -4,8 +4,8 @@ use bevy_egui::egui::{Button, CollapsingHeader, Grid, Label, RichText, Sides, Ui
 
 use super::theme::{self, count, faint, label, sides};
 use super::{
-    Tab, bar, branches, collection, family, guide, legend, lessons, looks, readings, rule_editor, settings,
-    sketch, story, what_if, workshop, worlds,
+    Tab, bar, branches, collection, family, guide, legend, lessons, readings, rule_editor, settings, sketch,
+    story, view_tab, what_if, workshop, worlds,
 };
 use crate::body::Taste;
 use crate::engine::Reading;
@@ -42,7 +42,7 @@ pub(super) fn contents(ui: &mut Ui, stage: &mut Stage) {
         Tab::Collection => collection::show(ui, stage),
         Tab::Rules => rule_editor::show(ui, stage),
         Tab::Workshop => workshop::show(ui, stage),
-        Tab::View => looks::show(ui, stage),
+        Tab::View => view_tab::show(ui, stage),
         Tab::Settings => settings::show(ui, stage),
         Tab::Worlds => worlds::show(ui, stage),
         Tab::Lessons => lessons::list(ui, stage),

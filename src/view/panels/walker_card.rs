@@ -1,24 +1,20 @@
-//! The cards of a walker and of a cell.
+//! A walker's card.
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{RichText, Sense, Stroke, Ui, vec2};
+use bevy_egui::egui::{Sense, Stroke, Ui, vec2};
 
 use super::theme::{self, faint, label, sides};
 use super::{card, forces, point};
 use crate::meetings::Health;
 use crate::picture::palette;
 use crate::runner::WalkerDetails;
-use crate::runner::details::CellDetails;
 use crate::view::Stage;
 
-pub(super) fn walker_heading(ui: &mut Ui, stage: &mut Stage, walker: &WalkerDetails) {
+pub(super) fn heading(ui: &mut Ui, stage: &mut Stage, walker: &WalkerDetails) {
     card::creature_title(ui, stage, &format!("Walker {}", walker.id), faint(""), true);
 }
 
-pub(super) fn walker_card(
-    ui: &mut Ui,
-    WalkerDetails { velocity, in_sight, health, pushes, .. }: &WalkerDetails,
-) {
+pub(super) fn show(ui: &mut Ui, WalkerDetails { velocity, in_sight, health, pushes, .. }: &WalkerDetails) {
     ui.label(faint(
         "A walker follows a few rules that keep a herd together. It has no brain, and does not evolve.",
     ));
@@ -56,20 +52,5 @@ pub(super) fn walker_card(
     }
     if pushes.is_empty() {
         ui.label(faint("They show from the next tick."));
-    }
-}
-
-/// What a cell of the world holds: in words, or else with every number.
-pub(in crate::view) fn cell_card(
-    ui: &mut Ui,
-    CellDetails { cell, kind, facts, rows }: &CellDetails,
-    in_full: bool,
-) {
-    ui.set_width(theme::font(ui, 170.0).size);
-    sides(ui, RichText::new(kind).color(theme::BRIGHT), faint(format!("cell {}, {}", cell.x, cell.y)));
-    if in_full {
-        rows.iter().for_each(|(name, value)| sides(ui, label(name), value));
-    } else {
-        facts.iter().for_each(|fact| _ = ui.label(fact));
     }
 }
