@@ -93,6 +93,7 @@
 //! | [`engine`] | the tick, space, sheets, forces, chance, digests and acts |
 //! | [`ground`], [`herd`], [`rain`], [`body`], [`rewrite`], [`meetings`] | the built-in laws |
 //! | [`brain`] | the bodies' brains, with no ECS |
+//! | [`species`], [`lesson`] | the sorting of bodies into species; lessons and challenges |
 //! | [`scene`], [`history`] | scene files; saves, links and the chronicle |
 //! | [`picture`], [`lab`] | pictures of a world; experiments and benchmarks |
 //! | [`autosave`], [`runner`] | keeping a player's work; playing a world on a thread of its own |

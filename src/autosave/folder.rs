@@ -79,7 +79,9 @@ fn work(folder: &Path, waiting: &Receiver<StorageRequest>, answer: impl Fn(Stora
             StorageRequest::Write { name, contents, replaces } => {
                 let outcome = write(folder, &name, &contents).map_err(in_folder);
                 // A file that stays behind holds nothing that the new one lacks.
-                _ = outcome.is_ok().then(|| remove(folder, &replaces));
+                if outcome.is_ok() {
+                    _ = remove(folder, &replaces);
+                }
                 answer(StorageEvent::Written(name, outcome));
             }
             StorageRequest::Remove(names) => remove(folder, &names)

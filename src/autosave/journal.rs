@@ -105,6 +105,7 @@ pub(super) struct JournalWriter {
     settled_acts: usize,
 }
 
+/// One line of the file, compressed on its own.
 fn member(json: &[u8]) -> Vec<u8> {
     let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
     packer.write_all(&[json, b"\n"].concat()).and_then(|()| packer.finish()).expect("memory takes any write")

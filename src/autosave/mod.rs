@@ -68,7 +68,9 @@ impl Autosaves {
 
     /// Lists storage again, to see what other windows and tabs have saved.
     pub fn refresh(&mut self) {
-        self.outbox.requests.extend(self.chance.is_some().then_some(StorageRequest::List));
+        if self.chance.is_some() {
+            self.outbox.requests.push(StorageRequest::List);
+        }
     }
 
     /// What storage is to do, in order.
@@ -80,7 +82,9 @@ impl Autosaves {
     pub fn handle(&mut self, event: StorageEvent) -> Result<(), AutosaveError> {
         match event {
             StorageEvent::Listed(names) => {
-                names.iter().for_each(|names| self.catalogue.update(names, &mut self.outbox));
+                if let Ok(names) = &names {
+                    self.catalogue.update(names, &mut self.outbox);
+                }
                 (self.has_listed, self.listing_problem) = (true, names.err().map(|error| error.message));
                 if let Some(Fetch::Listing(world)) = &self.fetch {
                     self.fetch = Some(Fetch::Journals(world.clone()));
@@ -91,10 +95,8 @@ impl Autosaves {
                     self.fetch =
                         Some(Fetch::Done(FetchedWorld { world: world.clone(), save: Some((file, bytes)) }));
                 }
-                (_, file) => file
-                    .into_iter()
-                    .zip([bytes])
-                    .for_each(|(file, bytes)| self.catalogue.receive(file, bytes)),
+                (_, Some(file)) => self.catalogue.receive(file, bytes),
+                (_, None) => {}
             },
             StorageEvent::Written(name, outcome) => match FileName::parse(&name) {
                 Some(file) if file.kind == Kind::Save => {
@@ -110,7 +112,9 @@ impl Autosaves {
             }
         }
         if self.is_read() {
-            std::mem::take(&mut self.is_to_offer).then(|| self.make_an_offer());
+            if std::mem::take(&mut self.is_to_offer) {
+                self.make_an_offer();
+            }
             self.fetch_the_save();
         }
         Ok(())

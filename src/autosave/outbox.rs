@@ -19,7 +19,7 @@ struct Unconfirmed {
 pub(super) struct Outbox {
     pub requests: Vec<StorageRequest>,
     unconfirmed: BTreeMap<String, Unconfirmed>,
-    /// What each write that was replaced before its answer came was itself to replace.
+    /// The writes that a later one replaced before storage answered, each with the files that it was to replace.
     overtaken: BTreeMap<String, Vec<String>>,
     /// Why a write failed, until it or one that replaces it succeeds.
     problem: Option<String>,

@@ -127,11 +127,14 @@ impl Recording {
 
     /// Says whether the answer was for this world's save.
     pub fn save_written(&mut self, file: &FileName, is_there: bool) -> bool {
-        let is_awaited = self.is_saving && self.saves.first() == Some(file);
-        match is_awaited {
-            true if is_there => self.saves.truncate(1),
-            true => (_, self.saved) = (self.saves.remove(0), None),
-            false => return false,
+        if !self.is_saving || self.saves.first() != Some(file) {
+            return false;
+        }
+        if is_there {
+            self.saves.truncate(1);
+        } else {
+            self.saves.remove(0);
+            self.saved = None;
         }
         self.is_saving = false;
         true

@@ -37,7 +37,7 @@ pub const NIGHT: Vec3 = rgb(0x5274a0);
 /// Added to the ground as the daylight fails, so that night is blue and not grey.
 pub const MOONLIGHT: Vec3 = rgb(0x060e34);
 /// Multiplies everything under a storm.
-pub const CLOUD: Vec3 = rgb(0xb4c4d8);
+const CLOUD: Vec3 = rgb(0xb4c4d8);
 
 pub const INK: Vec3 = rgb(0x1d1a26);
 pub const WHITE: Vec3 = Vec3::ONE;
@@ -60,7 +60,7 @@ pub fn lineage(lineage: Lineage) -> Vec3 {
 }
 
 /// From least to most, rising in lightness.
-pub const RAMP: [Vec3; 3] = [rgb(0x35206b), rgb(0xd1507a), rgb(0xffe98a)];
+const RAMP: [Vec3; 3] = [rgb(0x35206b), rgb(0xd1507a), rgb(0xffe98a)];
 
 /// For maps of the ground.
 pub fn ramp(share: f32) -> Vec3 {

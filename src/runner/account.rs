@@ -1,6 +1,7 @@
 //! What a body is doing and why, in plain sentences. Each follows from its state alone.
 
 use super::BodyDetails;
+use super::wording::listed;
 use crate::body::Taste;
 use crate::brain::layout::{Group, ROCK_AHEAD, SCENT_AHEAD, SCENT_SIDE};
 use crate::history::Moment;
@@ -8,27 +9,18 @@ use crate::history::Moment;
 /// A reading of scent that is nearer to 0 than this is not spoken of.
 const FAINT: f32 = 0.1;
 /// A liking that is this far below the inborn one has been learnt.
-const LESSON: f32 = 0.15;
+const LEARNT_DROP: f32 = 0.15;
 /// The ticks for which a bitter mouthful has only just happened.
 const JUST_NOW: u64 = 20;
 
 /// A taste, as a newcomer can find it in the picture.
-fn sight_of(taste: Taste) -> &'static str {
+fn as_seen(taste: Taste) -> &'static str {
     match taste {
         Taste::Mint => "the white mint",
         Taste::Clover => "the yellow clover",
         Taste::Sorrel => "the red sorrel",
         Taste::Thyme => "the blue thyme",
         meat => meat.name(),
-    }
-}
-
-/// "a", "a and b", or "a, b and c".
-pub(super) fn listed<S: std::borrow::Borrow<str>>(items: &[S]) -> String {
-    match items {
-        [] => String::new(),
-        [only] => only.borrow().into(),
-        [most @ .., last] => format!("{} and {}", most.join(", "), last.borrow()),
     }
 }
 
@@ -52,11 +44,11 @@ impl BodyDetails {
             () if self.mind.asleep => "It is asleep until the morning.".into(),
             () if life.bit => "It is biting another body.".into(),
             () if let Some(taste) = bitter => {
-                format!("It has just bitten into {}, and found it bitter.", sight_of(taste))
+                format!("It has just bitten into {}, and found it bitter.", as_seen(taste))
             }
             () if self.is_full => "Its stomach is full, so it cannot bite until it has digested some.".into(),
             () if let Some(taste) = refused.filter(|_| !is_hunter) => {
-                format!("It will not eat {} under its head.", sight_of(taste))
+                format!("It will not eat {} under its head.", as_seen(taste))
             }
             () if self.treatment.silenced.contains(&Group::Scent) => {
                 "It smells nothing: you have silenced that sense.".into()
@@ -67,17 +59,16 @@ impl BodyDetails {
 
     fn smelling(&self) -> String {
         let (ahead, aside) = (self.mind.input[SCENT_AHEAD], self.mind.input[SCENT_SIDE]);
-        let has_likings = self.palate.is_some() || self.stomach.is_some();
         let what = match self.strongest_scent {
             _ if ahead.abs() < FAINT && self.mind.input[ROCK_AHEAD] > 0.0 => {
                 return "It has come up against a rock.".into();
             }
             _ if ahead.abs() < FAINT && self.is_night => return "It is too dark to smell plants.".into(),
             _ if ahead.abs() < FAINT => return "It smells little or nothing ahead.".into(),
-            Some(taste) if ahead > 0.0 => format!("{} ahead, which it likes", sight_of(taste)),
-            Some(taste) => format!("{} ahead, which it dislikes", sight_of(taste)),
+            Some(taste) if ahead > 0.0 => format!("{} ahead, which it likes", as_seen(taste)),
+            Some(taste) => format!("{} ahead, which it dislikes", as_seen(taste)),
             None if ahead < 0.0 => "something ahead that it dislikes".into(),
-            None if has_likings => "something ahead that it likes".into(),
+            None if self.has_likings() => "something ahead that it likes".into(),
             None => "food ahead".into(),
         };
         // South is down in the picture, so the nostril that counts as positive is on the body's right.
@@ -111,10 +102,10 @@ impl BodyDetails {
             return "It cannot learn from a taste, so it keeps the likings that it was born with.".into();
         }
         // Only a bitter taste lowers the liking for a flavour, and only a bite that for hunters.
-        let is_learnt = |taste: &Taste| palate.likings[*taste] < genes.likings[*taste] - LESSON;
+        let is_learnt = |taste: &Taste| palate.likings[*taste] < genes.likings[*taste] - LEARNT_DROP;
         let (avoided, doubted): (Vec<_>, Vec<_>) =
             Taste::FLAVOURS.into_iter().filter(is_learnt).partition(|&taste| palate.likings[taste] <= 0.0);
-        let names = |tastes: Vec<Taste>| listed(&Vec::from_iter(tastes.into_iter().map(sight_of)));
+        let names = |tastes: Vec<Taste>| listed(&Vec::from_iter(tastes.into_iter().map(as_seen)));
         let flavours = match () {
             () if !avoided.is_empty() => format!("A bitter taste has taught it to avoid {}.", names(avoided)),
             () if !doubted.is_empty() => {

@@ -53,7 +53,7 @@ impl WorldRunner {
                     .warn(format!("That autosave cannot be opened, and has been left as it is: {problem}.")),
             }
         }
-        self.publisher.review_autosaves(&self.autosaves);
+        self.publisher.renew_autosaves(&self.autosaves);
     }
 
     fn autosave_with_id(&self, id: &str) -> Option<SavedWorld> {

@@ -79,6 +79,11 @@ impl BodyDetails {
     pub fn colour(&self) -> Vec3 {
         self.coat.colour
     }
+
+    /// Whether its world has flavours or hunting, without which it likes nothing more than anything else.
+    pub(crate) fn has_likings(&self) -> bool {
+        self.palate.is_some() || self.stomach.is_some()
+    }
 }
 
 pub(super) fn species_of(world: &Simulation, body: Id) -> Option<SpeciesId> {
@@ -192,9 +197,9 @@ impl WatchedBody {
     }
 
     pub fn details(&self, world: &mut Simulation) -> BodyDetails {
-        let BodyDetails { frame, life, mind, death, palate, stomach, species, .. } = &self.latest;
-        let has_likings = palate.is_some() || stomach.is_some();
-        let scents = has_likings.then(|| scents_ahead(world.world_mut(), self.entity)).flatten();
+        let BodyDetails { frame, life, mind, death, species, .. } = &self.latest;
+        let scents =
+            self.latest.has_likings().then(|| scents_ahead(world.world_mut(), self.entity)).flatten();
         let strongest_scent = scents.and_then(|scents| {
             let share = |taste: Taste| scents[taste] * mind.input[SCENT_AHEAD].signum();
             Taste::ALL

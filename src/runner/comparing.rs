@@ -50,7 +50,7 @@ impl WorldRunner {
         }
     }
 
-    /// While this is so, the player's world waits.
+    /// Whether the second world has yet to reach the player's tick. The player's world waits until it has.
     pub(super) fn is_the_other_behind(&self) -> bool {
         self.play.other.as_ref().is_some_and(|other| other.world.tick() < self.world.tick())
     }

@@ -62,7 +62,9 @@ impl WorldRunner {
         let Some(Film { clip, gap, .. }) = &mut self.film else { return };
         clip.add(&picture).expect("it writes to memory");
         *gap = FRAME.max(2 * start.elapsed());
-        (clip.frames() >= MOST_FRAMES).then(|| self.set_filming(false));
+        if clip.frames() >= MOST_FRAMES {
+            self.set_filming(false);
+        }
     }
 
     /// The player's view, at another size.

@@ -103,12 +103,14 @@ struct Play {
     /// The world of the branch that is being compared with the player's.
     other: Option<Alongside>,
     /// Why the stroke that is being made has done nothing so far.
-    excuse: Option<&'static str>,
+    why_no_effect: Option<&'static str>,
     /// The link being replayed.
     link: Option<Link>,
     /// The body to select again once a jump is over.
     awaited: Option<Id>,
+    /// Whether play goes on once the jump is over, as it does in an autosave that was left playing.
     plays_on_arrival: bool,
+    /// Set while a [`Request::PlayTo`] is under way.
     reports_on_arrival: bool,
 }
 

@@ -20,10 +20,10 @@ fn read(world: &mut Simulation, keys: &[&str]) -> Vec<Option<f64>> {
 }
 
 impl WorldRunner {
-    /// Does an act for the player, who is told if it is refused or changes nothing. A stroke is told of only until one
-    /// of its dabs has an effect. It says whether the act was done.
+    /// Does an act for the player, who is told if it is refused or changes nothing. Within a stroke, that is checked
+    /// only until one dab has an effect. It says whether the act was done.
     pub(super) fn act_for_the_player(&mut self, act: Value, continues: bool) -> bool {
-        let is_in_doubt = !continues || self.play.excuse.is_some();
+        let is_in_doubt = !continues || self.play.why_no_effect.is_some();
         let effect = EFFECTS.iter().find(|(name, ..)| is_in_doubt && act["act"] == *name);
         let before = effect.map(|(_, keys, _)| read(&mut self.world, keys));
         let is_on_no_land = act["act"] == "spring" && {
@@ -33,12 +33,12 @@ impl WorldRunner {
         if !self.act_or_refuse(act, continues) {
             return false;
         }
-        let excuse = match effect {
-            Some(&(_, keys, excuse)) if before == Some(read(&mut self.world, keys)) => Some(excuse),
+        let reason = match effect {
+            Some(&(_, keys, reason)) if before == Some(read(&mut self.world, keys)) => Some(reason),
             _ => is_on_no_land.then_some("No spring opened: it needs ground that is neither rock nor pond."),
         };
-        match (std::mem::replace(&mut self.play.excuse, excuse), excuse) {
-            (_, Some(excuse)) => self.say(excuse),
+        match (std::mem::replace(&mut self.play.why_no_effect, reason), reason) {
+            (_, Some(reason)) => self.say(reason),
             (Some(earlier), None) => self.publisher.replies.push(super::Reply::Unsaid(earlier.into())),
             (None, None) => {}
         }

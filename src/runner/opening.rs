@@ -143,7 +143,9 @@ impl WorldRunner {
         self.write_the_journal();
         let left = self.autosaves.worlds().into_iter().find(|world| self.autosaves.is_current(world));
         self.change_world(opening)?;
-        matches!(opening, Opening::Link(_)).then(|| self.autosaves.make_an_offer());
+        if matches!(opening, Opening::Link(_)) {
+            self.autosaves.make_an_offer();
+        }
         self.autosaves.offer = self.autosaves.offer.take().or(left);
         Ok(())
     }

@@ -35,7 +35,11 @@ impl<T> Part<T> {
     where
         T: PartialEq,
     {
-        (**self != value).then(|| *self = value.into()).is_some()
+        let is_new = **self != value;
+        if is_new {
+            *self = value.into();
+        }
+        is_new
     }
 }
 

@@ -53,7 +53,9 @@ impl WorldRunner {
         self.timeline.act(&mut self.world, act, continues)?;
         self.play.link = None;
         self.stop_seeking();
-        (self.lesson_step() != step).then(|| self.take_the_lessons_pace());
+        if self.lesson_step() != step {
+            self.take_the_lessons_pace();
+        }
         self.note_a_change();
         Ok(())
     }
@@ -61,11 +63,10 @@ impl WorldRunner {
     /// Says whether the act was done.
     pub(super) fn act_or_refuse(&mut self, act: Value, continues: bool) -> bool {
         let (request, outcome) = (self.publisher.requests_done, self.act(act, continues));
-        outcome
-            .map_err(|error| {
-                self.publisher.replies.push(Reply::Refused { request, problem: error.to_string() })
-            })
-            .is_ok()
+        if let Err(error) = &outcome {
+            self.publisher.replies.push(Reply::Refused { request, problem: error.to_string() });
+        }
+        outcome.is_ok()
     }
 
     pub(super) fn release(&mut self, act: Value) {
@@ -99,7 +100,9 @@ impl WorldRunner {
             self.warn(format!("The history cannot be replayed past tick {}: {error}", self.world.tick()));
         }
         self.step_the_other();
-        (self.lesson_step() != step).then(|| self.take_the_lessons_pace());
+        if self.lesson_step() != step {
+            self.take_the_lessons_pace();
+        }
         let (tick, graves) = (self.world.tick(), &mut self.play.graves);
         let deaths = self.world.get::<BirthsAndDeaths>().into_iter().flat_map(|latest| &latest.deaths);
         graves.extend(deaths.map(|death| (death.place, death.fate, tick)));
@@ -158,7 +161,7 @@ impl WorldRunner {
         }
     }
 
-    /// `turn` moves to another branch, and gives the tick to go to.
+    /// Jumps to another branch. `turn` moves the timeline to it, and gives the tick to go to.
     pub(super) fn travel(&mut self, turn: impl FnOnce(&mut Self) -> Option<u64>) {
         if let Some(tick) = turn(self) {
             self.play.link = None;

@@ -35,16 +35,17 @@ pub(super) struct Publisher {
     /// Set when something has changed that the revision does not show.
     pub is_stale: bool,
     pub interest: Interest,
+    /// Whether a snapshot has been asked for since the last one.
     is_wanted: bool,
     /// The revision in the last snapshot, if that showed the world at rest.
     shown_at_rest: Option<u64>,
     /// No snapshot holds up a tick that is due before this.
-    rested_at: Instant,
+    next_allowed: Instant,
     /// The last ground, and the revision, view and overlay that it is of.
     ground: Option<((u64, Viewpoint, Option<String>), Part<GroundPicture>)>,
     details: DetailsKeeper,
     /// The revision that the details are of, unless they must be renewed at once.
-    detailed: Option<u64>,
+    details_revision: Option<u64>,
     since_details: Duration,
     since_list: Duration,
 }
@@ -68,33 +69,35 @@ impl Publisher {
             },
             is_wanted: false,
             shown_at_rest: None,
-            rested_at: Instant::now(),
+            next_allowed: Instant::now(),
             ground: None,
             details: default(),
-            detailed: None,
+            details_revision: None,
             since_details: Duration::ZERO,
             since_list: Duration::ZERO,
         }
     }
 
+    /// Call when another world has been opened.
     pub fn turn_to(&mut self, timeline: &Timeline, world: &Simulation) {
         self.replies.push(Reply::Opened);
         self.world = WorldInfo::of(self.world.number + 1, timeline, world).into();
-        (self.details, self.detailed) = default();
+        (self.details, self.details_revision) = default();
         self.show(self.interest.clone());
     }
 
     /// Call after a jump, which may have led to another branch.
     pub fn forget_the_past(&mut self) {
         self.details.forget_the_past();
-        self.detailed = None;
+        self.details_revision = None;
     }
 
     pub fn note(&mut self, request: &Request) {
         self.requests_done += 1;
         self.is_stale |= !matches!(request, Request::Show(_));
-        self.detailed
-            .take_if(|_| !matches!(request, Request::Show(_) | Request::Act { continues: true, .. }));
+        if !matches!(request, Request::Show(_) | Request::Act { continues: true, .. }) {
+            self.details_revision = None;
+        }
     }
 
     /// A view of the last world gives way to the opening view of this one.
@@ -105,7 +108,7 @@ impl Publisher {
                 Interest { world: self.world.number, view, pointer: None, matches_of: None, ..interest };
         }
         if interest.topic != self.interest.topic {
-            (self.detailed, self.since_list) = (None, LIST_EVERY);
+            (self.details_revision, self.since_list) = (None, LIST_EVERY);
         }
         self.is_stale |= interest != self.interest;
         (self.interest, self.is_wanted) = (interest, true);
@@ -120,7 +123,7 @@ impl Publisher {
         }
     }
 
-    pub fn review_autosaves(&mut self, autosaves: &Autosaves) {
+    pub fn renew_autosaves(&mut self, autosaves: &Autosaves) {
         self.is_stale |= self.details.renew_autosaves(autosaves, self.interest.topic);
     }
 }
@@ -128,9 +131,9 @@ impl Publisher {
 impl WorldRunner {
     /// The replies since the last call, with a snapshot if one is due. `None` if there is neither.
     pub fn publish(&mut self) -> Option<Update> {
-        let Publisher { is_wanted, is_stale, shown_at_rest, rested_at, .. } = &self.publisher;
+        let Publisher { is_wanted, is_stale, shown_at_rest, next_allowed, .. } = &self.publisher;
         let is_new = *is_stale || self.pace().is_playing() || *shown_at_rest != Some(self.revision);
-        let can_spare_the_time = !self.is_a_tick_due() || Instant::now() >= *rested_at;
+        let can_spare_the_time = !self.is_a_tick_due() || Instant::now() >= *next_allowed;
         let snapshot = (*is_wanted && is_new && can_spare_the_time).then(|| self.snapshot().into());
         let replies = std::mem::take(&mut self.publisher.replies);
         (snapshot.is_some() || !replies.is_empty()).then_some(Update { replies, snapshot })
@@ -138,7 +141,7 @@ impl WorldRunner {
 
     /// The replies since the last update, with a snapshot whether or not one was asked for.
     pub fn publish_now(&mut self) -> Update {
-        self.publisher.detailed = None;
+        self.publisher.details_revision = None;
         Update {
             snapshot: Some(self.snapshot().into()),
             replies: std::mem::take(&mut self.publisher.replies),
@@ -168,7 +171,7 @@ impl WorldRunner {
         let publisher = &mut self.publisher;
         (publisher.is_wanted, publisher.is_stale) = (false, false);
         publisher.shown_at_rest = (!self.pacer.pace.is_playing()).then_some(self.revision);
-        publisher.rested_at = Instant::now() + start.elapsed() * TICKING_FOR_EACH_SNAPSHOT;
+        publisher.next_allowed = Instant::now() + start.elapsed() * TICKING_FOR_EACH_SNAPSHOT;
         snapshot
     }
 
@@ -232,12 +235,12 @@ impl WorldRunner {
     fn details(&mut self) -> Details {
         let (publisher, is_playing) = (&mut self.publisher, self.pacer.pace.is_playing());
         let can_wait = is_playing && publisher.since_details < DETAILS_EVERY;
-        if publisher.detailed.is_none_or(|revision| revision != self.revision && !can_wait) {
+        if publisher.details_revision.is_none_or(|revision| revision != self.revision && !can_wait) {
             let topic = publisher.interest.topic;
             let other = self.play.other.as_mut().map(|other| &mut other.world);
             publisher.details.renew(&self.timeline, &mut self.world, other, topic, is_playing);
             publisher.details.renew_autosaves(&self.autosaves, topic);
-            (publisher.detailed, publisher.since_details) = (Some(self.revision), Duration::ZERO);
+            (publisher.details_revision, publisher.since_details) = (Some(self.revision), Duration::ZERO);
         }
         publisher.details.latest.clone()
     }

@@ -266,6 +266,8 @@ impl WorldRunner {
         self.world.each::<(&Id, &Place, &Walker)>(|(&id, place, _)| {
             walkers.push((grass.cover(place.cell) == 0.0, id))
         });
-        walkers.into_iter().min().into_iter().for_each(|(_, id)| _ = self.select(Choice::Walker(id)));
+        if let Some((_, id)) = walkers.into_iter().min() {
+            self.select(Choice::Walker(id));
+        }
     }
 }

@@ -33,7 +33,9 @@ impl RunnerThread {
 
     /// Queues a request.
     pub fn send(&self, request: Request) {
-        self.running.iter().zip([request]).for_each(|((requests, _), request)| _ = requests.send(request));
+        if let Some((requests, _)) = &self.running {
+            _ = requests.send(request);
+        }
     }
 
     /// The updates that have come since the last call, the oldest first.

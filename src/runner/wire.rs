@@ -42,18 +42,18 @@ impl Default for Wire {
 impl Wire {
     /// An update as bytes.
     pub fn encode(&mut self, mut update: Update) -> Vec<u8> {
-        update.snapshot.iter_mut().for_each(|snapshot| self.compare(snapshot));
+        update.snapshot.iter_mut().for_each(|snapshot| self.sync_parts(snapshot));
         to_bytes(&update)
     }
 
     /// The update that the other end encoded.
     pub fn decode(&mut self, bytes: &[u8]) -> Update {
         let mut update: Update = from_bytes(bytes);
-        update.snapshot.iter_mut().for_each(|snapshot| self.compare(snapshot));
+        update.snapshot.iter_mut().for_each(|snapshot| self.sync_parts(snapshot));
         update
     }
 
-    fn compare(&mut self, snapshot: &mut Snapshot) {
+    fn sync_parts(&mut self, snapshot: &mut Snapshot) {
         let Details {
             overview,
             history,
@@ -69,26 +69,26 @@ impl Wire {
             autosaves,
             designs,
         } = &mut snapshot.details;
-        compare(&mut snapshot.world, &mut self.world);
-        compare(&mut snapshot.ground, &mut self.ground);
-        compare(overview, &mut self.details.overview);
-        compare(history, &mut self.details.history);
-        compare(events, &mut self.details.events);
-        compare(residents, &mut self.details.residents);
-        compare(page, &mut self.details.page);
-        compare(lesson, &mut self.details.lesson);
-        compare(comparison, &mut self.details.comparison);
-        compare(rules, &mut self.details.rules);
-        compare(settings, &mut self.details.settings);
-        compare(charts, &mut self.details.charts);
-        compare(family, &mut self.details.family);
-        compare(autosaves, &mut self.details.autosaves);
-        compare(designs, &mut self.details.designs);
+        sync(&mut snapshot.world, &mut self.world);
+        sync(&mut snapshot.ground, &mut self.ground);
+        sync(overview, &mut self.details.overview);
+        sync(history, &mut self.details.history);
+        sync(events, &mut self.details.events);
+        sync(residents, &mut self.details.residents);
+        sync(page, &mut self.details.page);
+        sync(lesson, &mut self.details.lesson);
+        sync(comparison, &mut self.details.comparison);
+        sync(rules, &mut self.details.rules);
+        sync(settings, &mut self.details.settings);
+        sync(charts, &mut self.details.charts);
+        sync(family, &mut self.details.family);
+        sync(autosaves, &mut self.details.autosaves);
+        sync(designs, &mut self.details.designs);
     }
 }
 
 /// Empties a part that is the same as the last, fills in one that was emptied, and remembers one that is new.
-fn compare<T>(part: &mut Part<T>, last: &mut Part<T>) {
+fn sync<T>(part: &mut Part<T>, last: &mut Part<T>) {
     match (&part.0, &last.0) {
         (None, _) => *part = last.clone(),
         (Some(now), Some(before)) if Arc::ptr_eq(now, before) => part.0 = None,

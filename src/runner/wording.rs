@@ -29,3 +29,12 @@ pub(super) fn syntax_problem(text: &str) -> Option<String> {
 pub(crate) fn several(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// "a", "a and b", or "a, b and c".
+pub(super) fn listed<S: std::borrow::Borrow<str>>(items: &[S]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.borrow().into(),
+        [most @ .., last] => format!("{} and {}", most.join(", "), last.borrow()),
+    }
+}

@@ -49,7 +49,11 @@ impl Stage {
         self.watched_for = None;
     }
 
-    /// The player has moved the view.
+    pub(super) fn toggle_watch(&mut self) {
+        if self.is_watching() { self.stop_watching() } else { self.watch() }
+    }
+
+    /// Stops following and watching, as when the player has moved the view.
     pub(super) fn take_the_camera(&mut self) {
         (self.following, self.watched_for) = (false, None);
     }

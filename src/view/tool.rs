@@ -19,6 +19,15 @@ impl Stage {
         self.tool = Some(Tool { radius: radius as u8, ..tool.clone() });
     }
 
+    pub(super) fn is_in_hand(&self, tool: &Tool) -> bool {
+        self.tool.as_ref().is_some_and(|held| held.act == tool.act)
+    }
+
+    /// Picks a tool up, or puts it down if it is in hand.
+    pub(super) fn toggle_tool(&mut self, tool: &Tool) {
+        if self.is_in_hand(tool) { self.tool = None } else { self.pick_up(tool) }
+    }
+
     /// Releases some bodies as a named lineage, in the middle of what can be seen.
     pub(super) fn release(&mut self, genome: &Genome, name: &str, count: u8) {
         let Cell { x, y } =

@@ -70,20 +70,21 @@ impl Stage {
     pub fn undo(&mut self) {
         let has_a_stroke = self.has_a_stroke();
         let last = self.steps.done.iter().rposition(|step| has_a_stroke || step.is_of_a_design());
-        let step =
-            last.map(|last| self.steps.done.remove(last)).or(has_a_stroke.then_some(Step::World(Sent(0))));
+        let step = last
+            .map(|last| self.steps.done.remove(last))
+            .or(has_a_stroke.then_some(Step::World(Sent::default())));
         let reverse = step.map(|step| self.take_step(step, Request::Undo));
         self.steps.undone.extend(reverse);
     }
 
     /// Reverses the last undo.
     pub fn redo(&mut self) {
-        let step = self.steps.undone.pop().or(self.can_redo().then_some(Step::World(Sent(0))));
+        let step = self.steps.undone.pop().or(self.can_redo().then_some(Step::World(Sent::default())));
         let reverse = step.map(|step| self.take_step(step, Request::Redo));
         self.steps.done.extend(reverse);
     }
 
-    /// Gives the step that reverses it. `travel` is what a step of the world's is taken with.
+    /// Undoes or redoes a step, and gives the step that reverses that. For one of the world's, it sends `travel`.
     fn take_step(&mut self, step: Step, travel: Request) -> Step {
         match step {
             Step::Design { design, is_edit } => {

@@ -78,6 +78,14 @@ impl Series {
         Some(Self { name: name.replace('_', " "), colour, parent: None, choice: None, points })
     }
 
+    /// A series for each of these readings that the world has, for as long as the colours last.
+    fn of_readings(world: &Simulation, keys: &[&str], colours: impl Iterator<Item = Vec3>) -> Vec<Self> {
+        keys.iter()
+            .zip(colours)
+            .filter_map(|(key, colour)| Self::of_reading(world, key, key, colour))
+            .collect()
+    }
+
     fn of_species(record: &SpeciesRecord, id: SpeciesId) -> Self {
         let species = &record.species[&id];
         Self {
@@ -103,9 +111,7 @@ impl Chart {
 
     /// Some readings over each other. Past the fourth, they are left out.
     pub(super) fn of_readings(world: &Simulation, keys: &[&str]) -> Option<Self> {
-        let series =
-            keys.iter().zip(colours()).filter_map(|(key, it)| Series::of_reading(world, key, key, it));
-        Self::lines("So far", "counts", series.collect())
+        Self::lines("So far", "counts", Series::of_readings(world, keys, colours()))
     }
 
     fn lanes(title: &str, series: Vec<Series>, note: String) -> Option<Self> {
@@ -173,35 +179,26 @@ impl Chart {
 
     pub(super) fn of_trends(world: &Simulation) -> Vec<Self> {
         let Some(trends) = world.get::<Trends>() else { return Vec::new() };
-        let series = |keys: &[&str], colours: &mut dyn Iterator<Item = Vec3>| -> Vec<Series> {
-            keys.iter()
-                .zip(colours)
-                .filter_map(|(key, colour)| Series::of_reading(world, key, key, colour))
-                .collect()
-        };
+        let series = |keys: &[&str]| Series::of_readings(world, keys, colours());
 
-        let mut minds = series(&["learners", "planners", "sleepers", "tasters"], &mut colours());
+        let mut minds = series(&["learners", "planners", "sleepers", "tasters"]);
         let bodies = trends.of("bodies").unwrap_or_default();
         for (point, [_, bodies]) in minds.iter_mut().flat_map(|series| series.points.iter_mut().zip(&bodies))
         {
             point[1] *= 100.0 / bodies.max(1.0);
         }
         let places: Vec<_> = world.resource::<Ledger>().accounts().iter().map(|&(place, _)| place).collect();
-        let mut mass = series(&places, &mut mass_colours());
+        let mut mass = Series::of_readings(world, &places, mass_colours());
         weigh_the_bodies(&mut mass, &trends.of("mass").unwrap_or_default());
 
         let charts = [
-            Self::lines(
-                "Populations",
-                "creatures",
-                series(&["bodies", "walkers", "hunters"], &mut colours()),
-            ),
+            Self::lines("Populations", "creatures", series(&["bodies", "walkers", "hunters"])),
             Self::lines("Minds", "% of bodies", minds),
-            Self::lines("Sickness", "creatures", series(&["sick_bodies", "sick"], &mut colours())),
-            Self::lines("Fire", "cells", series(&["alight", "ash"], &mut colours())),
+            Self::lines("Sickness", "creatures", series(&["sick_bodies", "sick"])),
+            Self::lines("Fire", "cells", series(&["alight", "ash"])),
             Self::lines("Mass by place", "units", mass).map(|chart| Self { kind: ChartKind::Stack, ..chart }),
-            Self::lines("Grass", "tiles", series(&["grass"], &mut colours().skip(3))),
-            Self::lines("Rules", "places", series(&["matches"], &mut colours())),
+            Self::lines("Grass", "tiles", Series::of_readings(world, &["grass"], colours().skip(3))),
+            Self::lines("Rules", "places", series(&["matches"])),
         ];
         charts.into_iter().flatten().collect()
     }

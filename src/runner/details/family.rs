@@ -51,10 +51,8 @@ impl FamilySketch {
         let Some(Recorder { tree, .. }) = world.get() else { return Self::default() };
         let (mut living, mut youngest) = (BTreeMap::new(), BTreeMap::new());
         for (&id, relative) in tree.iter().rev() {
-            let own = *living
-                .entry(id)
-                .and_modify(|living| *living += u32::from(relative.died.is_none()))
-                .or_insert(u32::from(relative.died.is_none()));
+            let own = living.get(&id).copied().unwrap_or(0) + u32::from(relative.died.is_none());
+            living.insert(id, own);
             relative.ancestor.into_iter().for_each(|ancestor| *living.entry(ancestor).or_insert(0) += own);
             if let Some(ancestor) = relative.ancestor.filter(|_| own > 0) {
                 let descendant = youngest.get(&id).copied().unwrap_or(id);

@@ -11,7 +11,7 @@ use crate::engine::Simulation;
 use crate::ground::Habitat;
 use crate::history::Diaries;
 use crate::picture::Coat;
-use crate::runner::account::listed;
+use crate::runner::wording::listed;
 use crate::species::{Species, SpeciesId, SpeciesRecord, Taxonomy};
 
 /// All that is known of one species.

@@ -80,10 +80,9 @@ impl Residents {
             if id < *eldest {
                 (*eldest, *its_genome) = (id, genome);
             }
-            taxonomy
-                .and_then(|it| it.species_of(id))
-                .into_iter()
-                .for_each(|(own, _)| *species.entry(own).or_default() += 1);
+            if let Some((own, _)) = taxonomy.and_then(|it| it.species_of(id)) {
+                *species.entry(own).or_default() += 1;
+            }
         });
         let mut lineages = Vec::from_iter(lineages);
         lineages.sort_by_key(|&(_, (members, ..))| std::cmp::Reverse(members));

@@ -130,21 +130,16 @@ fn watch_button(ui: &mut Ui, stage: &mut Stage) {
     if world.has_bodies || world.has_walkers {
         let button = icons::button(ui, Icon::WATCH, "Watch", stage.is_watching());
         if button.on_hover_text("Let the camera find chases, births and fires").clicked() {
-            if stage.is_watching() { stage.stop_watching() } else { stage.watch() }
+            stage.toggle_watch();
         }
     }
 }
 
 fn tool_button(ui: &mut Ui, stage: &mut Stage, tool: &Tool) {
-    let is_in_hand = stage.tool.as_ref().is_some_and(|held| held.act == tool.act);
-    let button = icons::button(ui, Icon::of_tool(&tool.act), &tool.label(), is_in_hand);
+    let button = icons::button(ui, Icon::of_tool(&tool.act), &tool.label(), stage.is_in_hand(tool));
     let button = if tool.meaning.is_empty() { button } else { button.on_hover_text(&tool.meaning) };
     if button.clicked() {
-        if is_in_hand {
-            stage.tool = None
-        } else {
-            stage.pick_up(tool)
-        }
+        stage.toggle_tool(tool);
         stage.panels.tray = None;
     }
 }

@@ -12,7 +12,12 @@ use crate::runner::details::{Chart, ChartKind, Series};
 /// Gives the series whose lane was clicked.
 pub(super) fn show<'a>(ui: &mut Ui, chart: &'a Chart) -> Option<&'a Series> {
     section(ui, &chart.title, &format!("{}, by tick", chart.unit));
-    let clicked = if chart.kind == ChartKind::Lanes { lanes(ui, chart) } else { plot(ui, chart).and(None) };
+    let clicked = if chart.kind == ChartKind::Lanes {
+        lanes(ui, chart)
+    } else {
+        plot(ui, chart);
+        None
+    };
     (!chart.note.is_empty()).then(|| ui.label(faint(&chart.note)));
     clicked
 }
@@ -90,7 +95,7 @@ fn band(painter: &Painter, edges: impl Iterator<Item = (f32, [f32; 2])>, colour:
     painter.add(mesh);
 }
 
-fn plot(ui: &mut Ui, chart: &Chart) -> Option<()> {
+fn plot(ui: &mut Ui, chart: &Chart) {
     let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), Sense::hover());
     let field = whole.with_min_x(whole.left() + 38.0).shrink2(vec2(0.0, 4.0));
     let (time, is_stacked) = (TimeAxis::of(chart, field.x_range()), chart.kind == ChartKind::Stack);
@@ -100,7 +105,9 @@ fn plot(ui: &mut Ui, chart: &Chart) -> Option<()> {
             ui.add(Label::new(faint(&series.name).color(theme::colour(series.colour))).extend());
         }
     });
-    ui.is_rect_visible(whole).then_some(())?;
+    if !ui.is_rect_visible(whole) {
+        return;
+    }
 
     let value = |series: &Series, index: usize| series.points.get(index).map_or(0.0, |point| point[1]);
     let floor = |under: usize, index| {
@@ -136,7 +143,7 @@ fn plot(ui: &mut Ui, chart: &Chart) -> Option<()> {
             }
         }
     }
-    let index = time.pointed(&chart.series[0], &response)?;
+    let Some(index) = time.pointed(&chart.series[0], &response) else { return };
     let tick = chart.series[0].points[index][0];
     painter.vline(time.x(tick), field.y_range(), (1.0, theme::FAINT));
     egui::Tooltip::for_widget(&response).at_pointer().show(|ui| {
@@ -147,7 +154,6 @@ fn plot(ui: &mut Ui, chart: &Chart) -> Option<()> {
             .iter()
             .for_each(|it| sides(ui, theme::label(&it.name), count(value(it, index).round() as u64)));
     });
-    Some(())
 }
 
 fn lanes<'a>(ui: &mut Ui, chart: &'a Chart) -> Option<&'a Series> {

@@ -62,13 +62,14 @@ impl Diagram {
         };
         let senses = diagram.column(0, [0.0, 1.0], -1.0, named(0..MOTOR));
         let motor = diagram.column(2, [0.0, 0.45], 1.0, named(MOTOR..INPUTS));
-        let name = |output| if output == GAIN { "energy gain" } else { INPUT_NAMES[output] };
         let predictions = diagram.column(
             4,
             [0.0, 1.0],
             1.0,
             (0..PREDICTIONS)
-                .map(|output| (name(output).to_owned(), forecast.prediction()[output], has(output)))
+                .map(|output| {
+                    (prediction_name(output).to_owned(), forecast.prediction()[output], has(output))
+                })
                 .collect(),
         );
         let inputs: Vec<_> = senses.into_iter().chain(motor.clone()).collect();
@@ -77,7 +78,7 @@ impl Diagram {
         diagram
     }
 
-    /// Over 24 neurons stand in two or three files.
+    /// Adds a column of neurons, and gives their indices. More than 24 are staggered in two or three lines.
     fn column(
         &mut self,
         column: usize,
@@ -151,4 +152,9 @@ impl Diagram {
         }
         self.wires.retain(|wire| wire.weight != 0.0);
     }
+}
+
+/// What one of the model's outputs predicts.
+pub(super) fn prediction_name(output: usize) -> &'static str {
+    if output == GAIN { "energy gain" } else { INPUT_NAMES[output] }
 }

@@ -35,10 +35,9 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     if ui.button("All species").clicked() {
         stage.panels.guide.page = None;
     }
-    Option::as_ref(&snapshot.details.page)
-        .filter(|it| it.id == wanted)
-        .into_iter()
-        .for_each(|it| page(ui, stage, it));
+    if let Some(open) = Option::as_ref(&snapshot.details.page).filter(|it| it.id == wanted) {
+        page(ui, stage, open);
+    }
 }
 
 fn page(ui: &mut Ui, stage: &mut Stage, page: &SpeciesPage) {

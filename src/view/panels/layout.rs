@@ -130,14 +130,18 @@ pub(super) fn compact(ctx: &Context, stage: &mut Stage, snapshot: &Snapshot) -> 
                 Tray::Menu => (&snapshot.world.title[..], world_card::menu),
             };
             let mut heading = |ui: &mut Ui, stage: &mut Stage| {
-                _ = closed(ui, stage, title).then(|| stage.panels.tray = None)
+                if sheet_title(ui, stage, title) {
+                    stage.panels.tray = None;
+                }
             };
             card.about(Id::new(title)).show(ctx, stage, &mut heading, &mut contents)
         }
         (_, Some(selected), _) => creature(ctx, stage, selected, card, room.height()),
         (.., Some(tab)) => {
             let mut heading = |ui: &mut Ui, stage: &mut Stage| {
-                _ = closed(ui, stage, &tab.label()).then(|| stage.panels.tab = None)
+                if sheet_title(ui, stage, &tab.label()) {
+                    stage.panels.tab = None;
+                }
             };
             card.about(tab_subject(stage)).show(ctx, stage, &mut heading, &mut world_card::contents)
         }
@@ -147,7 +151,8 @@ pub(super) fn compact(ctx: &Context, stage: &mut Stage, snapshot: &Snapshot) -> 
     if is_upright { open.with_max_y(covered.top()) } else { open.with_max_x(covered.left()) }.shrink(6.0)
 }
 
-fn closed(ui: &mut Ui, stage: &mut Stage, title: &str) -> bool {
+/// Says whether Close was pressed.
+fn sheet_title(ui: &mut Ui, stage: &mut Stage, title: &str) -> bool {
     card::title(ui, stage, title, theme::faint(""), &mut |_, _| {})
 }
 

@@ -60,10 +60,10 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) {
     ui.add_space(3.0);
     ui.horizontal_wrapped(|ui| {
         // Answers have a row to themselves.
-        if pointer(ui, stage, page) && page.buttons.len() > 1 {
+        if shortcut_buttons(ui, stage, page) && page.buttons.len() > 1 {
             ui.end_row();
         }
-        ways_on(ui, stage, page);
+        step_buttons(ui, stage, page);
     });
     if page.has_won.is_some() {
         worlds::link(ui, stage);
@@ -74,7 +74,8 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) {
     page.chart.iter().for_each(|chart| _ = charts::show(ui, chart));
 }
 
-fn ways_on(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) {
+/// The buttons that leave the step, or the lesson.
+fn step_buttons(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) {
     let is_last = page.step + 1 == page.steps;
     let mut choose = |ui: &mut Ui, widget: Button, button| {
         ui.add(widget.wrap_mode(egui::TextWrapMode::Extend))
@@ -102,14 +103,13 @@ fn ways_on(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) {
 }
 
 /// A button for each tool that the step needs, and for the tab or the body that it points at. Says whether it showed any.
-fn pointer(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) -> bool {
+fn shortcut_buttons(ui: &mut Ui, stage: &mut Stage, page: &LessonPage) -> bool {
     let start = ui.next_widget_position();
     let (snapshot, name) = (stage.snapshot(), page.point.as_deref().filter(|_| page.area.is_none()));
     let is_needed =
         |act: &str| name == Some(act) || (act != "bodies" && page.tools.iter().any(|(own, ..)| own == act));
     for tool in snapshot.world.tools.iter().filter(|tool| is_needed(&tool.act)) {
-        let is_in_hand = stage.tool.as_ref().is_some_and(|held| held.act == tool.act);
-        if !is_in_hand && ui.button(format!("Take the {} tool", tool.label())).clicked() {
+        if !stage.is_in_hand(tool) && ui.button(format!("Take the {} tool", tool.label())).clicked() {
             stage.pick_up(tool);
         }
     }

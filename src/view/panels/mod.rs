@@ -61,7 +61,7 @@ pub use workshop::Workshop;
 use super::{Errand, Stage};
 use crate::runner::Wanted;
 
-/// Says whether the look is in place, which it is from the frame after the first call.
+/// Sets up the fonts and the theme. It says whether they are ready, which is from the frame after the first call.
 pub(super) fn prepare(ctx: &Context, stage: &mut Stage) -> bool {
     let is_ready = theme::is_applied(ctx);
     if !is_ready {

@@ -79,7 +79,9 @@ pub(super) fn caption(ctx: &Context, room: Rect, stage: &mut Stage) {
     }
     Card::new("caption", room, Align2::CENTER_BOTTOM, 480.0).show_plain(ctx, stage, &mut |ui, stage| {
         let words = RichText::new(words).size(theme::font(ui, 15.0).size).color(theme::BRIGHT);
-        row(ui, words, &["Next"]).into_iter().for_each(|_| stage.watch());
+        if row(ui, words, &["Next"]).is_some() {
+            stage.watch();
+        }
     });
 }
 

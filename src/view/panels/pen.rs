@@ -17,6 +17,7 @@ const SIDE: i32 = 40;
 pub struct Trial {
     pub pen: Pen,
     ticks: u32,
+    /// The ticks that are due and have not been run.
     owed: f32,
     stream: Stream,
 }
@@ -43,10 +44,16 @@ impl Trial {
     }
 }
 
-/// With `waits`, the body moves only while the pointer is on it.
-pub(super) fn show(ui: &mut Ui, trial: &mut Trial, coat: &Coat, size: bevy_egui::egui::Vec2, waits: bool) {
+/// With `reduces_motion`, the body moves only while the pointer is on it.
+pub(super) fn show(
+    ui: &mut Ui,
+    trial: &mut Trial,
+    coat: &Coat,
+    size: bevy_egui::egui::Vec2,
+    reduces_motion: bool,
+) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
-    if !waits || response.hovered() {
+    if !reduces_motion || response.hovered() {
         ui.ctx().request_repaint();
         trial.owed += 30.0 * ui.input(|input| input.stable_dt).min(0.2);
     }

@@ -25,8 +25,9 @@ impl Draft {
         self.running == *running
     }
 
-    /// The new rules and the act that brings them in, or why there can be none, unless nothing has changed. A rule whose pictures have changed is switched
-    /// off, since half of a drawing could flood the world.
+    /// The new rules and the act that brings them in, or why they are not sound. `None` if nothing has changed.
+    ///
+    /// A rule whose pictures have changed is switched off, since half of a drawing could flood the world.
     pub fn into_act(mut self) -> Option<Result<(RuleSet, Value), RuleSetError>> {
         if self.set == self.running {
             return None;

@@ -149,12 +149,9 @@ fn painting_tools(ui: &mut Ui, stage: &mut Stage) {
     let snapshot = stage.snapshot();
     ui.horizontal(|ui| {
         for tool in bar::PAINTING.into_iter().filter_map(|act| snapshot.world.tool(act)) {
-            let is_held = stage.tool.as_ref().is_some_and(|held| held.act == tool.act);
-            let button = Button::new(format!("{} the ground", tool.label())).selected(is_held);
-            match ui.add(button).on_hover_text(&tool.meaning).clicked() {
-                true if is_held => stage.tool = None,
-                true => stage.pick_up(tool),
-                false => {}
+            let button = Button::new(format!("{} the ground", tool.label())).selected(stage.is_in_hand(tool));
+            if ui.add(button).on_hover_text(&tool.meaning).clicked() {
+                stage.toggle_tool(tool);
             }
         }
     });
@@ -163,7 +160,7 @@ fn painting_tools(ui: &mut Ui, stage: &mut Stage) {
 fn inks(ui: &mut Ui, draft: &mut Draft, editor: &mut Editor, is_on_terrain: bool) {
     let Draft { set, types_from, .. } = draft;
     editor.brush = editor.brush.min(set.types.len() - 1);
-    if !Ink::all(set).any(|ink| ink == editor.shown_ink().put_down()) {
+    if !Ink::all(set).any(|ink| ink == editor.shown_ink().in_palette()) {
         editor.ink = Ink::Type(editor.brush);
     }
     editor.last_plain_ink = editor.shown_ink();
@@ -171,7 +168,7 @@ fn inks(ui: &mut Ui, draft: &mut Draft, editor: &mut Editor, is_on_terrain: bool
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         for ink in Ink::all(set).collect::<Vec<_>>() {
-            if rule_pictures::ink_button(ui, set, ink, ink == editor.ink.put_down()).clicked() {
+            if rule_pictures::ink_button(ui, set, ink, ink == editor.ink.in_palette()).clicked() {
                 editor.ink = ink;
             }
         }
@@ -249,7 +246,7 @@ fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize],
         set.rules.insert(0, Rule { on: false, ..Rule::blank("new rule".into(), 2, 1) });
         editor.open = Some(0);
     }
-    let mut doomed = None;
+    let mut deleted = None;
     for index in 0..set.rules.len() {
         let (mut rule, is_open) = (set.rules[index].clone(), editor.open == Some(index));
         let name =
@@ -261,7 +258,7 @@ fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize],
         let shown =
             CollapsingHeader::new(title).id_salt(index).open(Some(is_open)).show_unindented(ui, |ui| {
                 editor.cut.turn_to(index, set);
-                doomed = details(ui, &mut rule, &mut editor.cut).then_some(index);
+                deleted = details(ui, &mut rule, &mut editor.cut).then_some(index);
                 rule_pictures::show(ui, set, &mut rule, &mut editor.ink, world.has_terrain());
                 if !rule.on {
                     ui.horizontal(|ui| {
@@ -277,7 +274,7 @@ fn rules(ui: &mut Ui, set: &mut RuleSet, editor: &mut Editor, matches: &[usize],
         editor.shown = editor.shown.or(shown.header_response.hovered().then_some(index));
         set.rules[index] = rule;
     }
-    if let Some(index) = doomed {
+    if let Some(index) = deleted {
         set.rules.remove(index);
         editor.open = None;
     }

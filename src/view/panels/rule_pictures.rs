@@ -28,8 +28,8 @@ impl Ink {
             .chain([Self::Blank, Self::Copy(None)])
     }
 
-    /// As it stands in the palette.
-    pub fn put_down(self) -> Self {
+    /// The ink as its button stands for it, without the cell that has been chosen to copy.
+    pub fn in_palette(self) -> Self {
         if let Self::Copy(_) = self { Self::Copy(None) } else { self }
     }
 

@@ -14,10 +14,12 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
     ui.label(faint(
         "Drag a number, or click it to type. Settings in grey are used only when a world starts.",
     ));
-    if !stage.panels.waiting.is_empty()
-        && ui.button(format!("Start a new world with {} changed", stage.panels.waiting.len())).clicked()
+    if !stage.panels.restart_settings.is_empty()
+        && ui
+            .button(format!("Start a new world with {} changed", stage.panels.restart_settings.len()))
+            .clicked()
     {
-        stage.send(Request::Restart(stage.panels.waiting.clone()));
+        stage.send(Request::Restart(stage.panels.restart_settings.clone()));
     }
     stage.panels.sent_settings.retain(|_, (_, sent)| !stage.connection.has_done(*sent));
     for (law, settings) in stage.snapshot().details.settings.iter() {
@@ -27,7 +29,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
 }
 
 fn row(ui: &mut Ui, stage: &mut Stage, mut setting: Setting) {
-    let waiting = stage.panels.waiting.get(&setting.key).cloned();
+    let waiting = stage.panels.restart_settings.get(&setting.key).cloned();
     let sent = stage.panels.sent_settings.get(&setting.key).map(|(value, _)| value.clone());
     let colour = if waiting.is_some() {
         theme::GOOD
@@ -45,23 +47,23 @@ fn row(ui: &mut Ui, stage: &mut Stage, mut setting: Setting) {
     let (_, changed) = Sides::new()
         .height(19.0)
         .shrink_left()
-        .show(ui, named, |ui| control(ui, &setting, &mut stage.panels.turning));
+        .show(ui, named, |ui| control(ui, &setting, &mut stage.panels.edited_number));
     match changed.filter(|value| Some(value) != setting.value.as_ref()) {
         Some(value) if setting.live => {
             let act = serde_json::json!({ "act": "set", "key": setting.key, "value": value });
             let sent = stage.send_act(Request::Act { act, continues: false });
             stage.panels.sent_settings.insert(setting.key, (value, sent));
         }
-        Some(value) => _ = stage.panels.waiting.insert(setting.key, value),
+        Some(value) => _ = stage.panels.restart_settings.insert(setting.key, value),
         None => {}
     }
 }
 
 /// Gives the new value once the player has let go of it.
-fn control(ui: &mut Ui, setting: &Setting, turning: &mut Option<(String, f64)>) -> Option<Value> {
+fn control(ui: &mut Ui, setting: &Setting, edited_number: &mut Option<(String, f64)>) -> Option<Value> {
     let mut turn = |now: f64, whole: bool| {
         let mut number =
-            turning.as_ref().filter(|(key, _)| *key == setting.key).map_or(now, |&(_, number)| number);
+            edited_number.as_ref().filter(|(key, _)| *key == setting.key).map_or(now, |&(_, number)| number);
         let speed = (now.abs() * 0.01).max(if whole {
             0.1
         } else if now == 0.0 {
@@ -78,10 +80,10 @@ fn control(ui: &mut Ui, setting: &Setting, turning: &mut Option<(String, f64)>) 
         let response = ui.add(widget.speed(speed)).on_hover_text(&setting.meaning);
         let number = if whole { rounded as f64 } else { number };
         if response.dragged() || response.has_focus() {
-            *turning = Some((setting.key.clone(), number));
+            *edited_number = Some((setting.key.clone(), number));
             return None;
         }
-        turning.take_if(|(key, _)| *key == setting.key);
+        edited_number.take_if(|(key, _)| *key == setting.key);
         // Leaving a field unchanged reads back its rounded text.
         (number as f32 != now as f32 || (whole && number != now)).then_some(number)
     };

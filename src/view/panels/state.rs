@@ -59,7 +59,7 @@ pub struct PanelState {
     pub tab: Option<Tab>,
     /// Whether the selected body's whole brain is shown.
     pub inspecting: bool,
-    /// Whether the list of controls is shown.
+    /// Whether Help is open.
     pub helping: bool,
     /// The design being worked on, once the workshop has been opened.
     pub workshop: Option<Workshop>,
@@ -103,18 +103,19 @@ pub struct PanelState {
     pub(in crate::view) pinched: bool,
     /// The tick under the timeline's handle while it is dragged.
     pub(super) scrubbing: Option<u64>,
-    /// The number being dragged or typed.
-    pub(super) turning: Option<(String, f64)>,
+    /// The setting whose number is being dragged or typed, and that number.
+    pub(super) edited_number: Option<(String, f64)>,
     /// Changes of settings that are on their way to the world.
     pub(super) sent_settings: BTreeMap<String, (toml::Value, Sent)>,
     /// Changes of settings that wait for a new world.
-    pub(super) waiting: BTreeMap<String, toml::Value>,
+    pub(super) restart_settings: BTreeMap<String, toml::Value>,
+    /// The text in the Seed field of the Worlds tab.
     pub(super) seed: String,
     pub(in crate::view) link: Option<SharedLink>,
     /// Where the buttons that ask for a file are on screen.
     pub(in crate::view) file_buttons: Vec<(Rect, Wanted)>,
     pub(super) thumbnails: Thumbnails,
-    /// The autosave whose Delete has been pressed once.
+    /// The autosave or the design whose Delete has been pressed once.
     pub(super) deleting: Option<String>,
     /// The request that last answered an offer to continue, which is hidden until the runner has withdrawn it.
     pub(super) answered_offer: Sent,

@@ -4,6 +4,7 @@ use bevy_egui::egui::{Grid, Ui};
 
 use crate::brain::layout::*;
 use crate::runner::BodyDetails;
+use crate::view::panels::diagram::prediction_name;
 use crate::view::panels::meters::{self, ROW, signed_bar};
 use crate::view::panels::patches;
 use crate::view::panels::theme::{self, explain, faint, section, sides};
@@ -14,7 +15,7 @@ fn rows(ui: &mut Ui, body: &BodyDetails, outputs: usize, bar: impl Fn(&mut Ui, u
     let width = ui.available_width() - names - 10.0;
     Grid::new(outputs).min_row_height(ROW).min_col_width(names).spacing([8.0, 1.0]).show(ui, |ui| {
         for output in (0..outputs).filter(|output| body.mind.known() & (1 << output) != 0) {
-            ui.label(faint(if output == GAIN { "energy gain" } else { INPUT_NAMES[output] }));
+            ui.label(faint(prediction_name(output)));
             bar(ui, output, width);
             ui.end_row();
         }

@@ -42,7 +42,9 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage, body: &BodyDetails) {
     for (sense, label) in SENSES {
         let mut silenced = body.treatment.silenced.clone();
         if ui.checkbox(&mut !silenced.contains(&sense), label).changed() {
-            _ = silenced.remove(&sense) || silenced.insert(sense);
+            if !silenced.remove(&sense) {
+                silenced.insert(sense);
+            }
             act("silence", json!(silenced));
         }
     }

@@ -10,7 +10,7 @@ use crate::view::panels::sketch;
 use crate::view::panels::theme::{self, count, faint, section};
 
 pub(super) fn show(ui: &mut Ui, body: &BodyDetails) {
-    if body.palate.is_none() && body.stomach.is_none() {
+    if !body.has_likings() {
         return;
     }
     let genes = &body.genome.appetite;

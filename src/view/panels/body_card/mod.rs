@@ -139,8 +139,7 @@ fn genes(ui: &mut Ui, body: &BodyDetails) {
         ui,
         "What it inherited, besides its shape and the weights of its brain. A child's may differ by a step.",
     );
-    let has_appetite = body.palate.is_some() || body.stomach.is_some();
-    for gene in Gene::ALL.into_iter().filter(|gene| has_appetite || !gene.is_of_appetite()) {
+    for gene in Gene::ALL.into_iter().filter(|gene| body.has_likings() || !gene.is_of_appetite()) {
         sides(ui, theme::label(gene.name()), gene.show(&body.genome));
     }
 }

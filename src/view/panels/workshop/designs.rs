@@ -28,7 +28,7 @@ impl Stage {
 
     pub(in crate::view) fn open_in_workshop(&mut self, genome: Genome) {
         match Design::of(genome) {
-            Ok(design) => self.take_up(design),
+            Ok(design) => self.load_design(design),
             Err(problem) => return self.warn(format!("Cannot open that in the workshop: {problem}")),
         }
         self.keep_design(None);
@@ -36,7 +36,7 @@ impl Stage {
     }
 
     /// Puts another design in the workshop. The one that was there stays among the autosaved ones.
-    pub(super) fn take_up(&mut self, design: Design) {
+    pub(super) fn load_design(&mut self, design: Design) {
         if design != self.workshop().design {
             let left = self.workshop().swap(design);
             self.note_step(Step::Design { design: left.into(), is_edit: false });
@@ -87,9 +87,9 @@ pub(in crate::view::panels) fn settle(ctx: &Context, stage: &mut Stage) {
 }
 
 fn finish_training(ctx: &Context, stage: &mut Stage) {
-    let Some((job, pupil)) = &mut stage.workshop().training else { return };
+    let Some((job, original)) = &mut stage.workshop().training else { return };
     let Some(result) = job.result() else { return ctx.request_repaint() };
-    let pupil = pupil.clone();
+    let original = original.clone();
     stage.workshop().training = None;
     let (genome, [before, after]) = match result {
         Ok(JobResult::Trained { genome, scores }) => (*genome, scores),
@@ -99,8 +99,8 @@ fn finish_training(ctx: &Context, stage: &mut Stage) {
     let gain = format!("Its score for reaching food went from {before:.1} to {after:.1}.");
     let remark = match Design::of(genome).ok().filter(|_| after > before) {
         None => format!("No gait beat its own, which scores {before:.1}."),
-        Some(trained) if pupil == stage.workshop().design => {
-            stage.take_up(trained);
+        Some(trained) if original == stage.workshop().design => {
+            stage.load_design(trained);
             stage.keep_design(None);
             gain
         }

@@ -79,12 +79,12 @@ impl Workshop {
 }
 
 pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
-    let waits = stage.reduces_motion;
+    let reduces_motion = stage.reduces_motion;
     let trying = |ui: &mut Ui, stage: &mut Stage, height: f32| {
         let workshop = stage.workshop();
         let coat = Coat::plain(palette::WARM, &workshop.design);
         let trial = workshop.trial.get_or_insert_with(|| Trial::of(&workshop.design));
-        pen::show(ui, trial, &coat, vec2(ui.available_width(), height), waits);
+        pen::show(ui, trial, &coat, vec2(ui.available_width(), height), reduces_motion);
         training(ui, workshop);
         (!workshop.remark.is_empty()).then(|| ui.label(faint(&workshop.remark).color(theme::TEXT)));
         ui.horizontal_wrapped(|ui| release(ui, stage));
@@ -137,13 +137,11 @@ fn release(ui: &mut Ui, stage: &mut Stage) {
 fn genes(ui: &mut Ui, workshop: &mut Workshop) {
     for gene in Gene::ALL {
         let buttons = |ui: &mut Ui| {
-            [
-                ui.add(theme::short_button(ui, "+")).clicked(),
-                ui.add(theme::short_button(ui, "-")).clicked(),
-                ui.label(gene.show(&workshop.design)).clicked(),
-            ]
+            let pressed = ["+", "-"].map(|sign| ui.add(theme::short_button(ui, sign)).clicked());
+            ui.label(gene.show(&workshop.design));
+            pressed
         };
-        let [up, down, _] =
+        let [up, down] =
             Sides::new().height(16.0).show(ui, |ui| ui.label(theme::label(gene.name())), buttons).1;
         if up || down {
             workshop.edit(|design| {

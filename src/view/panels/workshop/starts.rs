@@ -36,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, stage: &mut Stage) {
         ui.spacing_mut().button_padding.x *= 0.65;
         ui.label(theme::label("Start from"));
         for (name, design) in STARTS.iter() {
-            ui.button(*name).clicked().then(|| stage.take_up(design.clone()));
+            ui.button(*name).clicked().then(|| stage.load_design(design.clone()));
         }
     });
 }
