@@ -21,6 +21,9 @@ use crate::rewrite::Board;
 
 /// A world that cannot keep up gets this many times as long for its ticks as each snapshot took.
 const TICKING_FOR_EACH_SNAPSHOT: u32 = 11;
+/// The least time between snapshots during a [`Request::PlayTo`]. The window sleeps between them, so that a software
+/// renderer leaves the cores to the world.
+const PLAY_TO_SNAPSHOT_EVERY: Duration = Duration::from_secs(1);
 /// The pixels drawn beyond the screen, which a pan brings into view before the next snapshot comes.
 const MARGIN: f32 = 64.0;
 const DETAILS_EVERY: Duration = Duration::from_millis(125);
@@ -171,7 +174,8 @@ impl WorldRunner {
         let publisher = &mut self.publisher;
         (publisher.is_wanted, publisher.is_stale) = (false, false);
         publisher.shown_at_rest = (!self.pacer.pace.is_playing()).then_some(self.revision);
-        publisher.next_allowed = Instant::now() + start.elapsed() * TICKING_FOR_EACH_SNAPSHOT;
+        let least = if self.play.reports_on_arrival { PLAY_TO_SNAPSHOT_EVERY } else { Duration::ZERO };
+        publisher.next_allowed = Instant::now() + least.max(start.elapsed() * TICKING_FOR_EACH_SNAPSHOT);
         snapshot
     }
 
