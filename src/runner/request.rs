@@ -26,6 +26,7 @@ pub enum Request {
     /// Pauses, and runs this many ticks at once.
     Step(u32),
     /// Plays flat out to a tick, pauses, and answers with [`Reply::Arrived`](super::Reply::Arrived).
+    /// On the way, it gives a snapshot at most once a second.
     PlayTo(u64),
     /// Jumps to a tick of this branch, and pauses there.
     Seek(u64),
@@ -96,8 +97,8 @@ pub enum Request {
     OpenPath(PathBuf, Wanted),
     /// Asks for a file to give the player.
     Export(Export),
-    /// Starts recording the view and plays, or stops and answers with a GIF as a [`Reply::File`](super::Reply::File). It stops by itself
-    /// after 20 seconds.
+    /// Starts recording the view and plays, or stops and answers with a GIF as a
+    /// [`Reply::File`](super::Reply::File). It stops by itself after 20 seconds.
     Film(bool),
     /// Pauses, and answers with [`Reply::Link`](super::Reply::Link).
     Share {
