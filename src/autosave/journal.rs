@@ -14,6 +14,7 @@ use image::RgbImage;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::error::damaged;
 use crate::engine::files::{Format, FormatError, check_laws_version};
 use crate::engine::{LAWS_VERSION, Simulation};
 use crate::history::{Branches, Outline, PackedActs, ResumeError, StoredBranches, Timeline, stored_scene};
@@ -61,10 +62,6 @@ fn lines(file: &[u8]) -> impl Iterator<Item = Result<Value, FormatError>> {
     serde_json::Deserializer::from_reader(text).into_iter().map(|line| line.map_err(damaged))
 }
 
-fn damaged(error: impl std::fmt::Display) -> FormatError {
-    FormatError::Damaged(format!("it is damaged ({error})"))
-}
-
 fn parse<T: serde::de::DeserializeOwned>(line: Option<Result<Value, FormatError>>) -> Result<T, FormatError> {
     serde_json::from_value(line.ok_or_else(|| FormatError::Damaged("it is cut short".into()))??)
         .map_err(damaged)
@@ -108,6 +105,7 @@ pub(super) struct JournalWriter {
     settled_acts: usize,
 }
 
+/// One line of the file, compressed on its own.
 fn member(json: &[u8]) -> Vec<u8> {
     let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
     packer.write_all(&[json, b"\n"].concat()).and_then(|()| packer.finish()).expect("memory takes any write")

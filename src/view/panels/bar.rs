@@ -22,7 +22,7 @@ pub(super) const PAINTING: [&str; 2] = ["paint", "fill"];
 /// The groups that have any of a world's tools.
 fn grouped(world: &WorldInfo) -> Vec<(&'static str, Vec<&Tool>)> {
     let tools = &world.tools;
-    let is_elsewhere = |tool: &Tool| world.has_terrain && PAINTING.contains(&&tool.act[..]);
+    let is_elsewhere = |tool: &Tool| world.has_terrain() && PAINTING.contains(&&tool.act[..]);
     let known =
         |acts: &[&str]| acts.iter().filter_map(|&act| tools.iter().find(|tool| tool.act == act)).collect();
     let others = tools
@@ -130,21 +130,16 @@ fn watch_button(ui: &mut Ui, stage: &mut Stage) {
     if world.has_bodies || world.has_walkers {
         let button = icons::button(ui, Icon::WATCH, "Watch", stage.is_watching());
         if button.on_hover_text("Let the camera find chases, births and fires").clicked() {
-            if stage.is_watching() { stage.stop_watching() } else { stage.watch() }
+            stage.toggle_watch();
         }
     }
 }
 
 fn tool_button(ui: &mut Ui, stage: &mut Stage, tool: &Tool) {
-    let is_in_hand = stage.tool.as_ref().is_some_and(|held| held.act == tool.act);
-    let button = icons::button(ui, Icon::of_tool(&tool.act), &tool.label(), is_in_hand);
+    let button = icons::button(ui, Icon::of_tool(&tool.act), &tool.label(), stage.is_in_hand(tool));
     let button = if tool.meaning.is_empty() { button } else { button.on_hover_text(&tool.meaning) };
     if button.clicked() {
-        if is_in_hand {
-            stage.tool = None
-        } else {
-            stage.pick_up(tool)
-        }
+        stage.toggle_tool(tool);
         stage.panels.tray = None;
     }
 }

@@ -5,6 +5,7 @@ mod bar;
 mod body_card;
 mod branches;
 mod card;
+mod cell_card;
 mod charts;
 mod collection;
 mod diagram;
@@ -19,7 +20,6 @@ mod inspect;
 mod layout;
 mod legend;
 mod lessons;
-mod looks;
 mod luck;
 mod meters;
 mod notices;
@@ -33,11 +33,13 @@ mod rule_words;
 mod settings;
 mod shape;
 mod sketch;
-mod small_cards;
 mod state;
 mod story;
+mod tab;
 mod theme;
 mod timeline;
+mod view_tab;
+mod walker_card;
 mod welcome;
 mod what_if;
 mod why;
@@ -48,17 +50,18 @@ mod worlds;
 use bevy::math::Vec2;
 use bevy_egui::egui::{self, Context, Pos2, Rect, Ui};
 
+pub(super) use cell_card::cell_card;
 pub use diagram::{Diagram, Neuron, Wire};
 pub(super) use fields::was_typing;
-pub(super) use small_cards::cell_card;
 pub(super) use state::SharedLink;
-pub use state::{PanelState, Tab, TextSize};
+pub use state::{PanelState, TextSize};
+pub use tab::Tab;
 pub use workshop::Workshop;
 
 use super::{Errand, Stage};
 use crate::runner::Wanted;
 
-/// Says whether the look is in place, which it is from the frame after the first call.
+/// Sets up the fonts and the theme. It says whether they are ready, which is from the frame after the first call.
 pub(super) fn prepare(ctx: &Context, stage: &mut Stage) -> bool {
     let is_ready = theme::is_applied(ctx);
     if !is_ready {
