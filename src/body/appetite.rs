@@ -108,8 +108,7 @@ impl Appetite {
         }
     }
 
-    /// The plain appetite is left out wherever a genome is written, so that genomes from before there were
-    /// appetites keep their digests.
+    /// The plain appetite is left out wherever a genome is written, so it adds nothing to a digest.
     pub(super) fn is_plain(&self) -> bool {
         *self == Self::GRAZER
     }

@@ -95,7 +95,7 @@ pub fn release(
     Some(id)
 }
 
-/// The same into the lineage of a name, which the first body to be released under it starts.
+/// Like [`release`], into the lineage that has this name. The first body released under a name starts that lineage.
 pub(super) fn release_named(
     world: &mut World,
     genome: Arc<Genome>,

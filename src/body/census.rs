@@ -23,6 +23,7 @@ pub struct Census {
     pub body_ticks: u64,
     /// The lineages that players have named.
     pub names: BTreeMap<Lineage, String>,
+    /// How many bodies there have ever been, which is also the latest id.
     pub(super) enrolled: u64,
     dice: Dice,
 }
@@ -144,12 +145,12 @@ fn mean_generation(lives: Query<&Life>) -> f64 {
         / lives.iter().len() as f64
 }
 
-/// Of those that have been through a tick, and so have a speed.
+/// The mean over the bodies that have been through a tick, and so have a speed.
 fn mean_speed(bodies: Query<(&Frame, &Life)>, clock: Res<Clock>) -> Option<f64> {
     mean(bodies.iter().filter(|(_, life)| life.born < clock.tick).map(|(frame, _)| frame.speed.abs()))
 }
 
-/// Of the models of those that are awake, and have seen how a prediction came out.
+/// The mean over the models of the bodies that are awake, and have seen how a prediction came out.
 fn mean_error(mut minds: Query<&mut Mind>, crew: Res<Crew>) -> Option<f64> {
     let mut coder = Coder::default();
     dispatch!(crew.level, simd => minds.iter_mut().for_each(|mut mind| mind.catch_up(simd, &mut coder)));

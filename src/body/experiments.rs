@@ -31,7 +31,7 @@ impl From<Option<BTreeMap<Id, Treatment>>> for Treatments {
 }
 
 impl Serialize for Treatments {
-    /// A unit adds no bytes to a digest, so a world with no experiments has the digest that it had before they existed.
+    /// With no treatments it is written as `()`, which adds no bytes to a digest.
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.is_empty() { serializer.serialize_unit() } else { self.0.serialize(serializer) }
     }

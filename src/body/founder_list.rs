@@ -19,7 +19,7 @@ const FORMAT: Format<toml::Table> = Format {
 };
 
 /// The genomes and the lists of them that a scene can name.
-pub(crate) const BUILT_IN: [(&str, &str); 4] = [
+pub(crate) const BUILT_IN_GENOMES: [(&str, &str); 4] = [
     BUILT_IN_FOUNDERS[0],
     BUILT_IN_FOUNDERS[1],
     ("natives", include_str!("../../assets/founders/natives.toml")),
@@ -91,9 +91,9 @@ impl FounderList {
         Self::open_in(name, Some(Path::new("")))
     }
 
-    /// The same, or the text itself. Files are read only if a folder is given.
+    /// Like [`open`](Self::open), but `name` may be the text itself, and files are read only if a folder is given.
     pub(crate) fn open_in(name: &str, folder: Option<&Path>) -> Result<Self, LoadError<GenomeError>> {
-        parse_named("genome", name, &BUILT_IN, folder, Self::from_toml)
+        parse_named("genome", name, &BUILT_IN_GENOMES, folder, Self::from_toml)
     }
 
     /// Reads a list's file, or a genome's.
@@ -162,7 +162,7 @@ impl FounderList {
             let item = Item::read(item).map_err(at_fault)?;
             founders.extend(item.founders(folder).map_err(at_fault)?);
             within("the number of genomes", founders.len(), 1..=MOST_FOUNDERS)?;
-            if !item.genome.contains('\n') && built_in_text(&item.genome, &BUILT_IN).is_none() {
+            if !item.genome.contains('\n') && built_in_text(&item.genome, &BUILT_IN_GENOMES).is_none() {
                 files.extend(folder.map(|folder| folder.join(&item.genome)));
             }
         }

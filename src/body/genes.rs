@@ -173,6 +173,7 @@ impl Gene {
     }
 }
 
+/// A type that a gene is stored as, to and from the number that stands for it.
 trait Allele {
     fn number(self) -> f32;
     fn from_number(number: f32) -> Self;

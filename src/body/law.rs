@@ -70,7 +70,7 @@ crate::settings! {
 }
 
 impl BodyLaw {
-    /// What a body's genes come to, with the rules that are switched off knocked out.
+    /// The genes that a body acts on: its own, but with 0 or `false` for each ability that is switched off here.
     pub fn express(&self, genes: Temperament) -> Temperament {
         Temperament {
             motor_noise: if self.motor_noise { genes.motor_noise } else { 0.0 },

@@ -31,7 +31,7 @@ pub use census::{BirthsAndDeaths, Census, Death, Fate};
 pub use ecology::{AgeingLaw, Carrion, Flavours, FlavoursLaw, HuntingLaw, Palate, Stomach};
 pub(crate) use ecology::{BitterMouthfuls, scents_ahead};
 pub use experiments::{Treatment, Treatments};
-pub(crate) use founder_list::BUILT_IN as BUILT_IN_GENOMES;
+pub(crate) use founder_list::BUILT_IN_GENOMES;
 pub use founder_list::{Founder, FounderList};
 pub use founders::{BUILT_IN_FOUNDERS, founder};
 pub(crate) use founders::{founder_in, scatter};

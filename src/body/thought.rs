@@ -83,7 +83,7 @@ pub(super) fn think(
     prompt: Option<Res<PromptForecasts>>,
     crew: Res<Crew>,
 ) {
-    // Nothing fetches a batch's first brain in good time, so batches are as long as sharing allows.
+    // A batch's first brain is not prefetched, so batches are as long as they can be while every thread has several.
     let batch = bodies.iter().len().div_ceil(6 * crew.threads()).clamp(8, 128);
     let (law, prompt, crew) = (&law.brain, prompt.is_some(), &*crew);
     for table in bodies.contiguous_iter_mut().expect("bodies are stored in tables") {

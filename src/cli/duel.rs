@@ -11,8 +11,8 @@ use super::options::{CrewOptions, SceneOptions, whole};
 use crate::body::{FounderList, Genome};
 use crate::engine::Crew;
 use crate::history::Opening;
-use crate::lab::duel;
 use crate::lab::why::Staging;
+use crate::lab::{Finding, duel};
 
 /// Set two genomes against each other in fresh worlds, and give the first one's edge
 #[derive(Args)]
@@ -64,16 +64,16 @@ impl Duel {
         drop(bar);
 
         let (mean, margin) = (100.0 * edge.mean, 100.0 * edge.margin(0.95));
-        let (low, high) = (mean - margin, mean + margin);
         if self.json {
+            let (low, high) = (mean - margin, mean + margin);
             let report =
                 serde_json::json!({ "edge": mean, "low": low, "high": high, "seeds": seeds, "ticks": ticks });
             return Ok(writeln!(io::stdout(), "{report}")?);
         }
-        let verdict = match (low > 0.0, high < 0.0) {
-            (true, _) => format!("{first} wins"),
-            (_, true) => format!("{second} wins"),
-            _ => "Neither clearly wins".into(),
+        let verdict = match Finding::of(edge, 1) {
+            Finding::Gain => format!("{first} wins"),
+            Finding::Loss => format!("{second} wins"),
+            Finding::Unclear => "Neither clearly wins".into(),
         };
         Ok(writeln!(
             io::stdout(),

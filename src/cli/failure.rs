@@ -1,6 +1,8 @@
 //! How a command can end badly.
 
+use std::fmt::Display;
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 use super::console::say;
@@ -26,6 +28,11 @@ impl Failure {
     /// Reports an error as the user's mistake, which exits with 2.
     pub fn bad_input(error: impl ToString) -> Self {
         Self::BadInput(error.to_string())
+    }
+
+    /// Reports what is wrong with a file that the user named.
+    pub fn bad_file(path: &Path, problem: impl Display) -> Self {
+        Self::BadInput(format!("{}: {problem}", path.display()))
     }
 
     /// Reports an error as work that could not be done, which exits with 1.

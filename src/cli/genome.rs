@@ -8,7 +8,7 @@ use clap::{ArgGroup, Args};
 
 use super::console::{progress, say};
 use super::failure::Failure;
-use super::lives::{Lived, deaths_of_the_tick, keep_removals, living, replay};
+use super::lived::{Lived, deaths_of_the_tick, keep_removals, living, replay};
 use super::options::{CrewOptions, SceneOptions, files_read, whole};
 use super::outputs::Outputs;
 use crate::body::{Census, Genome};
@@ -140,15 +140,17 @@ impl GenomeOf {
             })?;
         }
         self.advance(timeline, world, |body, world| {
-            _ = (!self.living).then(|| search.consider(body, world))
+            if !self.living {
+                search.consider(body, world);
+            }
         })?;
         living(world).for_each(|body| search.consider(body, world));
         match (search.best.take(), &self.best) {
             (Some((score, id, genome)), column) => {
                 let value = if self.lowest { -score } else { score };
-                column
-                    .iter()
-                    .for_each(|column| say(format!("The best is body {id}, with {column} = {value}.")));
+                if let Some(column) = column {
+                    say(format!("The best is body {id}, with {column} = {value}."));
+                }
                 Ok(genome)
             }
             (None, Some(column)) => Err(Failure::BadInput(format!("no body has a number for {column}"))),

@@ -37,10 +37,9 @@ impl Log for Infections {
                 Cause::Chance => ("chance", None),
                 Cause::Taint(source) => ("taint", source),
             };
-            self.first_generations
-                .get_mut(case.generation as usize)
-                .into_iter()
-                .for_each(|count| *count += 1);
+            if let Some(count) = self.first_generations.get_mut(case.generation as usize) {
+                *count += 1;
+            }
             let [x, y] = coordinates(place);
             let start = [tick.to_string(), x, y, word.into(), case.generation.to_string()];
             self.table

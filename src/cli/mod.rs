@@ -10,6 +10,7 @@ mod genome;
 mod infections;
 mod lesson;
 mod link;
+mod lived;
 mod lives;
 mod logs;
 mod movie;
@@ -22,6 +23,7 @@ mod scenes;
 mod sheets;
 mod species;
 mod sweep;
+mod trace;
 mod why;
 
 use std::process::ExitCode;

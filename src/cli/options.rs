@@ -1,16 +1,16 @@
 //! Options that several commands share.
 
 use std::ops::RangeBounds;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use fearless_simd::Level;
 
 use super::console::{progress, say, while_building};
 use super::failure::Failure;
-use crate::engine::files::whole_number;
+use crate::engine::files::{read_text, whole_number};
 use crate::engine::{Crew, Simulation, simd_levels};
-use crate::history::{Opening, Timeline};
+use crate::history::{Chronicle, Opening, Timeline};
 use crate::scene::{Scene, dotted_settings, split_assignment};
 
 /// Parses an option that is a whole number within a range, whether it is written `10`, `10.0` or `1e1`.
@@ -32,6 +32,12 @@ pub(super) fn whole<T: TryFrom<i128>>(
             },
         )
     }
+}
+
+/// Reads a file that `run --chronicle` wrote.
+pub(super) fn read_chronicle(path: &Path) -> Result<Chronicle, Failure> {
+    let text = read_text(path).map_err(|error| Failure::bad_file(path, error))?;
+    Chronicle::from_json(&text).map_err(|error| Failure::bad_file(path, error))
 }
 
 /// The files that were read to open `world`.
@@ -141,7 +147,9 @@ impl SceneOptions {
         let (opening, mut timeline, mut world) = self.build(opening, chronicled, crew)?;
         timeline.budget = 0;
         if let Opening::Link(link) = opening {
-            link.warning().inspect(|warning| say(warning));
+            if let Some(warning) = link.warning() {
+                say(warning);
+            }
             for _ in progress(link.tick, "ticks replayed").wrap_iter(0..link.tick) {
                 timeline.step(&mut world).map_err(|error| Failure::BadInput(format!("the link: {error}")))?;
             }

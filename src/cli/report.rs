@@ -1,9 +1,10 @@
 //! What `run` prints of a tick: a row of a table or a line of JSON, with the world as text if that is asked for.
 
+use std::io::{self, Write};
+
 use crate::engine::Simulation;
 use crate::picture::text_map;
 use crate::rewrite::Board;
-use std::io::{self, Write};
 
 pub(super) fn print(world: &mut Simulation, json: bool, map: bool, first: bool) -> io::Result<()> {
     let mut out = io::stdout().lock();

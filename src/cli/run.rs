@@ -11,12 +11,13 @@ use super::console::{progress, say};
 use super::failure::Failure;
 use super::infections::Infections;
 use super::lives::Lives;
-use super::logs::{Logs, Trace};
+use super::logs::Logs;
 use super::movie::{Movie, MovieName, Size};
 use super::options::{CrewOptions, SceneOptions, files_read, whole};
 use super::outputs::{OutFile, Outputs};
 use super::report;
 use super::sheets::{Sheet, SheetOption};
+use super::trace::Trace;
 use crate::body::{BodyLaw, Heredity, Life};
 use crate::engine::signals::Signals;
 use crate::engine::{Crew, Id, Ledger, Simulation};
@@ -112,7 +113,9 @@ impl Run {
         if let Opening::Scene(scene) = &opening {
             self.check(scene)?;
             // Saving makes a copy of the world.
-            self.save.iter().try_for_each(|_| scene.check_memory(2 * scene.memory_needed()))?;
+            if self.save.is_some() {
+                scene.check_memory(2 * scene.memory_needed())?;
+            }
         }
         let chronicled = self.chronicle.is_some() || self.save.is_some() || self.newick.is_some();
         let (mut timeline, mut world) =

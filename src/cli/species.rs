@@ -6,10 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::failure::Failure;
-use super::options::whole;
+use super::options::{read_chronicle, whole};
 use super::outputs::Outputs;
-use crate::engine::files::read_text;
-use crate::history::Chronicle;
 use crate::species::{COMMON_SHARE, Form};
 
 /// List the species of a chronicle, and write their genomes to found another world with
@@ -27,16 +25,15 @@ pub(super) struct Species {
 
 impl Species {
     pub fn execute(self) -> Result<(), Failure> {
-        let bad = |problem: String| Failure::BadInput(format!("{}: {problem}", self.chronicle.display()));
-        let text = read_text(&self.chronicle).map_err(|error| bad(error.to_string()))?;
-        let chronicle = Chronicle::from_json(&text).map_err(|error| bad(error.to_string()))?;
+        let chronicle = read_chronicle(&self.chronicle)?;
         let file = Outputs::apart_from([self.chronicle.clone()]).claim_any(self.founders.as_deref())?;
+        let bad = |problem| Failure::bad_file(&self.chronicle, problem);
         let record = &chronicle.species;
         let Some(end) = record.headcounts.last().map(|count| count.tick) else {
-            return Err(bad("its world kept no species; run it with --set species.on=true".into()));
+            return Err(bad("its world kept no species; run it with --set species.on=true"));
         };
         if let Some(file) = file {
-            let list = record.founders().ok_or_else(|| bad("none of its species is alive".into()))?;
+            let list = record.founders().ok_or_else(|| bad("none of its species is alive"))?;
             file.write(list.to_toml().as_bytes())?;
         }
 

@@ -7,14 +7,10 @@ use clap::Args;
 
 use super::console::{progress, say};
 use super::failure::Failure;
-use super::options::{CrewOptions, whole};
+use super::options::{CrewOptions, read_chronicle, whole};
 use super::outputs::Outputs;
 use crate::engine::Crew;
-use crate::engine::files::read_text;
-use crate::history::Chronicle;
-use crate::lab::Threads;
 use crate::lab::why::{Staging, Subject};
-use crate::scene::Scene;
 
 /// Test why a species of a chronicle thrives, or why a lineage took its world
 #[derive(Args)]
@@ -42,9 +38,7 @@ pub(super) struct Why {
 
 impl Why {
     pub fn execute(self) -> Result<(), Failure> {
-        let bad = |problem: String| Failure::BadInput(format!("{}: {problem}", self.chronicle.display()));
-        let text = read_text(&self.chronicle).map_err(|error| bad(error.to_string()))?;
-        let chronicle = Chronicle::from_json(&text).map_err(|error| bad(error.to_string()))?;
+        let chronicle = read_chronicle(&self.chronicle)?;
         let html = Outputs::apart_from([self.chronicle.clone()]).claim_any(self.html.as_deref())?;
         let subject = match &self.species {
             Some(name) => Subject::Species(name),
@@ -58,11 +52,9 @@ impl Why {
         };
         let (staging, crew) =
             (Staging { seeds: self.seeds, ticks: self.ticks }, self.crew.crew_or(Crew::on_all_cores));
-        let (known, tell) = (Scene::default(), |verdict| bar.suspend(|| say(verdict)));
-        let answer = Threads::finish(&crew, &known, async |threads| {
-            subject.explain_on(&known, &chronicle, staging, threads, report, tell).await
-        });
-        let answer = answer.map_err(|error| bad(error.to_string()))?;
+        let answer = subject
+            .explain(&chronicle, staging, &crew, report, |verdict| bar.suspend(|| say(verdict)))
+            .map_err(|error| Failure::bad_file(&self.chronicle, error))?;
         drop(bar);
         if let Some(html) = html {
             html.write(answer.to_html().as_bytes())?;

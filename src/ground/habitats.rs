@@ -235,6 +235,10 @@ fn renew_mix(world: &mut World) {
 
 fn lay(disc: Disc, habitat: Habitat, world: &mut World) {
     let (cells, mut habitats) = (disc.cells(world), world.resource_mut::<Habitats>());
-    cells.for_each(|cell| habitats.cells.at_mut(cell).into_iter().for_each(|now| *now = habitat as u8));
+    for cell in cells {
+        if let Some(now) = habitats.cells.at_mut(cell) {
+            *now = habitat as u8;
+        }
+    }
     renew_mix(world);
 }

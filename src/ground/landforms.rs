@@ -51,6 +51,12 @@ fn valley(law: &TerrainLaw, space: Space, stream: &mut Stream) -> (Grid<Ground>,
     (ground, heights)
 }
 
+/// The world divided evenly into squares of about this width.
+pub(crate) fn lattice(space: Space, width: f32) -> Space {
+    let size = floor(space.size().as_vec2() / width + 0.5).clamp(IVec2::ONE, space.size());
+    Space { width: size.x, height: size.y, edges: Edges::Torus }
+}
+
 /// Gradient noise on a lattice that divides the world evenly, so that it meets itself at the seam.
 pub(super) struct Noise {
     slopes: Grid<Vec2>,
@@ -60,11 +66,13 @@ pub(super) struct Noise {
 
 impl Noise {
     pub fn new(space: Space, width: f32, stream: &mut Stream) -> Self {
-        let size = space.size().as_vec2();
-        let lattice = floor(size / width + 0.5).clamp(IVec2::ONE, space.size());
-        let lattice_space = Space { width: lattice.x, height: lattice.y, edges: Edges::Torus };
-        let slopes = Grid::from_fn(lattice_space, |_| stream.direction());
-        Self { slopes, per_cell: lattice.as_vec2() / size, shift: stream.in_square() }
+        let lattice = lattice(space, width);
+        let slopes = Grid::from_fn(lattice, |_| stream.direction());
+        Self {
+            slopes,
+            per_cell: lattice.size().as_vec2() / space.size().as_vec2(),
+            shift: stream.in_square(),
+        }
     }
 
     pub fn at(&self, cell: Cell) -> f32 {

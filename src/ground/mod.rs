@@ -14,6 +14,7 @@ mod sun;
 mod survey;
 mod taint;
 mod terrain;
+mod tile;
 mod water;
 mod wind;
 
@@ -29,8 +30,10 @@ pub use shaping::Reshaped;
 pub use sun::{Light, SunLaw};
 pub use survey::{CoverClasses, Location};
 pub use taint::{Taint, TaintLaw};
-pub use terrain::{Ground, Shape, Terrain, TerrainLaw, Tile};
+pub use terrain::{Shape, Terrain, TerrainLaw};
+pub use tile::{Ground, Tile};
 pub use water::Spring;
 pub use wind::{Wind, WindLaw};
 
+pub(crate) use landforms::lattice;
 pub(crate) use map::map_size;

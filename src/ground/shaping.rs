@@ -16,7 +16,7 @@ impl Reshaped {
     }
 }
 
-pub(super) fn allow(law: &mut Registrar) {
+pub(super) fn register(law: &mut Registrar) {
     let tools = [
         ("water", Ground::Pond, 2, "Dig a pond"),
         ("rock", Ground::Rock, 1, "Raise rock, which buries bodies"),
@@ -49,8 +49,12 @@ impl Terrain {
             _ => height,
         };
         let height = self.heights.around(cell).fold(self.heights.at(cell).unwrap_or(0.0), level);
-        self.heights.at_mut(cell).into_iter().for_each(|now| *now = height);
-        self.tiles.touch(cell).into_iter().for_each(|tile| *tile = Tile { ground, flood: 0 });
+        if let Some(now) = self.heights.at_mut(cell) {
+            *now = height;
+        }
+        if let Some(tile) = self.tiles.touch(cell) {
+            *tile = Tile { ground, flood: 0 };
+        }
         true
     }
 }

@@ -39,7 +39,9 @@ pub(super) fn flow(terrain: ResMut<Terrain>, law: Res<TerrainLaw>, clock: Res<Cl
     springs.retain(|spring| clock.tick <= spring.until);
     for spring in springs.iter() {
         // One more than full, since this sweep takes one off.
-        tiles.touch(spring.cell).into_iter().for_each(|tile| tile.flood = full.saturating_add(draining));
+        if let Some(tile) = tiles.touch(spring.cell) {
+            tile.flood = full.saturating_add(draining);
+        }
     }
     if !clock.tick.is_multiple_of(law.every.into()) {
         return;

@@ -84,7 +84,9 @@ fn rebuild(world: &mut World) {
 fn reshape(world: &mut World, reshaped: &Reshaped) {
     for cell in reshaped.and_neighbours(*world.resource()) {
         let shelter = world.resource::<WindLaw>().shelter(world.resource(), cell);
-        world.resource_mut::<Wind>().shelter.at_mut(cell).into_iter().for_each(|now| *now = shelter);
+        if let Some(now) = world.resource_mut::<Wind>().shelter.at_mut(cell) {
+            *now = shelter;
+        }
     }
 }
 

@@ -1,7 +1,4 @@
 //! Everything that was ever played in one world, as a tree of acts. Deleting a branch hides it, and keeps its acts' numbers.
-//!
-//! Acts are numbered from 1 in the order that they were made, and each follows an earlier one or the world's start,
-//! which is number 0. A branch is known by the number of its last act.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -69,7 +66,8 @@ impl StoredBranches {
 
 /// Every act that was ever made in one world, as a tree, and the player's place in it.
 ///
-/// Acts are numbered from 1 in the order that they were made. A branch is known by the number of its last act.
+/// Acts are numbered from 1 in the order that they were made, and each follows an earlier one or the world's start,
+/// which is number 0. A branch is known by the number of its last act.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Branches {
     acts: Vec<PlayedAct>,
@@ -200,7 +198,8 @@ impl Branches {
     pub fn delete(&mut self, branch: usize) {
         let Outline { forks, ends, here, undone, names, compared } = &mut self.outline;
         if here.branch != branch {
-            (_, _) = (ends.remove(&branch), names.remove(&branch));
+            ends.remove(&branch);
+            names.remove(&branch);
             compared.take_if(|it| it.branch == branch);
             undone.retain(|left| left.branch != branch);
             forks.values_mut().filter(|fork| fork.made_on == branch).for_each(|it| it.made_on = it.follows);
@@ -295,7 +294,9 @@ impl Branches {
         // A branch that simply goes on keeps its name.
         if follows == made_on && tick >= self.end() && !self.is_compared(made_on) {
             let names = &mut self.outline.names;
-            names.remove(&made_on).map(|name| names.insert(number, name));
+            if let Some(name) = names.remove(&made_on) {
+                names.insert(number, name);
+            }
         }
         self.visit(Position { branch: number, tick });
         self.outline.undone.clear();

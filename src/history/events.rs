@@ -170,9 +170,10 @@ impl EventLog {
 
         let lineages_before = std::mem::replace(&mut self.lineages, ranking.len());
         let Some(&lineage) = ranking.first() else {
-            return if lineages_before > 0 {
-                self.push(tick, Happening::LifeEnded)
-            };
+            if lineages_before > 0 {
+                self.push(tick, Happening::LifeEnded);
+            }
+            return;
         };
         // By a margin, so that two lineages neck and neck do not fill the chronicle.
         if sample.share(lineage) >= self.leader.map_or(0.1, |leader| (1.2 * sample.share(leader)).max(0.1)) {

@@ -238,7 +238,7 @@ impl Link {
         check_digest(world, &self.digest)
     }
 
-    /// The same for the other world of a pair. A link to one world takes any.
+    /// Like [`check`](Self::check), for the other world of a pair. It always passes for a link to one world.
     pub fn check_other(&self, world: &mut Simulation) -> Result<(), LinkError> {
         self.other.as_ref().map_or(Ok(()), |other| check_digest(world, &other.digest))
     }

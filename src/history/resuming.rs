@@ -7,8 +7,7 @@ use crate::scene::{Scene, SceneError, SceneErrorKind};
 
 /// Reads the scene of a save, a link or a journal. `known` is any scene that knows the laws of other crates.
 pub(crate) fn stored_scene(known: &Scene, name: &str, toml: &str) -> Result<Scene, ResumeError> {
-    let mut scene = known.blank();
-    scene.read_sealed("its scene", toml).map_err(|error| match error.kind {
+    let mut scene = Scene::of_stored(known, toml).map_err(|error| match error.kind {
         SceneErrorKind::UnknownName => ResumeError::UnknownSetting(error),
         _ => ResumeError::Scene(error),
     })?;

@@ -8,7 +8,7 @@ use super::Estimate;
 use super::tasks::{JobError, Outcome, Task, Threads, Work, Workers};
 use super::why::Staging;
 use crate::body::{BodyLaw, Genome, Life, Lineage, scatter};
-use crate::engine::{Crew, Id, Seed};
+use crate::engine::{Crew, Seed};
 use crate::scene::Scene;
 
 #[derive(Serialize, Deserialize)]
@@ -40,17 +40,20 @@ impl Contest {
         sides: [Arc<Genome>; 2],
         staging: Staging,
     ) -> impl Iterator<Item = Task> + use<> {
-        let (text, dice) = (Arc::<str>::from(scene.to_toml()), scene.seed.dice("contests"));
-        (0..staging.seeds).map(move |round| {
-            let (scene, seed) = (text.clone(), dice.stream(Id(round.into())).seed());
-            Task(Work::Contest(Self { scene, seed, ticks: staging.ticks, sides: sides.clone() }))
+        let text = Arc::<str>::from(scene.to_toml());
+        staging.world_seeds(scene).map(move |seed| {
+            Task(Work::Contest(Self {
+                scene: text.clone(),
+                seed,
+                ticks: staging.ticks,
+                sides: sides.clone(),
+            }))
         })
     }
 
     /// The first side's share of the living at the end, above a half. It awaits `pause` before each tick.
     pub async fn run(&self, known: &Scene, mut pause: impl AsyncFnMut()) -> Result<f64, String> {
-        let mut scene = known.blank();
-        scene.read_sealed("its scene", &self.scene).map_err(|error| error.to_string())?;
+        let mut scene = Scene::of_stored(known, &self.scene).map_err(|error| error.to_string())?;
         scene.seed = self.seed;
         let law = scene.law_mut::<BodyLaw>().ok_or("its scene has no bodies")?;
         let pairs = (law.founders / 2).max(20);

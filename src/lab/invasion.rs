@@ -32,8 +32,7 @@ impl Invasion {
             .chain(self.company.iter().map(|other| named(other, "company")));
         let list = FounderList::new(founders.collect()).map_err(|error| error.to_string())?;
 
-        let mut scene = known.blank();
-        scene.read_sealed("its scene", &self.scene).map_err(|error| error.to_string())?;
+        let mut scene = Scene::of_stored(known, &self.scene).map_err(|error| error.to_string())?;
         scene.seed = self.seed;
         let law = scene.law_mut::<BodyLaw>().ok_or("its scene has no bodies")?;
         (law.genome, law.founders, law.max) = (list.to_toml(), self.bodies, law.max.max(self.bodies));

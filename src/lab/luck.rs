@@ -1,6 +1,5 @@
 //! Is it luck? Two sets of acts, each played on from one moment many times with fresh draws.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -8,62 +7,13 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use serde_json::json;
 
+use super::run::Run;
+use super::statistics::paired_difference;
 use super::tasks::{Outcome, Task, Work};
-use super::{Estimate, JobError, Workers};
-use crate::engine::{Act, ActLimit, Crew, Reseed, Simulation, StampedAct};
+use super::{JobError, Workers};
+use crate::engine::StampedAct;
 use crate::history::Save;
 use crate::scene::Scene;
-
-/// A world, and the acts that it has yet to do.
-pub(super) struct Run {
-    pub world: Simulation,
-    later: VecDeque<StampedAct>,
-}
-
-impl From<Simulation> for Run {
-    fn from(world: Simulation) -> Self {
-        Self { world, later: VecDeque::new() }
-    }
-}
-
-impl Run {
-    /// A saved world that goes on with the draws of this seed, and with these acts, which are in order.
-    pub fn from_fork(fork: &Save, known: &Scene, seed: u64, later: Vec<StampedAct>) -> Result<Self, String> {
-        let (_, mut world) = fork.resume(known, Crew::default()).map_err(|error| error.to_string())?;
-        // A challenge's limits were kept when the acts were made.
-        world.world_mut().remove_resource::<ActLimit>();
-        world.schedule(&Self::reseeding(world.tick(), seed)).map_err(|error| error.to_string())?;
-        let mut run = Self { world, later: later.into() };
-        run.do_what_is_due().map(|()| run)
-    }
-
-    pub fn reseeding(tick: u64, seed: u64) -> StampedAct {
-        StampedAct { tick, act: json!({ "act": Reseed::NAME, "seed": seed }) }
-    }
-
-    pub fn step(&mut self) -> Result<(), String> {
-        self.world.step();
-        self.do_what_is_due()
-    }
-
-    fn do_what_is_due(&mut self) -> Result<(), String> {
-        let now = self.world.tick();
-        while let Some(StampedAct { tick, act }) = self.later.pop_front_if(|next| next.tick <= now) {
-            // With other draws, the body may be dead or the lesson elsewhere.
-            let may_be_impossible = act["act"] == "experiment" || act["act"] == "choose";
-            match self.world.act(act) {
-                Err(error) if !may_be_impossible => return Err(format!("at tick {tick}, {error}")),
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The second side's values less the first's, seed by seed, wherever both have one.
-pub(super) fn paired_difference(first: &[Option<f64>], second: &[Option<f64>]) -> Estimate {
-    Estimate::of(&Vec::from_iter(first.iter().zip(second).filter_map(|(&a, &b)| Some(b? - a?))))
-}
 
 /// The question of whether two branches differ by more than chance.
 #[derive(Clone, Serialize, Deserialize)]

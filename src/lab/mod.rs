@@ -8,6 +8,7 @@ mod luck;
 mod markup;
 mod pen;
 mod published;
+mod run;
 mod score;
 mod search;
 mod statistics;
@@ -28,7 +29,7 @@ pub use score::{Bearings, score};
 pub use search::Search;
 pub(crate) use search::train_gait;
 pub use statistics::Estimate;
-pub(crate) use statistics::{Margins, Moments};
+pub(crate) use statistics::{Finding, Margins, Moments};
 pub use tasks::JobError;
 #[cfg(target_arch = "wasm32")]
 pub(crate) use tasks::{Outcome, Task};

@@ -26,7 +26,7 @@ pub struct Bearings<'a> {
 impl Bearings<'static> {
     /// The bearings that Patch World's own search used.
     pub const PUBLISHED: Self = Self { adult: &[0.5, -0.5, 1.5, -1.5], newborn: &[0.5, -0.5] };
-    /// The bearings that our search uses. Some lie behind, or it would find bodies that cannot turn round.
+    /// The bearings that [`Search`](super::Search) uses. Some lie behind, or it would find bodies that cannot turn round.
     pub(super) const SEARCHED: Self =
         Self { adult: &[0.5, -0.5, 1.5, -1.5, 2.8, -2.8], newborn: &[0.5, -0.5, 1.8, -1.8] };
     /// Bearings that no search uses, for judging what one found.

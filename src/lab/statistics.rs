@@ -75,6 +75,30 @@ impl Estimate {
     }
 }
 
+/// The second side's values less the first's, seed by seed, wherever both have one.
+pub(super) fn paired_difference(first: &[Option<f64>], second: &[Option<f64>]) -> Estimate {
+    Estimate::of(&Vec::from_iter(first.iter().zip(second).filter_map(|(&a, &b)| Some(b? - a?))))
+}
+
+/// What a test shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finding {
+    Gain,
+    Loss,
+    Unclear,
+}
+
+impl Finding {
+    /// At 95% confidence, with Bonferroni's correction for this many `tests` of its kind.
+    pub fn of(edge: Estimate, tests: usize) -> Self {
+        match edge.is_clear(tests) {
+            true if edge.mean > 0.0 => Self::Gain,
+            true => Self::Loss,
+            false => Self::Unclear,
+        }
+    }
+}
+
 fn confidence_among(tests: usize) -> f64 {
     1.0 - 0.05 / tests as f64
 }

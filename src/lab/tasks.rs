@@ -116,7 +116,9 @@ impl Workers for Threads<'_> {
                 false => Poll::Pending,
             });
             *outcome = block_on(or(cancellation, task.run(self.known, async || yield_now().await)));
-            outcome.is_ok().then(&finished);
+            if outcome.is_ok() {
+                finished();
+            }
         });
         outcomes.into_iter().collect()
     }

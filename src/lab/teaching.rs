@@ -21,7 +21,7 @@ const REPAINT_EVERY: u32 = 400;
 
 /// One tick as the model meets it.
 #[derive(Clone, Copy)]
-struct Lesson {
+struct Example {
     input: Row,
     outcome: Row,
     known: u32,
@@ -68,39 +68,39 @@ pub fn teach(genome: &mut Genome, seed: Seed) {
 }
 
 /// Teaches a genome's model, and awaits `pause` between small steps. At this rate the weights chase the latest
-/// windows, so the model keeps their mean over the last quarter of the lessons.
+/// windows, so the model keeps their mean over the last quarter of the examples.
 pub(super) async fn teach_with_pauses(genome: &mut Genome, seed: Seed, mut pause: impl AsyncFnMut()) {
-    let mut lessons = Vec::new();
+    let mut examples = Vec::new();
     let note = async |&input: &Row, pen: &Pen| {
-        lessons.push(Lesson { input, outcome: pen.body.mind.outcome, known: pen.body.mind.known() });
+        examples.push(Example { input, outcome: pen.body.mind.outcome, known: pen.body.mind.known() });
         pause().await;
     };
     wander(genome, seed.stream("teaching"), TEACHING_TICKS, note).await;
 
     let mut model = Patch::new(&genome.model);
     let (mut window, mut learner, level) = (Window::new(&model), Learner::default(), Level::new());
-    let (mut mean, settled) = (model.clone(), lessons.len() / WINDOW * 3 / 4);
-    for (number, lessons) in lessons.chunks_exact(WINDOW).enumerate() {
-        dispatch!(level, simd => study(simd, &mut model, &mut window, &mut learner, lessons));
+    let (mut mean, settled) = (model.clone(), examples.len() / WINDOW * 3 / 4);
+    for (number, examples) in examples.chunks_exact(WINDOW).enumerate() {
+        dispatch!(level, simd => study(simd, &mut model, &mut window, &mut learner, examples));
         mean.blend_toward(&model, 1.0 / (number.saturating_sub(settled) + 1) as f32);
         pause().await;
     }
     mean.copy_into(&mut genome.model);
 }
 
-/// One slow step on a window of lessons, halved until it lowers that window's loss.
+/// One slow step on a window of examples, halved until it lowers that window's loss.
 fn study<S: Simd>(
     simd: S,
     model: &mut Patch,
     window: &mut Window,
     learner: &mut Learner,
-    lessons: &[Lesson],
+    examples: &[Example],
 ) {
     let replay = |window: &mut Window, model: &Patch| {
         window.rewind();
-        for lesson in lessons {
-            window.push(simd, model, &lesson.input);
-            window.teach(simd, &lesson.outcome, lesson.known);
+        for example in examples {
+            window.push(simd, model, &example.input);
+            window.teach(simd, &example.outcome, example.known);
         }
         window.loss(simd, model)
     };

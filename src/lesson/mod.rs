@@ -3,10 +3,12 @@
 //! A lesson is a law of its world, and the player's choices are acts. So saves, links, undo and rewinding all hold the
 //! player's place in it, and replaying a challenge's link works out its result afresh. It changes no digest.
 
+mod checks;
 mod file;
 mod limits;
 mod measures;
 mod progress;
+mod text;
 
 use bevy::prelude::*;
 

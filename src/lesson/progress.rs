@@ -6,11 +6,11 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Lesson;
-use super::file::pieces;
 use super::limits::Spent;
 use super::measures::Measures;
+use super::text::fill_in;
 use crate::body::Census;
-use crate::engine::{Act, Acted, Clock, Quantity, Simulation, ensure};
+use crate::engine::{Act, Acted, Clock, Simulation, ensure};
 
 /// The ticks from one look at a step's condition to the next. It is also looked at after each act.
 const EVERY: u64 = 10;
@@ -27,7 +27,8 @@ pub struct Progress {
     pub(super) began: u64,
     /// The figures at the end of each named step, and the highest ones of this step, by their whole names.
     pub(super) remembered: BTreeMap<String, f64>,
-    answers: BTreeMap<String, String>,
+    /// The label of the button that was pressed at each named step.
+    pub(super) answers: BTreeMap<String, String>,
     /// How often each act has been done in this step, and on what.
     pub(super) did: BTreeMap<String, u64>,
     pub(super) spent: BTreeMap<String, Spent>,
@@ -133,25 +134,6 @@ pub(super) fn enter(world: &mut World, step: usize) {
     let text = fill_in(step.otherwise.as_ref().filter(|_| !holds).unwrap_or(&step.text).get_ref(), &measures);
     let mut progress = world.resource_mut::<Progress>();
     (progress.text, progress.claim_holds) = (text, holds);
-}
-
-/// Puts in each answer and figure, and joins lines that have no blank line between them.
-fn fill_in(text: &str, measures: &Measures) -> String {
-    let answers = &measures.world.resource::<Progress>().answers;
-    let figure = |figure: &str| {
-        let quantity = figure.parse::<Quantity>().ok()?;
-        Some(match quantity.value(&|name| measures.get(name))? {
-            share if quantity.is_a_share() => format!("{:.0}%", 100.0 * share),
-            value => format!("{value:.0$}", if value.fract() == 0.0 { 0 } else { 2 }),
-        })
-    };
-    let fill = |it: &str| {
-        answers.get(&it.trim().to_lowercase()).cloned().or_else(|| figure(it)).unwrap_or("none".into())
-    };
-    let filled: String = pieces(text).map(|(words, it)| words + &it.map(fill).unwrap_or_default()).collect();
-    let lines: Vec<_> = filled.lines().map(str::trim).collect();
-    let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
-    Vec::from_iter(paragraphs.map(|lines| lines.join(" "))).join("\n\n")
 }
 
 /// Goes on through each step whose condition holds.

@@ -65,7 +65,7 @@ impl Law for TracingLaw {
         let note_rules = |creatures: Creatures, mut cases: ResMut<Cases>, clock: Res<Clock>| {
             cases.note(&creatures, clock.tick, |_, _| Cause::Act)
         };
-        law.systems(Phase::Touch, sign_the_ground).systems(Phase::Feel, note_catches);
+        law.systems(Phase::Touch, note_who_fouls).systems(Phase::Feel, note_catches);
         law.systems(
             Phase::Sweep,
             (follow_the_drift, note_rules.run_if(resource_exists::<crate::rewrite::Board>)).chain(),
@@ -102,8 +102,8 @@ fn note_cases(world: &mut World, cause: Cause) {
     world.run_system_once(note).expect("the cases are there");
 }
 
-/// Where several of the sick stand on one cell, a roll that is fair to each of them picks the one that answers for it.
-fn sign_the_ground(creatures: Creatures, cases: ResMut<Cases>, law: Res<TaintLaw>, clock: Res<Clock>) {
+/// Notes which case fouls each cell. Where several of the sick stand on one, a fair roll picks among them.
+fn note_who_fouls(creatures: Creatures, cases: ResMut<Cases>, law: Res<TaintLaw>, clock: Res<Clock>) {
     let (Cases { sick, sources, .. }, until) = (cases.into_inner(), clock.tick + u64::from(law.count) - 1);
     let roll = crate::engine::Seed(0).dice("tracing").roll(clock.tick);
     let ticket = |case: Case| (roll.bits(case.number as u32), case.number);
@@ -124,7 +124,7 @@ fn note_catches(creatures: Creatures, mut cases: ResMut<Cases>, taint: Res<Taint
     });
 }
 
-/// A cell that taint has drifted onto answers to the case of the neighbour that was fouled most lately.
+/// A cell that taint has drifted onto is put down to the case of the neighbour that was fouled most lately.
 fn follow_the_drift(
     mut cases: ResMut<Cases>,
     taint: Res<Taint>,
@@ -140,6 +140,8 @@ fn follow_the_drift(
         drifted.extend(beside.max_by_key(|&(_, until)| until).map(|(case, _)| (cell, case)));
     }
     for (cell, case) in drifted.drain(..) {
-        cases.sources.at_mut(cell).into_iter().for_each(|source| *source = Some((case, clock.tick + 1)));
+        if let Some(source) = cases.sources.at_mut(cell) {
+            *source = Some((case, clock.tick + 1));
+        }
     }
 }

@@ -146,6 +146,8 @@ impl Act for CallRain {
         // Among those at full strength, the oldest.
         let weakest =
             storms.iter_mut().min_by(|a, b| a.strength().total_cmp(&b.strength()).then(b.age.cmp(&a.age)));
-        weakest.into_iter().for_each(|storm| *storm = called);
+        if let Some(storm) = weakest {
+            *storm = called;
+        }
     }
 }

@@ -1,5 +1,9 @@
 //! Giving one key of a scene its value, or saying what it may be.
 
+use std::path::Path;
+
+use toml::{Table, Value};
+
 use super::Scene;
 use super::error::{KeyError, unknown};
 use super::maps::{RASTERS, class_in};
@@ -7,8 +11,6 @@ use crate::body::{BUILT_IN_GENOMES, FounderList};
 use crate::engine::files::{built_in_text, refusal, whole_number};
 use crate::engine::{Seed, StampedAct};
 use crate::rewrite::{all_built_in_rules, rules_in};
-use std::path::Path;
-use toml::{Table, Value};
 
 impl Scene {
     pub(super) fn assign(&mut self, key: &str, value: &Value, folder: Option<&Path>) -> Result<(), KeyError> {
@@ -101,8 +103,7 @@ impl Scene {
         Err(KeyError::unknown_name(format!(
             "[{parent}] has an {}",
             unknown("key", stray, &keys_under(parent))
-        ))
-        .within(key))
+        )))
     }
 }
 

@@ -42,6 +42,15 @@ impl Scene {
         scene.read_alone(name, text).map(|()| scene)
     }
 
+    /// The scene of a save, a link or a chronicle. That world has run before, so it is never refused as too crowded.
+    /// `known` is any scene that knows the laws of other crates.
+    pub(crate) fn of_stored(known: &Self, text: &str) -> Result<Self, SceneError> {
+        let mut scene = known.blank();
+        scene.read_alone("its scene", text)?;
+        scene.is_stored = true;
+        Ok(scene)
+    }
+
     /// Lays a built-in scene, a scene file, a rule set or a map of heights over this one.
     pub fn load(&mut self, world: &str) -> Result<(), SceneError> {
         self.load_from(world, Some(Path::new("")), "scene", 0)
@@ -55,15 +64,6 @@ impl Scene {
     /// Like [`read`](Self::read), but the text cannot name other files. Use it for a file that a user supplies.
     pub fn read_alone(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
         self.read_from(name, text, None, 0)
-    }
-
-    /// Like [`read_alone`](Self::read_alone), for the scene of a save, a link or a chronicle. That world has run
-    /// before, so it is never refused as too crowded.
-    pub(crate) fn read_sealed(&mut self, name: &str, text: &str) -> Result<(), SceneError> {
-        self.read_alone(name, text)?;
-
-        self.is_stored = true;
-        Ok(())
     }
 
     /// Gives one setting a value, or a table its settings. Files that it names are in `folder`. Settings that are

@@ -104,7 +104,7 @@ impl Taxonomy {
         ensure(is_sound, "a body's species is missing").and(self.record.check())
     }
 
-    /// Adds a child.
+    /// Adds a child to its parent's branch or a related one. False if its parent is not known.
     pub(super) fn add_child(&mut self, id: Id, parent: Id, genome: &Genome, law: &SpeciesLaw) -> bool {
         let Some(&own) = self.living.get(&parent) else { return false };
         let (form, Branch { species, form: usual, .. }) = (Form::of(genome), self.branches[&own].clone());

@@ -28,7 +28,7 @@ fn a_printed_scene_opens_as_the_same_world_however_it_is_saved() {
 fn a_mistake_is_named_with_its_file_line_key_and_what_is_allowed() {
     let cases: [(&str, &[&str]); 17] = [
         ("\n# nothing\n", &["my.toml", "it is empty"]),
-        ("[herd]\n\ncuont = 3", &["my.toml:3", "herd.cuont", "did you mean `count`", "radius"]),
+        ("[herd]\n\ncuont = 3", &["my.toml:3", "[herd]", "`cuont`", "did you mean `count`", "radius"]),
         ("[Herd]", &["my.toml:1", "did you mean `herd`"]),
         ("[bodies.prices]\nalvie = 1", &["my.toml:2", "[bodies.prices]", "did you mean `alive`"]),
         ("[herd]\ncount = -1", &["my.toml:2", "herd.count cannot be -1", "from 0 to 1000000"]),

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::FlavoursLaw;
 use crate::body::Taste;
-use crate::engine::maths::floor;
-use crate::engine::{Cell, Dice, Edges, Grid, Id, Place, Seed, Space};
+use crate::engine::{Cell, Dice, Grid, Id, Place, Seed, Space};
+use crate::ground::lattice;
 
 /// The flavour of the food on every cell, and whether it is bitter.
 #[derive(Resource, Clone)]
@@ -62,7 +62,9 @@ impl Flavours {
         for (region, number) in self.bitter.space().cells().zip(0..) {
             let spell = (tick + self.dice.roll(u64::MAX).ticket(Id(number.into())) % period) / period;
             let bitter = law.bitter.then(|| Taste::FLAVOURS[self.bitter_in(spell, number) as usize]);
-            self.bitter.at_mut(region).into_iter().for_each(|now| *now = bitter);
+            if let Some(now) = self.bitter.at_mut(region) {
+                *now = bitter;
+            }
         }
     }
 
@@ -76,10 +78,4 @@ impl Flavours {
         let free = (0..4).filter(|flavour| !taken.contains(flavour));
         free.cycle().nth(draw(spell) as usize % 6).expect("two flavours at least are free")
     }
-}
-
-/// The world divided evenly into squares of about this width.
-fn lattice(space: Space, width: f32) -> Space {
-    let size = floor(space.size().as_vec2() / width + 0.5).clamp(IVec2::ONE, space.size());
-    Space { width: size.x, height: size.y, edges: Edges::Torus }
 }

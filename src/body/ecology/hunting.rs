@@ -105,7 +105,9 @@ fn renew_scents(
     for (frame, genome) in &bodies {
         let nodes = &mut nodes[usize::from(genome.appetite.is_hunter())];
         for cell in frame.cells() {
-            nodes.at_mut(cell).into_iter().for_each(|count| *count = count.saturating_add(1));
+            if let Some(count) = nodes.at_mut(cell) {
+                *count = count.saturating_add(1);
+            }
         }
     }
     let strengths = Vec4::new(law.carrion_scent, law.body_scent, law.body_scent, 0.0);

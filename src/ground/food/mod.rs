@@ -113,7 +113,9 @@ fn reshape(world: &mut World, reshaped: &Reshaped) {
     for cell in reshaped.and_neighbours(*world.resource()) {
         let (ways, is_rock) =
             (exits(world.resource(), cell), world.resource::<Terrain>().tile(cell).is_rock());
-        world.resource_mut::<Cycle>().exits.at_mut(cell).into_iter().for_each(|now| *now = ways);
+        if let Some(now) = world.resource_mut::<Cycle>().exits.at_mut(cell) {
+            *now = ways;
+        }
         if is_rock {
             let soil = world.resource_mut::<Soil>().touch(cell).map_or(0, std::mem::take);
             let food = world.resource_mut::<Food>().touch(cell).map_or(0, std::mem::take);

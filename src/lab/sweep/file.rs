@@ -76,7 +76,9 @@ impl Experiment {
         add_new(&mut record, file.record.iter().map(|key| key.trim().to_lowercase()));
         let mut measures = Vec::<Measure>::new();
         for measure in file.measure {
-            measures.extend(measures.iter().all(|other| other.name != measure.name).then_some(measure));
+            if measures.iter().all(|other| other.name != measure.name) {
+                measures.push(measure);
+            }
         }
         let sampled = sample::factors(&file.sample, file.samples.map(|Count(points)| points), &scene)?;
         let experiment = Self {

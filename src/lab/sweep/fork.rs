@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Experiment;
 use crate::engine::{Crew, StampedAct};
 use crate::history::{Opening, Save};
-use crate::lab::luck::Run;
+use crate::lab::run::Run;
 use crate::scene::{Scene, SceneError};
 
 /// The world that every run starts from.

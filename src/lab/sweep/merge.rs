@@ -7,7 +7,7 @@ use super::summary::{Summary, number};
 use super::{Experiment, Folder, Outcome, Row, Shard, SweepError, add_new};
 use crate::engine::LAWS_VERSION;
 use crate::engine::files::{CsvFile, write_whole};
-use crate::lab::luck::paired_difference;
+use crate::lab::statistics::paired_difference;
 use crate::lab::tables::text_cell;
 use crate::lab::{Margins, Moments};
 
@@ -92,7 +92,9 @@ impl Folder<'_> {
                 for (column, (moments, value)) in finals.iter_mut().zip(last).enumerate() {
                     let value = value.filter(|_| outcome.error.is_none());
                     value.into_iter().for_each(|value| moments.add(value));
-                    ends.get_mut(column).into_iter().for_each(|values| values.push(value));
+                    if let Some(values) = ends.get_mut(column) {
+                        values.push(value);
+                    }
                 }
                 report.add_run(run, &rows, outcome.error.as_deref());
             }

@@ -55,7 +55,9 @@ pub(super) fn factors(ranges: &Table, points: Option<u64>, scene: &Scene) -> Res
                 }
             })
             .collect();
-        (number > 0).then(|| stream.shuffle(&mut values));
+        if number > 0 {
+            stream.shuffle(&mut values);
+        }
         Factor::of_values(Factor::SAMPLE, name, values)
     };
     dotted_settings(ranges, is_range).into_iter().enumerate().map(factor).collect()

@@ -4,12 +4,11 @@ use bevy::prelude::*;
 use maud::{Markup, html};
 
 use super::Rise;
-use super::report::Finding;
 use crate::body::Genome;
 use crate::engine::maths::Bounded;
 use crate::history::Sample;
-use crate::lab::Estimate;
 use crate::lab::markup::{WIDTH, circle, css, legend, marks, outline, rule, svg, text};
+use crate::lab::{Estimate, Finding};
 use crate::picture::palette;
 use crate::species::{Headcount, SpeciesId, SpeciesRecord};
 

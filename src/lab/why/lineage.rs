@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::report::Finding;
 use super::rounds::Rounds;
 use super::{Rise, Staging, Trait, scene_of};
 use crate::body::{Genome, Lineage};
 use crate::engine::Crew;
 use crate::history::{Chronicle, Specimen};
-use crate::lab::Estimate;
 use crate::lab::contest::Contest;
 use crate::lab::tasks::{JobError, Task, Threads, Workers};
+use crate::lab::{Estimate, Finding};
 use crate::scene::Scene;
 
 const MOST_FOUNDERS: usize = 4;
@@ -227,7 +226,7 @@ impl<'a> Inquiry<'a> {
     /// What the contests show.
     pub fn verdict(&self) -> Verdict {
         match self.edge_over_rivals() {
-            Some(edge) if edge.mean > edge.margin(0.95) => Verdict::Advantage,
+            Some(edge) if Finding::of(edge, 1) == Finding::Gain => Verdict::Advantage,
             _ if !self.founders_beaten().is_empty() => Verdict::SharedAdvantage,
             _ => Verdict::Drift,
         }

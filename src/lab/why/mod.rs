@@ -17,7 +17,7 @@ pub use traits::Trait;
 use self::rounds::Rounds;
 use self::species::SpeciesInquiry;
 use super::tasks::{JobError, Threads, Workers};
-use crate::engine::Crew;
+use crate::engine::{Crew, Id, Seed};
 use crate::history::Chronicle;
 use crate::scene::Scene;
 
@@ -33,6 +33,12 @@ pub struct Staging {
 impl Staging {
     /// What the window uses, and the command line unless it is told otherwise.
     pub const USUAL: Self = Self { seeds: 8, ticks: 1200 };
+
+    /// The seed of each fresh world. Every test of one scene has the same ones.
+    pub(super) fn world_seeds(self, scene: &Scene) -> impl Iterator<Item = Seed> + use<> {
+        let dice = scene.seed.dice("contests");
+        (0..self.seeds).map(move |round| dice.stream(Id(round.into())).seed())
+    }
 }
 
 /// Whom `why` is asked about.
@@ -53,20 +59,22 @@ impl Subject<'_> {
     }
 
     /// Runs the fresh worlds that test it. `progress` is told how many are done, of how many are known to be needed.
+    /// `first_verdict` is given the verdict as soon as that is known, which is before the traits are tested.
     pub fn explain(
         self,
         chronicle: &Chronicle,
         staging: Staging,
         crew: &Crew,
         progress: impl Fn(u64, u64) + Sync,
+        first_verdict: impl FnOnce(String),
     ) -> Result<Report, JobError> {
         let known = Scene::default();
         Threads::finish(crew, &known, async |threads| {
-            self.explain_on(&known, chronicle, staging, threads, progress, |_| {}).await
+            self.explain_on(&known, chronicle, staging, threads, progress, first_verdict).await
         })
     }
 
-    /// `first_verdict` is given the verdict as soon as that is known, which is before the traits are tested.
+    /// Like [`explain`](Self::explain), on any workers. `known` is any scene that knows the laws of other crates.
     pub(crate) async fn explain_on(
         self,
         known: &Scene,
@@ -92,9 +100,7 @@ impl Subject<'_> {
 }
 
 fn scene_of(known: &Scene, chronicle: &Chronicle) -> Result<Scene, JobError> {
-    let mut scene = known.blank();
-    scene.read_sealed("its scene", &chronicle.scene).map_err(|error| JobError::Failed(error.to_string()))?;
-    Ok(scene)
+    Scene::of_stored(known, &chronicle.scene).map_err(|error| JobError::Failed(error.to_string()))
 }
 
 /// The scene's name and seed.

@@ -4,10 +4,11 @@ use std::fmt;
 
 use maud::Markup;
 
-use super::report::{Finding, Section, percent, points, row};
+use super::report::{Section, percent, points, row};
 use super::{Inquiry, Opponent, Report, Role, Trait, Verdict, charts, world_of};
 use crate::engine::LAWS_VERSION;
 use crate::history::{Event, Happening};
+use crate::lab::Finding;
 use crate::picture::palette;
 
 impl Inquiry<'_> {

@@ -26,25 +26,6 @@ pub(super) struct Section {
     pub table: Vec<Vec<String>>,
 }
 
-/// What a test shows.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Finding {
-    Gain,
-    Loss,
-    Unclear,
-}
-
-impl Finding {
-    /// At 95% confidence, with Bonferroni's correction for this many `tests` of its kind.
-    pub fn of(edge: Estimate, tests: usize) -> Self {
-        match edge.is_clear(tests) {
-            true if edge.mean > 0.0 => Self::Gain,
-            true => Self::Loss,
-            false => Self::Unclear,
-        }
-    }
-}
-
 pub(super) fn percent(share: f64) -> String {
     format!("{:.*}%", usize::from(share < 0.095), 100.0 * share)
 }

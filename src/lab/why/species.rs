@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use maud::Markup;
 
-use super::report::{Finding, Section, percent, points, row};
+use super::report::{Section, percent, points, row};
 use super::rounds::Rounds;
 use super::{Report, Staging, Trait, charts, scene_of, world_of};
 use crate::body::{Founder, Genome};
-use crate::engine::Id;
 use crate::history::Chronicle;
-use crate::lab::Estimate;
 use crate::lab::invasion::Invasion;
 use crate::lab::tasks::{JobError, Task, Work, Workers};
+use crate::lab::{Estimate, Finding};
 use crate::picture::palette;
 use crate::scene::Scene;
 use crate::species::{Species, SpeciesId};
@@ -106,19 +105,22 @@ impl<'a> SpeciesInquiry<'a> {
         };
         let variants: Vec<_> = Trait::all().filter_map(swapped).collect();
 
-        let (scene, dice) = (Arc::<str>::from(self.scene.to_toml()), self.scene.seed.dice("contests"));
-        let (Staging { seeds, ticks }, bodies) = (self.staging, self.living().clamp(100, 2000) as u32);
+        let scene = Arc::<str>::from(self.scene.to_toml());
+        let bodies = self.living().clamp(100, 2000) as u32;
         let test = |subject: Founder, rival: Option<Founder>| {
-            let world = |round: u32| Invasion {
+            let world = |seed| Invasion {
                 scene: scene.clone(),
-                seed: dice.stream(Id(round.into())).seed(),
-                ticks,
+                seed,
+                ticks: self.staging.ticks,
                 bodies,
                 subject: subject.clone(),
                 rival: rival.clone(),
                 company: company.clone(),
             };
-            (0..seeds).map(|round| Task(Work::Invasion(Box::new(world(round))))).collect()
+            self.staging
+                .world_seeds(&self.scene)
+                .map(|seed| Task(Work::Invasion(Box::new(world(seed)))))
+                .collect()
         };
         let rare = Vec::from_iter((!company.is_empty()).then(|| test(side(self.genome, RARE, 1.0), None)));
         let swaps: Vec<_> = variants

@@ -78,7 +78,9 @@ fn hinder(world: &mut World) {
 
 fn burn_away(mut board: ResMut<Board>, fire: Res<Fire>) {
     for cell in fire.states().find(Burn::is_alight) {
-        board.nature_at(cell).burns.then(|| board.set(cell, 0));
+        if board.nature_at(cell).burns {
+            board.set(cell, 0);
+        }
     }
 }
 
@@ -88,7 +90,9 @@ fn count_as_fuel(board: Res<Board>, mut fire: ResMut<Fire>, mut tinder: ResMut<T
         let covered = board.row(y).iter().zip(0..).filter(|&(&kind, _)| kind > 0);
         for cell in covered.map(|(_, x)| Cell::new(x, y)).filter(|&cell| board.nature_at(cell).burns) {
             tinder.restore(cell);
-            (fire.states().at(cell) == Some(Burn::Ash)).then(|| fire.set(cell, Burn::Dry));
+            if fire.states().at(cell) == Some(Burn::Ash) {
+                fire.set(cell, Burn::Dry);
+            }
         }
     }
 }

@@ -39,8 +39,8 @@ pub static LANDSCAPE_WORDS: [Word; 19] = [
     }),
     word("wet", "moisture", [110, 196, 200])
         .asks("is wet", |world, survey| survey.of_sheet(world.resource::<Moisture>(), |wet| wet >= WET))
-        .makes("soaks the ground", |world, cell| set_moisture(world, cell, 1.0))
-        .undoes("dries the ground", |world, cell| set_moisture(world, cell, 0.0)),
+        .makes("soaks the ground", |world, cell| within(|| world.resource_mut::<Moisture>().wet(cell, 1.0)))
+        .undoes("dries the ground", dry),
     word("food", "food", [110, 204, 90])
         .asks("has food", |world, survey| survey.of_sheet(world.resource::<Food>(), |units| units > 0))
         .makes("turns its soil into food", grow_food)
@@ -63,8 +63,8 @@ pub static LANDSCAPE_WORDS: [Word; 19] = [
     }),
     word("fouled", "taint", [186, 130, 206])
         .asks("is fouled", |world, survey| survey.of_sheet(world.resource::<Taint>(), |ticks| ticks > 0))
-        .makes("fouls the ground", |world, cell| set_taint(world, cell, world.resource::<TaintLaw>().count))
-        .undoes("cleans the ground", |world, cell| set_taint(world, cell, 0)),
+        .makes("fouls the ground", foul)
+        .undoes("cleans the ground", clean),
     word("body", "bodies", [240, 140, 170]).seeks("holds part of a body", |world, survey| {
         let space = *world.resource::<Space>();
         each_entity::<&Frame>(world, |frame| {
@@ -130,7 +130,9 @@ fn brush_keeping_mass(world: &mut World, name: &str, cell: Cell, refuge: Cell) -
     use_brush(world, name, cell);
     let taken = before - world.resource::<Ledger>().expected();
     if taken > 0 {
-        world.resource_mut::<Soil>().touch(refuge).into_iter().for_each(|soil| *soil += taken as u32);
+        if let Some(soil) = world.resource_mut::<Soil>().touch(refuge) {
+            *soil += taken as u32;
+        }
         world.resource_mut::<Ledger>().book("soil", taken as i64);
     }
     Reach::Beyond
@@ -157,12 +159,17 @@ fn open_spring(world: &mut World, cell: Cell) -> Reach {
     Reach::Beyond
 }
 
-fn set_moisture(world: &mut World, cell: Cell, moisture: f32) -> Reach {
-    within(|| world.resource_mut::<Moisture>().touch(cell).map(|now| *now = moisture))
+fn dry(world: &mut World, cell: Cell) -> Reach {
+    within(|| world.resource_mut::<Moisture>().touch(cell).map(|moisture| *moisture = 0.0))
 }
 
-fn set_taint(world: &mut World, cell: Cell, ticks: u8) -> Reach {
-    within(|| world.resource_mut::<Taint>().touch(cell).map(|now| *now = ticks))
+fn foul(world: &mut World, cell: Cell) -> Reach {
+    let law = world.resource::<TaintLaw>().clone();
+    within(|| world.resource_mut::<Taint>().foul(cell, &law))
+}
+
+fn clean(world: &mut World, cell: Cell) -> Reach {
+    within(|| world.resource_mut::<Taint>().touch(cell).map(|ticks| *ticks = 0))
 }
 
 fn put_out(world: &mut World, cell: Cell) -> Reach {
@@ -174,19 +181,15 @@ fn grow_food(world: &mut World, cell: Cell) -> Reach {
     let room =
         world.resource::<FoodLaw>().most.saturating_sub(world.resource::<Food>().at(cell).unwrap_or(0));
     let soil = world.resource::<Soil>().at(cell).filter(|_| world.resource::<Terrain>().tile(cell).is_land());
-    move_to_food(world, cell, soil.unwrap_or(0).min(room.into()) as i32)
+    let units = soil.unwrap_or(0).min(room.into());
+    if let Some(soil) = world.resource_mut::<Soil>().touch(cell) {
+        *soil -= units;
+    }
+    within(|| world.resource_mut::<Food>().touch(cell).map(|food| *food += units as u8))
 }
 
 fn rot_food(world: &mut World, cell: Cell) -> Reach {
-    move_to_food(world, cell, -i32::from(world.resource::<Food>().at(cell).unwrap_or(0)))
-}
-
-/// Moves units from a cell's soil to its food, or back if they are negative.
-fn move_to_food(world: &mut World, cell: Cell, units: i32) -> Reach {
-    world
-        .resource_mut::<Soil>()
-        .touch(cell)
-        .into_iter()
-        .for_each(|soil| *soil = soil.strict_add_signed(-units));
-    within(|| world.resource_mut::<Food>().touch(cell).map(|food| *food = (i32::from(*food) + units) as u8))
+    within(|| {
+        world.resource_scope(|world, mut food: Mut<Food>| food.rot(cell, &mut world.resource_mut::<Soil>()))
+    })
 }
