@@ -140,7 +140,8 @@ pub(crate) async fn train_gait(
         candidates.truncate(PARENTS);
         progress((generation + 1) as f32 / GENERATIONS as f32);
     }
-    let mut trained = Genome { split_at: genome.split_at, ..candidates[0].genome(&mut stream) };
+    let mut trained =
+        Genome { split_at: genome.split_at, appetite: genome.appetite, ..candidates[0].genome(&mut stream) };
     trained.temperament = Temperament { clock_rate: trained.temperament.clock_rate, ..genome.temperament };
     make_shareable(&mut trained);
     let judgings = [&genome, &trained].map(|genome| Task(Work::Judge(genome.clone().into(), seed)));

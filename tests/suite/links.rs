@@ -1,7 +1,7 @@
 //! How much fits in a link, and that packing it loses nothing.
 
 use bevy::math::Vec2;
-use patchvale::body::{Genome, founder};
+use patchvale::body::{Appetite, Genome, founder};
 use patchvale::engine::{Crew, Seed, Simulation};
 use patchvale::history::{Link, Opening, Timeline};
 use patchvale::lab::{Design, examine, teach};
@@ -73,14 +73,14 @@ fn a_design_fits_in_a_chat_message_whether_drawn_trained_or_made_from_the_founde
     edited.add_node(1, Vec2::new(-2.0, 0.9)).unwrap();
     edited.toggle_spring(2, 3).unwrap();
     edited.toggle_muscle(3).unwrap();
-    let pupil = Genome { policy: drawn.policy.clone(), ..(*edited).clone() };
+    let pupil = Genome { policy: drawn.policy.clone(), appetite: Appetite::HUNTER, ..(*edited).clone() };
     let mut training = JobThread::start(Job::Training(pupil.into(), Seed(1)), Default::default(), 1);
     let Ok(JobResult::Trained { genome: trained, scores: [before, after] }) =
         crate::runner::finish(&mut training)
     else {
         panic!("training failed")
     };
-    println!("{before} {after}");
+    assert_eq!(trained.appetite, Appetite::HUNTER);
     assert!(after > before);
     for genome in [&*drawn, &trained, &*edited] {
         let link = release(genome);
