@@ -28,7 +28,7 @@ fn write_samples() {
     }
 }
 
-fuzz_target!(init: write_samples(), |input: &[u8]| _ = (LOADER.load)(input));
+fuzz_target!(init: write_samples(), |input: &[u8]| drop((LOADER.load)(input)));
 
 // Half of the changes are libFuzzer's own, and half keep the shape of the file.
 fuzz_mutator!(|input: &mut [u8], size: usize, most: usize, seed: u32| {

@@ -12,7 +12,7 @@ import { DIST } from "./build.mjs";
 import { NATIVE, cardText, click, download, find, folder, frames, nativeReadings, open, press, readings, ready, until, upload, url } from "./driver.mjs";
 
 test("a click on a body opens its card, and watching leaves the digest of a native run", async (t) => {
-  const page = await ready(t, "?paused");
+  const page = await ready(t, "?paused", { deviceScaleFactor: 1 });
   await page.evaluate(() => patchvale.step(1990));
   const bodies = await page.evaluate(() => patchvale.bodies());
   const body = bodies.find(({ x, y }) => x > 340 && x < 800 && y > 160 && y < 540);
@@ -163,7 +163,7 @@ test("a link opens in a fresh page, and a damaged one gets a message", async (t)
 });
 
 test("a dropped file that is not ours gets a message, the world runs on, and its picture can be saved", async (t) => {
-  const page = await ready(t, "?scene=hollow");
+  const page = await ready(t, "?scene=hollow", { deviceScaleFactor: 1 });
   await page.evaluate(() => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File(["Dear all"], "letter.txt"));

@@ -7,7 +7,8 @@ import { chromium } from "playwright-core";
 export function launch() {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+    // With no GPU, Mesa's renderer is twice as fast as Chromium's own.
+    args: ["--use-angle=gl-egl", "--enable-gpu", "--ignore-gpu-blocklist", "--disable-quic"],
   });
 }
 

@@ -29,7 +29,8 @@ after(async () => {
 export async function open(t, query, prepare = () => {}, device = {}, expected = /(?!)/) {
   const address = query instanceof URL ? query.href : url + query;
   const isOwn = (asked) => (query instanceof URL ? asked === address || /^(blob|data):/.test(asked) : asked.replace("blob:", "").startsWith(new URL(url).origin));
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...device });
+  // Drawing takes most of a test's time, so one that reads no pixels draws a quarter of them.
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, deviceScaleFactor: 0.5, ...device });
   context.setDefaultTimeout(120_000);
   const faults = [];
   context.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));

@@ -11,7 +11,7 @@ import { host } from "./host.mjs";
 const [minutes = 60, seed = 1] = process.argv.slice(2).map(Number);
 const SCREEN = { width: 900, height: 560 };
 /** These lead to another world, a file or a long job. */
-const AVOIDED = /^(Worlds|Lessons|Settings|Rules|Workshop|What if|Compare|Export|Edit in|Why d|Start again|Delete)/;
+const AVOIDED = /^(Worlds|Learn|Lessons|Design|Settings|Rules|Workshop|What if|Compare|Export|Edit in|Why d|Start again|Delete)/;
 const KEYS = ["ArrowLeft", "ArrowUp", "+", "-", "0", "f", "i", "w", ",", ".", "Escape", "Escape", "Control+z", "Control+Shift+z"];
 
 let state = seed;
@@ -22,7 +22,13 @@ const somewhere = () => ({ x: 340 + below(220), y: 40 + below(380) });
 
 const { server, url } = await host(0);
 const browser = await launch();
-const page = await browser.newPage({ viewport: SCREEN });
+const page = await browser.newPage({ viewport: SCREEN, deviceScaleFactor: 0.5 });
+// Few pixels and few frames, so that a software renderer leaves the world time to run.
+await page.addInitScript(() => {
+  const request = requestAnimationFrame;
+  window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), 250);
+  window.cancelAnimationFrame = clearTimeout;
+});
 const faults = [];
 page.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
 page.on("pageerror", (error) => faults.push(error.message));
@@ -63,6 +69,7 @@ for (let inputs = 0, report = 0; report <= minutes; inputs++) {
   assert.deepEqual(faults, []);
   if (elapsed() < report) continue;
   const { tick, bodies, species } = await page.evaluate(() => patchvale.readings());
+  assert.ok(species > 0, "the valley is gone");
   const worker = page.workers().find((worker) => worker.url().endsWith("world-worker.js"));
   console.log([report, inputs, tick, bodies, species, await page.evaluate(megabytes), await worker.evaluate(megabytes)].join());
   report += Math.min(5, minutes);
