@@ -37,6 +37,7 @@ fn features(file: &str) -> Vec<Feature> {
         ("", vec![Compare(None)]),
         ("adding lava", vec![act(json!({ "act": "rules", "rules": "lava" }))]),
         ("100 ticks with lava", vec![Step(100)]),
+        ("a frame of a clip", vec![Film(true), Film(false), Pause(true)]),
         ("exporting a save", vec![Request::Export(Export::Save)]),
         ("opening a lesson", vec![StartLesson("hunters".into()), Pause(true)]),
     ]);

@@ -1,12 +1,16 @@
 // Plays the valley in Chromium with random input, and prints its memory and its life every five minutes:
 //   node web/soak.mjs [MINUTES] [SEED]
-// Build the page first. It fails on any error in the console, or if mass is lost or made.
+// Build the page and the program first. It fails on any error in the console, or if mass is lost or made.
 
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as rest } from "node:timers/promises";
 
 import { click, frames, launch } from "./chromium.mjs";
 import { host } from "./host.mjs";
+import { nativeReadings } from "./native.mjs";
 
 const [minutes = 60, seed = 1] = process.argv.slice(2).map(Number);
 const SCREEN = { width: 900, height: 560 };
@@ -75,14 +79,18 @@ for (let inputs = 0, report = 0; report <= minutes; inputs++) {
   report += Math.min(5, minutes);
 }
 
-await page.setViewportSize({ width: 1280, height: 1400 });
-const shown = async (words) => (await frames(page, 5), await controls()).find(({ label }) => label === words);
-// The audit is under Numbers, which shows while no tab is open. A second press closes a tab.
-for (let tries = 0; !(await shown("exact")); tries++) {
-  assert.ok(tries < 6, "the mass does not add up");
-  const control = (await shown("Back to the world")) ?? (await shown("Numbers")) ?? (await shown("Family"));
-  await (control ? click(page, control) : page.keyboard.press("Escape"));
-}
-console.log("The mass is exact, and nothing went wrong.");
+// A save holds the audit, and the native program fails on one whose mass has ever been wrong.
+const save = await page.evaluate(async () => {
+  await patchvale.step(1);
+  await patchvale.keep();
+  const { saves } = await import("./database.js");
+  const bytes = await saves.read((await saves.names()).findLast((name) => name.endsWith(".save")));
+  return bytes.toBase64();
+});
+const folder = mkdtempSync(join(tmpdir(), "patchvale-"));
+writeFileSync(join(folder, "last.save"), Buffer.from(save, "base64"));
+const { tick } = nativeReadings(join(folder, "last.save"), "--ticks", "0");
+rmSync(folder, { recursive: true });
+console.log(`The mass is exact at tick ${tick}, and nothing went wrong.`);
 await browser.close();
 server.close();
