@@ -26,10 +26,7 @@ async function time(name, work) {
   console.log(`${name.padEnd(32)}${(performance.now() - began).toFixed(0).padStart(8)} ms`);
 }
 
-async function goBack(key, tick) {
-  await page.keyboard.press(key);
-  await find(`Tick ${tick.toLocaleString("en")}$`);
-}
+const undo = () => press("Undo$").then(() => find("Tick 1,000$"));
 
 await page.goto(`${url}?scene=hollow&paused`);
 await page.evaluate(() => patchvale.ready);
@@ -44,14 +41,14 @@ await time("opening", async () => {
 });
 await time("1,000 ticks", async () => step(1000 - (await step(0))));
 await time("a snapshot", () => find("Tick 1,000$"));
-await time("a jump to the tick before one", () => goBack(",", 999));
+await time("a jump to the tick before one", () => page.keyboard.press(",").then(() => find("Tick 999$")));
 await step(1);
 for (let x = 0; x < 20; x++) {
   await act({ act: "food", x, y: 9, radius: 3 });
   await step(2);
   await find("Tick 1,002$");
-  if (x < 18) await goBack("Control+z", 1000);
-  if (x === 18) await time("a jump to a keyframe", () => goBack("Control+z", 1000));
+  if (x < 18) await undo();
+  if (x === 18) await time("a jump to a keyframe", undo);
 }
 await step(1);
 await time("autosaving 20 branches", () => page.evaluate(() => patchvale.keep()));
