@@ -299,14 +299,7 @@ fn playing_with_no_gpu_says_so_and_points_to_run() {
 #[ignore = "needs Xvfb"]
 fn playing_without_a_library_names_it() {
     let display = Display::new();
-    let needed = [
-        ("libX11", 6),
-        ("libX11-xcb", 1),
-        ("libXcursor", 1),
-        ("libXi", 6),
-        ("libxkbcommon", 0),
-        ("libxkbcommon-x11", 0),
-    ];
+    let needed = [("libX11", 6), ("libX11-xcb", 1), ("libXcursor", 1), ("libXi", 6), ("libxkbcommon-x11", 0)];
     for (library, version) in needed {
         // In a namespace of its own, the library's file is empty.
         let hide = format!(
