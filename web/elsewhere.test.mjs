@@ -6,7 +6,6 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { setTimeout as rest } from "node:timers/promises";
 
 import { host } from "./host.mjs";
 import { nativeReadings } from "./native.mjs";
@@ -14,7 +13,7 @@ import { launch } from "./webdriver.mjs";
 
 const { server, url } = await host(0);
 const folder = mkdtempSync(join(tmpdir(), "patchvale-"));
-const { driver, end, run, until, frames, click, find, press, ready, open, readings } = await launch(1);
+const { driver, end, run, until, frames, click, find, press, ready, open, readings, hideFor } = await launch(1);
 after(async () => {
   await end();
   server.close();
@@ -106,11 +105,7 @@ test("a hidden tab runs no ticks, and plays on when it is shown", async () => {
     });
     setInterval(() => document.hidden && patchvale.readings().then(({ tick }) => document.hidden && (window.tickWhileHidden = tick)), 500);
   });
-  const own = await driver.getWindowHandle();
-  await driver.switchTo().newWindow("tab");
-  await rest(6000);
-  await driver.close();
-  await driver.switchTo().window(own);
+  await hideFor(6000);
   await frames(1);
   const [hidden, shown] = await run(() => window.changes);
   assert.deepEqual([hidden?.isHidden, shown], [true, { isHidden: false, tick: hidden?.tick }]);
@@ -118,6 +113,8 @@ test("a hidden tab runs no ticks, and plays on when it is shown", async () => {
 });
 
 test("after fullscreen at a pixel ratio of 2, the picture fits the window and clicks land", async (t) => {
+  // A world left playing in the other browser would take the processor.
+  await driver.get("about:blank");
   const dense = await launch(2);
   t.after(dense.end);
   await dense.open(`${url}?scene=hollow&paused`);

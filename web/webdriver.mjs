@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as rest } from "node:timers/promises";
 
 import { Builder } from "selenium-webdriver";
 import firefox from "selenium-webdriver/firefox.js";
@@ -10,6 +11,8 @@ import { DriverService } from "selenium-webdriver/remote/index.js";
 import { findFreePort } from "selenium-webdriver/net/portprober.js";
 
 const PATIENCE = 240_000;
+const IS_WEBKIT = process.env.BROWSER_ENGINE === "webkit";
+const WINDOW = { x: 0, y: 0, width: 900, height: 660 };
 const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
 
 function startFirefox(env, pixelRatio) {
@@ -37,10 +40,10 @@ export async function launch(pixelRatio) {
     for (const ending of endings) await ending();
   };
   try {
-    const driver = await (process.env.BROWSER_ENGINE === "webkit" ? startWebKit : startFirefox)(env, pixelRatio, (ending) => endings.unshift(ending));
+    const driver = await (IS_WEBKIT ? startWebKit : startFirefox)(env, pixelRatio, (ending) => endings.unshift(ending));
     endings.unshift(() => driver.quit());
     await driver.manage().setTimeouts({ script: PATIENCE });
-    await driver.manage().window().setRect({ x: 0, y: 0, width: 900, height: 660 });
+    await driver.manage().window().setRect(WINDOW);
     return { driver, end, ...helpers(driver) };
   } catch (error) {
     await end();
@@ -87,7 +90,16 @@ function helpers(driver) {
     await ready();
   }
 
+  /** Under a driver, a new tab does not hide WebKitGTK's page, so its window is minimised. */
+  async function hideFor(milliseconds) {
+    const own = await driver.getWindowHandle();
+    await (IS_WEBKIT ? driver.manage().window().minimize() : driver.switchTo().newWindow("tab"));
+    await rest(milliseconds);
+    await (IS_WEBKIT ? driver.manage().window().setRect(WINDOW) : driver.close());
+    await driver.switchTo().window(own);
+  }
+
   /** As JSON, because a driver may round a number on its way. */
   const readings = async () => JSON.parse(await run(() => patchvale.readings().then(JSON.stringify)));
-  return { run, until, frames, click, find, press, ready, open, readings };
+  return { run, until, frames, click, find, press, ready, open, readings, hideFor };
 }
