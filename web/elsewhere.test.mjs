@@ -125,10 +125,12 @@ test("after fullscreen at a pixel ratio of 2, the picture fits the window and cl
   };
   await dense.until(fits);
   const [width, step] = [await dense.run(() => innerWidth), await dense.find("Step")];
-  await dense.driver.manage().window().fullscreen();
+  // A page may go fullscreen only within a click. This one is on the world's title, where it does nothing else.
+  await dense.run(() => addEventListener("pointerup", () => document.documentElement.requestFullscreen(), { once: true, capture: true }));
+  await dense.click({ x: 50, y: 30 });
   await dense.until((width) => innerWidth > width, width);
   await dense.until(fits);
-  await dense.driver.manage().window().setRect({ width: 900, height: 660 });
+  await dense.run(() => document.exitFullscreen());
   await dense.until((width) => innerWidth === width, width);
   await dense.until(fits);
   await dense.frames(4);
