@@ -81,6 +81,8 @@ for (let inputs = 0, report = 0; report <= minutes; inputs++) {
 
 // A save holds the audit, and the native program fails on one whose mass has ever been wrong.
 const save = await page.evaluate(async () => {
+  // A young world that nobody has changed is not autosaved.
+  await patchvale.act({ act: "food", x: 1, y: 1 });
   await patchvale.step(1);
   await patchvale.keep();
   const { saves } = await import("./database.js");
