@@ -10,6 +10,7 @@ import { brotliCompressSync } from "node:zlib";
 
 import { DIST } from "./build.mjs";
 import { NATIVE, cardText, click, download, find, folder, frames, nativeReadings, open, press, readings, ready, until, upload, url } from "./driver.mjs";
+import { dropFile } from "./in-page.mjs";
 
 test("a click on a body opens its card, and watching leaves the digest of a native run", async (t) => {
   const page = await ready(t, "?paused", { deviceScaleFactor: 1 });
@@ -164,11 +165,7 @@ test("a link opens in a fresh page, and a damaged one gets a message", async (t)
 
 test("a dropped file that is not ours gets a message, the world runs on, and its picture can be saved", async (t) => {
   const page = await ready(t, "?scene=hollow", { deviceScaleFactor: 1 });
-  await page.evaluate(() => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File(["Dear all"], "letter.txt"));
-    dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  });
+  await page.evaluate(dropFile, ["letter.txt", "Dear all"]);
   await find(page, /^Cannot open letter.txt/);
   await until(page, async (tick) => (await patchvale.readings()).tick > tick, (await readings(page)).tick);
   await press(page, "Worlds");
@@ -179,11 +176,7 @@ test("a dropped file that is not ours gets a message, the world runs on, and its
 test("a dropped map becomes a valley that takes rules as the native one does, and a clip of it can be saved", async (t) => {
   const map = new URL("../examples/studies/hills.asc", import.meta.url).pathname;
   const page = await ready(t, "?scene=sandbox&paused", { viewport: { width: 900, height: 640 } });
-  await page.evaluate((text) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], "hills.asc"));
-    dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  }, readFileSync(map, "utf8"));
+  await page.evaluate(dropFile, ["hills.asc", readFileSync(map, "utf8")]);
   await find(page, "hills");
   await press(page, "Pause", "Rules");
   await find(page, /^Give this world a new law/);

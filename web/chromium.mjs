@@ -4,6 +4,8 @@ import { execFileSync } from "node:child_process";
 
 import { chromium } from "playwright-core";
 
+import { awaitFrames } from "./in-page.mjs";
+
 export function launch() {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
@@ -13,9 +15,7 @@ export function launch() {
 }
 
 export function frames(page, count) {
-  return page.evaluate(async (count) => {
-    for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
-  }, count);
+  return page.evaluate(awaitFrames, count);
 }
 
 export async function click(page, { x, y }) {

@@ -9,6 +9,7 @@ import { after } from "node:test";
 
 import { click, frames, launch } from "./chromium.mjs";
 import { host } from "./host.mjs";
+import { controlMatching } from "./in-page.mjs";
 
 export { NATIVE, nativeReadings } from "./native.mjs";
 export { click, frames };
@@ -61,11 +62,10 @@ export async function cardText(page) {
 
 /** Waits for a control or some words to be on screen, and gives their place. */
 export async function find(page, label) {
-  const isIt = (source) => patchvale.screen().controls.findLast(({ label }) => new RegExp(source).test(label));
   const source = label instanceof RegExp ? label.source : `^${label}$`;
-  await page.waitForFunction(isIt, source);
+  await page.waitForFunction(controlMatching, source);
   await frames(page, 2);
-  return page.evaluate(isIt, source);
+  return page.evaluate(controlMatching, source);
 }
 
 export async function press(page, ...labels) {

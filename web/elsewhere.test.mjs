@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { host } from "./host.mjs";
+import { dropFile } from "./in-page.mjs";
 import { nativeReadings } from "./native.mjs";
 import { launch } from "./webdriver.mjs";
 
@@ -19,14 +20,6 @@ after(async () => {
   server.close();
   rmSync(folder, { recursive: true });
 });
-
-async function drop(name, text) {
-  await run((name, text) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  }, name, text);
-}
 
 test("the valley plays, is drawn green, and a click opens a body", async () => {
   await open(url);
@@ -45,7 +38,7 @@ test("every scene reaches its golden digest", async () => {
   await open(`${url}?scene=hollow&paused`);
   for (const line of readFileSync(new URL("../tests/samples/golden-digests.txt", import.meta.url), "utf8").trim().split("\n")) {
     const [scene, ticks, golden] = line.split(" ");
-    await drop(`golden-${scene}.toml`, `extends = "${scene}"`);
+    await run(dropFile, [`golden-${scene}.toml`, `extends = "${scene}"`]);
     await find(`golden-${scene}`);
     const digest = await run(async (ticks) => (await patchvale.step(ticks - (await patchvale.step(0))), patchvale.digest()), Number(ticks));
     assert.equal(digest.slice(0, golden.length), golden, scene);

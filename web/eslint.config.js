@@ -8,5 +8,5 @@ export default [
   js.configs.recommended,
   { files: SCRIPTS, languageOptions: { globals: globals.browser } },
   { files: ["*.mjs"], languageOptions: { globals: globals.node } },
-  { files: ["*.test.mjs", "chromium.mjs", "driver.mjs", "soak.mjs", "time-*.mjs", "webdriver.mjs"], languageOptions: { globals: { ...globals.browser, patchvale: "readonly" } } },
+  { files: ["*.test.mjs", "chromium.mjs", "driver.mjs", "in-page.mjs", "soak.mjs", "time-*.mjs", "webdriver.mjs"], languageOptions: { globals: { ...globals.browser, patchvale: "readonly" } } },
 ];

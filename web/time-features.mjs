@@ -7,6 +7,7 @@ import { parse } from "node:path";
 
 import { click, frames, launch } from "./chromium.mjs";
 import { host } from "./host.mjs";
+import { controlMatching, dropFile } from "./in-page.mjs";
 
 const [file] = process.argv.slice(2);
 const { server, url } = await host(0);
@@ -14,8 +15,7 @@ const browser = await launch();
 const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor: 0.5 });
 page.setDefaultTimeout(600_000);
 
-const isShown = (label) => patchvale.screen().controls.findLast((control) => new RegExp(`^${label}`).test(control.label));
-const find = async (label) => (await page.waitForFunction(isShown, label)).jsonValue();
+const find = async (label) => (await page.waitForFunction(controlMatching, `^${label}`)).jsonValue();
 const press = async (label) => click(page, await find(label));
 const step = (ticks) => page.evaluate((ticks) => patchvale.step(ticks), ticks);
 const act = (act) => page.evaluate((act) => patchvale.act(act), act);
@@ -32,11 +32,7 @@ await page.goto(`${url}?scene=hollow&paused`);
 await page.evaluate(() => patchvale.ready);
 await find("Step");
 await time("opening", async () => {
-  await page.evaluate(([name, text]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  }, [parse(file).base, readFileSync(file, "utf8")]);
+  await page.evaluate(dropFile, [parse(file).base, readFileSync(file, "utf8")]);
   await find(`${parse(file).name}$`);
 });
 await time("1,000 ticks", async () => step(1000 - (await step(0))));

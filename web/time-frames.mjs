@@ -7,6 +7,7 @@ import { basename } from "node:path";
 
 import { click, frames, launch } from "./chromium.mjs";
 import { host } from "./host.mjs";
+import { controlMatching, dropFile } from "./in-page.mjs";
 
 const SECONDS = 10;
 const { server, url } = await host(0);
@@ -20,11 +21,7 @@ async function open() {
   await page.evaluate(() => patchvale.ready);
   const [file] = process.argv.slice(2);
   if (!file) return;
-  await page.evaluate(([name, text]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  }, [basename(file), readFileSync(file, "utf8")]);
+  await page.evaluate(dropFile, [basename(file), readFileSync(file, "utf8")]);
   await rest(0.5);
   await page.evaluate(() => patchvale.step(0));
 }
@@ -32,7 +29,7 @@ async function open() {
 /** Listing the controls takes time of its own, so their places are found on a first visit. */
 async function findControls() {
   await open();
-  const find = async (label) => (await page.waitForFunction((label) => patchvale.screen().controls.findLast((control) => new RegExp(`^${label}$`).test(control.label)), label)).jsonValue();
+  const find = async (label) => (await page.waitForFunction(controlMatching, `^${label}$`)).jsonValue();
   const [max, story, timeline] = [await find("Max"), await find("Story"), await find("Timeline")];
   await click(page, story);
   return { max, story, timeline, why: await find("Why d.+") };

@@ -10,6 +10,8 @@ import firefox from "selenium-webdriver/firefox.js";
 import { DriverService } from "selenium-webdriver/remote/index.js";
 import { findFreePort } from "selenium-webdriver/net/portprober.js";
 
+import { awaitFrames, controlMatching } from "./in-page.mjs";
+
 const PATIENCE = 240_000;
 const IS_WEBKIT = process.env.BROWSER_ENGINE === "webkit";
 const WINDOW = { x: 0, y: 0, width: 900, height: 660 };
@@ -55,9 +57,7 @@ function helpers(driver) {
   /** Calls a function in the page, and awaits its result. */
   const run = (work, ...values) => driver.executeScript(`return (${work})(...arguments)`, ...values);
   const until = (condition, ...values) => driver.wait(() => run(condition, ...values), PATIENCE, `never: ${condition} ${values}`);
-  const frames = (count) => run(async (count) => {
-    for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
-  }, count);
+  const frames = (count) => run(awaitFrames, count);
   const moveTo = ({ x, y }) => driver.actions().move({ x: Math.round(x), y: Math.round(y), duration: 0 });
 
   async function click(place) {
@@ -68,10 +68,9 @@ function helpers(driver) {
   }
 
   async function find(label) {
-    const isIt = (source) => patchvale.screen().controls.findLast(({ label }) => new RegExp(source).test(label));
-    await until(isIt, `^${label}$`);
+    await until(controlMatching, `^${label}$`);
     await frames(2);
-    return run(isIt, `^${label}$`);
+    return run(controlMatching, `^${label}$`);
   }
 
   async function press(...labels) {
